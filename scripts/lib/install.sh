@@ -17,13 +17,16 @@ ROOT=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd)
   source "$ROOT/scripts/lib/model.sh"
   source "$ROOT/scripts/lib/testing.sh"
   source "$ROOT/scripts/lib/deploy.sh"
+  source "$ROOT/scripts/lib/console.sh"
+  source "$ROOT/scripts/lib/embedding.sh"
+  source "$ROOT/scripts/lib/fuzz.sh"
 }
 
 need_build_packages() {
   need_packages build-essential cmake ninja-build pkg-config \
     libgrpc-dev libprotobuf-c-dev protobuf-c-compiler protobuf-compiler libprotobuf-dev \
     libglib2.0-dev libjansson-dev libexpat1-dev libcurl4-openssl-dev \
-    libpq-dev libsqlite3-dev libsodium-dev libpng-dev libwebp-dev libmicrohttpd-dev
+    libpq-dev libsqlite3-dev libsodium-dev libpng-dev libwebp-dev libmicrohttpd-dev libyaml-dev
 }
 
 need_grpcurl() {

@@ -1,0 +1,188 @@
+#include "skill/skill.h"
+
+#include "base/fault.h"
+#include "event/event.h"
+#include "message/message.h"
+#include "skill/wording.h"
+
+#include <string.h>
+
+enum { ID_WORDS_LENGTH = 40, ID_HASH_LENGTH = 8 };
+
+#define INVALID(error, ...) FAULT(error, FAULT_INVALID_ARGUMENT, __VA_ARGS__)
+
+static const char *const states[] = {"on", "off", "selected", "expanded", "collapsed", NULL};
+
+static bool check_template(const Skill *skill, const char *template, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const GPtrArray *names = wording_names(arena, template);
+    const json_t *examples = skill_examples(arena, skill);
+    for (guint i = 0; i < names->len; i++) {
+        if (!json_object_get(examples, names->pdata[i]))
+            return INVALID(error, "{{%s}} is not among the parameters", (char *)names->pdata[i]);
+    }
+    return true;
+}
+
+static bool check_target(const Skill *skill, const Pb__Target *target, GError **error)
+{
+    if (!target)
+        return true;
+    if (!*target->role && !target->label && !target->beside)
+        return INVALID(error, "a target needs a role, a label or what it is beside");
+    return check_template(skill, target->label, error) &&
+           check_template(skill, target->beside, error);
+}
+
+static bool check_sign(const Skill *skill, const FlowStep *step, const Pb__Sign *sign,
+                       GError **error)
+{
+    if (!sign->kind ||
+        !protobuf_c_enum_descriptor_get_value(&pb__sign_kind__descriptor, (int)sign->kind))
+        return INVALID(error, "a sign has no kind that this version knows");
+    bool is_state = sign->kind == PB__SIGN_KIND__SIGN_KIND_STATE;
+    bool is_value = sign->kind == PB__SIGN_KIND__SIGN_KIND_VALUE;
+    if ((is_state || is_value) && !step->target)
+        return INVALID(error, "a sign of a value or a state needs a target");
+    if (is_state && !g_strv_contains(states, sign->text))
+        return INVALID(error, "a state must be on, off, selected, expanded or collapsed");
+    if (!*sign->text && !is_value && sign->kind != PB__SIGN_KIND__SIGN_KIND_CHANGED)
+        return INVALID(error, "a sign needs a text");
+    return check_template(skill, sign->text, error);
+}
+
+static bool is_object(const char *json)
+{
+    g_autoptr(Arena) arena = arena_new();
+    return json_is_object(document_parse(arena, json, strlen(json), NULL));
+}
+
+bool skill_check_step(const Skill *skill, const FlowStep *step, GError **error)
+{
+    if (!*step->tool_name)
+        return INVALID(error, "tool_name is required");
+    if (*step->arguments_json && !is_object(step->arguments_json))
+        return INVALID(error, "arguments_json must be a JSON object");
+    if (step->template_json && !is_object(step->template_json))
+        return INVALID(error, "template_json must be a JSON object");
+    const char *templates[] = {step->purpose, step->expected_outcome, step->template_json,
+                               step->page};
+    for (size_t i = 0; i < G_N_ELEMENTS(templates); i++) {
+        if (!check_template(skill, templates[i], error))
+            return false;
+    }
+    for (size_t i = 0; i < step->n_signs; i++) {
+        if (!check_sign(skill, step, step->signs[i], error))
+            return false;
+    }
+    return check_target(skill, step->target, error);
+}
+
+static bool check_parameters(const Skill *skill, Arena *arena, GError **error)
+{
+    if (skill->n_parameters > SKILL_MOST_PARAMETERS)
+        return INVALID(error, "a skill may have at most %d parameters", SKILL_MOST_PARAMETERS);
+    if (json_object_size(skill_examples(arena, skill)) < skill->n_parameters)
+        return INVALID(error, "two parameters have the same name");
+    GPtrArray *worded = wording_names(arena, skill->wording);
+    for (size_t i = 0; i < skill->n_parameters; i++) {
+        const char *name = skill->parameters[i]->name;
+        if (!g_ptr_array_find_with_equal_func(worded, name, g_str_equal, NULL))
+            return INVALID(error,
+                           "the goal's wording has no {{%.32s}}; a parameter's name is 1 to 32 of "
+                           "a-z 0-9 _, the first a letter",
+                           name);
+    }
+    return check_template(skill, skill->wording, error);
+}
+
+/* Readable, and the same wherever the same wording is learned for the same app. */
+static const char *derive_id(Arena *arena, const Skill *skill)
+{
+    const char *shape = wording_shape(arena, skill->wording);
+    GString *id = arena_string(arena);
+    for (const char *at = shape; *at && id->len < ID_WORDS_LENGTH; at++) {
+        if (g_ascii_isalnum(*at))
+            g_string_append_c(id, *at);
+        else if (id->len > 0 && id->str[id->len - 1] != '-')
+            g_string_append_c(id, '-');
+    }
+    if (id->len > 0 && id->str[id->len - 1] != '-')
+        g_string_append_c(id, '-');
+    g_autofree char *digest = g_compute_checksum_for_string(
+        G_CHECKSUM_SHA256, arena_printf(arena, "%d\n%s\n%s", skill->platform, skill->app, shape),
+        -1);
+    return g_string_append_len(id, digest, ID_HASH_LENGTH)->str;
+}
+
+static bool check_steps(const Skill *skill, GError **error)
+{
+    if (skill->n_steps == 0 && !skill->answer)
+        return INVALID(error, "a skill needs at least one step");
+    for (size_t i = 0; i < skill->n_steps; i++) {
+        if (!skill_check_step(skill, skill->steps[i], error)) {
+            g_prefix_error(error, "step %zu: ", i + 1);
+            return false;
+        }
+    }
+    return !skill->answer || check_target(skill, skill->answer->target, error);
+}
+
+bool skill_complete(Skill *skill, Arena *arena, GError **error)
+{
+    if (protobuf_c_message_get_packed_size(&skill->base) > SKILL_LARGEST)
+        return INVALID(error, "a skill may take at most %d KiB", SKILL_LARGEST >> 10);
+    const char *goal = event_check_goal(arena, skill->goal, error);
+    if (!goal)
+        return false;
+    skill->goal = goal;
+    skill->wording = *skill->wording ? skill->wording : goal;
+    if (!protobuf_c_enum_descriptor_get_value(&pb__platform__descriptor, (int)skill->platform))
+        return INVALID(error, "platform has a value that this version does not know");
+    if (!check_parameters(skill, arena, error) || !check_steps(skill, error))
+        return false;
+    skill->skill_id = *skill->skill_id ? skill->skill_id : derive_id(arena, skill);
+    if (event_check_id(skill->skill_id, error))
+        return true;
+    g_prefix_error(error, "skill_id ");
+    return false;
+}
+
+static ProtobufCBinaryData pack_flow(Arena *arena, const Skill *skill)
+{
+    Skill flow = *skill;
+    flow.record = NULL;
+    return message_pack(arena, &flow.base);
+}
+
+bool skill_same_flow(const Skill *a, const Skill *b)
+{
+    g_autoptr(Arena) arena = arena_new();
+    ProtobufCBinaryData first = pack_flow(arena, a);
+    ProtobufCBinaryData second = pack_flow(arena, b);
+    return first.len == second.len && memcmp(first.data, second.data, first.len) == 0;
+}
+
+json_t *skill_examples(Arena *arena, const Skill *skill)
+{
+    json_t *examples = document_adopt(arena, json_object());
+    for (size_t i = 0; i < skill->n_parameters; i++)
+        json_object_set_new(examples, skill->parameters[i]->name,
+                            json_string(skill->parameters[i]->example));
+    return examples;
+}
+
+const char *skill_embedding_text(Arena *arena, const Skill *skill)
+{
+    const json_t *examples = skill_examples(arena, skill);
+    GString *text = g_string_append(arena_string(arena), skill->goal);
+    for (size_t i = 0; i < skill->n_steps; i++) {
+        const char *lines[] = {skill->steps[i]->purpose, skill->steps[i]->expected_outcome};
+        for (size_t line = 0; line < G_N_ELEMENTS(lines); line++) {
+            if (lines[line] && *lines[line])
+                g_string_append_printf(text, "\n%s", wording_fill(arena, lines[line], examples));
+        }
+    }
+    return text->str;
+}

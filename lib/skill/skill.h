@@ -1,0 +1,27 @@
+/* Skills: the rules that one must meet, wherever it comes from. Pure. */
+#pragma once
+
+#include "base/document.h"
+#include "whytap/v1/skill.pb-c.h"
+
+#include <stdbool.h>
+
+enum { SKILL_LARGEST = 256 << 10, SKILL_MOST_PARAMETERS = 8 };
+
+typedef Pb__Skill Skill;
+typedef Pb__FlowStep FlowStep;
+
+/* Fills in an empty wording and id. Fails with INVALID_ARGUMENT, naming the field. */
+bool skill_complete(Skill *skill, Arena *arena, GError **error);
+
+/* The same rules for one step, whose templates may use the parameters of `skill`. */
+bool skill_check_step(const Skill *skill, const FlowStep *step, GError **error);
+
+/* Whether a replay of either would do the same, for the same goals. */
+bool skill_same_flow(const Skill *a, const Skill *b);
+
+/* Each parameter's example, as an object of texts. */
+json_t *skill_examples(Arena *arena, const Skill *skill);
+
+/* What a skill is found by: its goal, then its steps' purposes and expected outcomes. */
+const char *skill_embedding_text(Arena *arena, const Skill *skill);

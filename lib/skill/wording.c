@@ -1,0 +1,180 @@
+#include "skill/wording.h"
+
+#include "skill/phrase.h"
+
+#include <string.h>
+
+enum {
+    LONGEST_NAME = 32,
+    MOST_READINGS_TRIED = 20000, /* parameters that touch can be split in very many ways */
+};
+
+#define SECRET_START "{{secret:"
+
+/* The length of the name if `text` starts with {{name}}, and otherwise 0. */
+static size_t name_length(const char *text)
+{
+    if (text[0] != '{' || text[1] != '{' || !g_ascii_islower(text[2]))
+        return 0;
+    size_t length = strspn(text + 2, G_CSET_a_2_z G_CSET_DIGITS "_");
+    return length <= LONGEST_NAME && g_str_has_prefix(text + 2 + length, "}}") ? length : 0;
+}
+
+GPtrArray *wording_names(Arena *arena, const char *template)
+{
+    GPtrArray *names = arena_list(arena);
+    for (const char *at = template; at && (at = strstr(at, "{{")); at++) {
+        size_t length = name_length(at);
+        if (length > 0)
+            g_ptr_array_add(names, arena_copy(arena, at + 2, length));
+    }
+    return names;
+}
+
+const char *wording_fill(Arena *arena, const char *template, const json_t *values)
+{
+    if (!template)
+        return NULL;
+    GString *text = arena_string(arena);
+    for (const char *at = template; *at;) {
+        size_t length = name_length(at);
+        const char *value =
+            length ? document_text(values, arena_copy(arena, at + 2, length)) : NULL;
+        if (value)
+            g_string_append(text, value);
+        else
+            g_string_append_c(text, *at);
+        at += value ? length + 4 : 1;
+    }
+    return text->str;
+}
+
+static const char *skip_space(const char *text)
+{
+    while (g_unichar_isspace(g_utf8_get_char(text)))
+        text = g_utf8_next_char(text);
+    return text;
+}
+
+static bool is_at_end(const char *text)
+{
+    text = skip_space(text);
+    return *skip_space(text + (*text == '.' || *text == '!')) == '\0';
+}
+
+/* Reads one character as it is compared, or a run of white space as one space. */
+static gunichar take(const char **text)
+{
+    gunichar character = g_utf8_get_char(*text);
+    bool is_space = g_unichar_isspace(character);
+    *text = is_space ? skip_space(*text) : g_utf8_next_char(*text);
+    return is_space ? ' ' : phrase_fold(character);
+}
+
+/* A secret's name has its case. 0 if `text` does not start with one. */
+static size_t secret_length(const char *text)
+{
+    const char *end = g_str_has_prefix(text, SECRET_START) ? strstr(text, "}}") : NULL;
+    return end ? (size_t)(end - text) + 2 : 0;
+}
+
+typedef struct {
+    Arena *arena;
+    json_t *values; /* of the reading being tried; NULL until a parameter is met */
+    json_t *found;
+    int readings;
+    int tries_left;
+} Match;
+
+static void match_from(Match *match, const char *wording, const char *goal);
+
+/* Goes on from `rest` with `value` for the parameter that `wording` starts with. */
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the wording has parameters
+static void try_value(Match *match, const char *wording, Phrase value, const char *rest)
+{
+    size_t length = name_length(wording);
+    g_autofree char *name = g_strndup(wording + 2, length);
+    const json_t *earlier = json_object_get(match->values, name);
+    g_autoptr(json_t) text = json_stringn(value.text, value.size);
+    if (!text || value.size == 0 || (earlier && !json_equal(earlier, text)))
+        return;
+    if (!earlier)
+        json_object_set(match->values, name, text);
+    match_from(match, wording + length + 4, rest);
+    if (!earlier)
+        json_object_del(match->values, name);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+static void match_parameter(Match *match, const char *wording, const char *goal, gunichar before)
+{
+    if (!match->values)
+        match->values = document_adopt(match->arena, json_object());
+    const char *after = wording + name_length(wording) + 4;
+    bool wording_quotes = phrase_is_quote(before) && phrase_fold(g_utf8_get_char(after)) == before;
+    gunichar first = phrase_fold(g_utf8_get_char(goal));
+
+    if (wording_quotes || phrase_is_quote(first)) {
+        const char *start = wording_quotes ? goal : g_utf8_next_char(goal);
+        const char *end = phrase_find_quote(start, wording_quotes ? before : first);
+        if (end)
+            try_value(match, wording, (Phrase){start, (size_t)(end - start)},
+                      wording_quotes ? end : g_utf8_next_char(end));
+        return;
+    }
+    gunichar next = *after ? take(&(const char *){after}) : 0;
+    for (const char *end = goal; !is_at_end(end) && end - goal < PHRASE_LONGEST_BARE;) {
+        end = g_utf8_next_char(end);
+        Phrase value = {goal, (size_t)(end - goal)};
+        bool may_end = is_at_end(after)
+                           ? is_at_end(end)
+                           : name_length(after) || (*end && take(&(const char *){end}) == next);
+        if (may_end && match->tries_left-- > 0 && phrase_is_one_thing(value))
+            try_value(match, wording, value, end);
+    }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+static void match_from(Match *match, const char *wording, const char *goal)
+{
+    gunichar last = 0;
+    while (!is_at_end(wording)) {
+        size_t secret = secret_length(wording);
+        if (!*goal || (secret && strncmp(wording, goal, secret) != 0))
+            return;
+        if (name_length(wording)) {
+            match_parameter(match, wording, goal, last);
+            return;
+        }
+        last = take(&wording);
+        if (last != take(&goal))
+            return;
+    }
+    if (is_at_end(goal) && match->readings++ == 0)
+        match->found =
+            document_adopt(match->arena, match->values ? json_copy(match->values) : json_object());
+}
+
+json_t *wording_match(Arena *arena, const char *wording, const char *goal)
+{
+    Match match = {.arena = arena, .tries_left = MOST_READINGS_TRIED};
+    match_from(&match, skip_space(wording), skip_space(goal));
+    return match.readings == 1 && match.tries_left > 0 ? match.found : NULL;
+}
+
+const char *wording_shape(Arena *arena, const char *wording)
+{
+    GString *shape = arena_string(arena);
+    for (const char *at = skip_space(wording); !is_at_end(at);) {
+        size_t name = name_length(at);
+        size_t secret = secret_length(at);
+        if (name)
+            g_string_append(shape, "{{}}");
+        else if (secret)
+            g_string_append_len(shape, at, (gssize)secret);
+        else
+            g_string_append_unichar(shape, take(&at));
+        at += name ? name + 4 : secret;
+    }
+    return shape->str;
+}

@@ -1,0 +1,23 @@
+/* Templates, in which {{name}} stands for a parameter, and goals that are worded as one. Pure. */
+#pragma once
+
+#include "base/document.h"
+
+#include <stdbool.h>
+
+/* The names that a template uses, in order, each as often as it does. */
+GPtrArray *wording_names(Arena *arena, const char *template);
+
+/* The template with each name that `values` has replaced by its text, which is not looked into.
+ * NULL passes through. */
+const char *wording_fill(Arena *arena, const char *template, const json_t *values);
+
+/* The values that make `wording` into `goal`, as an object of texts. Case, runs of white space and
+ * a final full stop do not count outside the values.
+ *
+ * NULL if there are none, if there is more than one way to read them, or if an unquoted value could
+ * hold a further instruction. It is quick to say no, so it suits a scan over all skills. */
+json_t *wording_match(Arena *arena, const char *wording, const char *goal);
+
+/* The wording without what wording_match ignores, and without its parameters' names. */
+const char *wording_shape(Arena *arena, const char *wording);

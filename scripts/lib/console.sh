@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+# What the Console's page is built and tested with.

@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+# The embedding model that runs on this machine.

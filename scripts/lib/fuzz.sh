@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+# What the fuzzers are built with.
