@@ -1,6 +1,6 @@
 // The command lines: bad input, and the commands other than `run`.
 import assert from "node:assert/strict";
-import { readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { sqliteDatabase, startCloud } from "./support/cloud.js";
@@ -164,8 +164,9 @@ test("cloud-service names what is wrong, and never a password", async (t) => {
 });
 
 test("every command has help, and the docs name every flag and variable in it", async () => {
-  const docs = ["commands", "models"]
-    .map((page) => readFileSync(join(ROOT, `docs/${page}.md`)))
+  const docs = readdirSync(join(ROOT, "docs"))
+    .filter((page) => page.endsWith(".md"))
+    .map((page) => readFileSync(join(ROOT, "docs", page)))
     .join();
   for (const program of [hostAgent, cloudService]) {
     const commands = (await program(["--help"])).stdout.match(/(?<=^ {2})[a-z]+( [a-z]+)?/gm);
