@@ -25,31 +25,38 @@ static bool check_template(const Skill *skill, const char *template, GError **er
     return true;
 }
 
+static bool check_state(const char *state, GError **error)
+{
+    return g_strv_contains(states, state) ||
+           INVALID(error, "a state must be on, off, selected, expanded or collapsed");
+}
+
 static bool check_target(const Skill *skill, const Pb__Target *target, GError **error)
 {
     if (!target)
         return true;
     if (!*target->role && !target->label && !target->beside)
         return INVALID(error, "a target needs a role, a label or what it is beside");
-    return check_template(skill, target->label, error) &&
+    return (!target->state || check_state(target->state, error)) &&
+           check_template(skill, target->label, error) &&
            check_template(skill, target->beside, error);
 }
 
-static bool check_sign(const Skill *skill, const FlowStep *step, const Pb__Sign *sign,
-                       GError **error)
+bool skill_check_sign(const Skill *skill, const Pb__Sign *sign, bool step_has_target,
+                      GError **error)
 {
     if (!sign->kind ||
         !protobuf_c_enum_descriptor_get_value(&pb__sign_kind__descriptor, (int)sign->kind))
         return INVALID(error, "a sign has no kind that this version knows");
     bool is_state = sign->kind == PB__SIGN_KIND__SIGN_KIND_STATE;
     bool is_value = sign->kind == PB__SIGN_KIND__SIGN_KIND_VALUE;
-    if ((is_state || is_value) && !step->target)
+    if ((is_state || is_value) && !step_has_target && !sign->target)
         return INVALID(error, "a sign of a value or a state needs a target");
-    if (is_state && !g_strv_contains(states, sign->text))
-        return INVALID(error, "a state must be on, off, selected, expanded or collapsed");
+    if (is_state && !check_state(sign->text, error))
+        return false;
     if (!*sign->text && !is_value && sign->kind != PB__SIGN_KIND__SIGN_KIND_CHANGED)
         return INVALID(error, "a sign needs a text");
-    return check_template(skill, sign->text, error);
+    return check_template(skill, sign->text, error) && check_target(skill, sign->target, error);
 }
 
 static bool is_object(const char *json)
@@ -73,14 +80,24 @@ bool skill_check_step(const Skill *skill, const FlowStep *step, GError **error)
             return false;
     }
     for (size_t i = 0; i < step->n_signs; i++) {
-        if (!check_sign(skill, step, step->signs[i], error))
+        if (!skill_check_sign(skill, step->signs[i], step->target != NULL, error))
             return false;
     }
     return check_target(skill, step->target, error);
 }
 
-static bool check_parameters(const Skill *skill, Arena *arena, GError **error)
+bool skill_check_answer(const Skill *skill, GError **error)
 {
+    const char *pattern = skill->answer ? skill->answer->pattern : NULL;
+    g_auto(GStrv) sides = g_strsplit(pattern ? pattern : SKILL_ANSWER, SKILL_ANSWER, -1);
+    if (g_strv_length(sides) != 2)
+        return INVALID(error, "the answer's pattern must hold " SKILL_ANSWER " once");
+    return check_template(skill, sides[0], error) && check_template(skill, sides[1], error);
+}
+
+bool skill_check_parameters(const Skill *skill, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
     if (skill->n_parameters > SKILL_MOST_PARAMETERS)
         return INVALID(error, "a skill may have at most %d parameters", SKILL_MOST_PARAMETERS);
     if (json_object_size(skill_examples(arena, skill)) < skill->n_parameters)
@@ -97,8 +114,7 @@ static bool check_parameters(const Skill *skill, Arena *arena, GError **error)
     return check_template(skill, skill->wording, error);
 }
 
-/* Readable, and the same wherever the same wording is learned for the same app. */
-static const char *derive_id(Arena *arena, const Skill *skill)
+const char *skill_derive_id(Arena *arena, const Skill *skill)
 {
     const char *shape = wording_shape(arena, skill->wording);
     GString *id = arena_string(arena);
@@ -110,9 +126,10 @@ static const char *derive_id(Arena *arena, const Skill *skill)
     }
     if (id->len > 0 && id->str[id->len - 1] != '-')
         g_string_append_c(id, '-');
-    g_autofree char *digest = g_compute_checksum_for_string(
-        G_CHECKSUM_SHA256, arena_printf(arena, "%d\n%s\n%s", skill->platform, skill->app, shape),
-        -1);
+    const char *page = skill->n_steps > 0 ? skill->steps[0]->page : NULL;
+    const char *identity = arena_printf(arena, "%d\n%s\n%s\n%s", skill->platform, skill->app, shape,
+                                        wording_shape(arena, page ? page : ""));
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
     return g_string_append_len(id, digest, ID_HASH_LENGTH)->str;
 }
 
@@ -126,7 +143,11 @@ static bool check_steps(const Skill *skill, GError **error)
             return false;
         }
     }
-    return !skill->answer || check_target(skill, skill->answer->target, error);
+    for (size_t i = 0; i < skill->n_final_signs; i++) {
+        if (!skill_check_sign(skill, skill->final_signs[i], false, error))
+            return false;
+    }
+    return skill_check_answer(skill, error);
 }
 
 bool skill_complete(Skill *skill, Arena *arena, GError **error)
@@ -140,9 +161,9 @@ bool skill_complete(Skill *skill, Arena *arena, GError **error)
     skill->wording = *skill->wording ? skill->wording : goal;
     if (!protobuf_c_enum_descriptor_get_value(&pb__platform__descriptor, (int)skill->platform))
         return INVALID(error, "platform has a value that this version does not know");
-    if (!check_parameters(skill, arena, error) || !check_steps(skill, error))
+    if (!skill_check_parameters(skill, error) || !check_steps(skill, error))
         return false;
-    skill->skill_id = *skill->skill_id ? skill->skill_id : derive_id(arena, skill);
+    skill->skill_id = *skill->skill_id ? skill->skill_id : skill_derive_id(arena, skill);
     if (event_check_id(skill->skill_id, error))
         return true;
     g_prefix_error(error, "skill_id ");
