@@ -43,8 +43,8 @@ static bool is_nullable_text(const ProtobufCMessageDescriptor *type,
 static void select_nullable_texts(ProtobufCMessage *message)
 {
     const ProtobufCMessageDescriptor *type = message->descriptor;
-    for (const ProtobufCFieldDescriptor *field = type->fields;
-         field < type->fields + type->n_fields; field++) {
+    for (unsigned place = 0; place < type->n_fields; place++) {
+        const ProtobufCFieldDescriptor *field = &type->fields[place];
         if (is_nullable_text(type, field))
             *(uint32_t *)quantifier(message, field) = field->id;
         if (field->type != PROTOBUF_C_TYPE_MESSAGE || !message_has_member(message, field))

@@ -1,0 +1,22 @@
+add_custom_target(fuzzers)
+
+# whytap_fuzzer(NAME target...): NAME_fuzz.c, with its seeds in seeds/NAME. Only the fuzz preset
+# links libFuzzer; in the others it is a test that runs the seeds.
+function(whytap_fuzzer name)
+  add_executable(${name}_fuzz ${name}_fuzz.c)
+  target_link_libraries(${name}_fuzz PRIVATE ${ARGN})
+  add_dependencies(fuzzers ${name}_fuzz)
+  if(WHYTAP_SANITIZE MATCHES fuzzer)
+    target_link_options(${name}_fuzz PRIVATE -fsanitize=fuzzer)
+    return()
+  endif()
+  target_sources(${name}_fuzz PRIVATE replay.c)
+  add_test(NAME ${name}_seeds COMMAND ${name}_fuzz "${CMAKE_CURRENT_SOURCE_DIR}/seeds/${name}")
+  set_tests_properties(${name}_seeds PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 300)
+endfunction()
+
+whytap_fuzzer(message whytap_event whytap_llm whytap_message whytap_skill)
+whytap_fuzzer(page_token whytap_message whytap_store)
+whytap_fuzzer(reply whytap_http whytap_llm whytap_tools)
+whytap_fuzzer(screen whytap_change)
+whytap_fuzzer(wording whytap_skill)
