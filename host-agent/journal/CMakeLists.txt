@@ -1,5 +1,5 @@
 whytap_module(journal
-  SOURCES journal.c
+  SOURCES folder.c journal.c locks.c
   PUBLIC whytap_event
   PRIVATE whytap_sql)
 

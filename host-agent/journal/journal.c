@@ -1,44 +1,54 @@
 #include "journal/journal.h"
 
 #include "base/fault.h"
+#include "journal/folder.h"
 #include "message/message.h"
-#include "sql/migrate.h"
 
 enum { BATCH_EVENTS = 64, BATCH_BYTES = 2 << 20 };
 
 /* The CROSS makes SQLite start from the outbox, which is small. */
 #define WAITING " FROM outbox CROSS JOIN task USING (task_id) WHERE rejection IS NULL"
 
-extern const EmbeddedFile journal_migrations[];
-
 struct Journal {
+    char *folder;
+    Locks *locks;
     Sql *sql;
     char *sender;
 };
 
 Journal *journal_open(const char *folder, const char *token, GError **error)
 {
-    g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
-    g_autofree char *path = g_build_filename(absolute, "journal.db", NULL);
-    g_autoptr(Sql) sql = sql_connect(path, error);
-    if (!sql ||
-        !sql_migrate(sql, journal_migrations, sql_migrate_latest(journal_migrations), error)) {
-        g_prefix_error(error, "cannot use the journal in %s (--state-dir): ", folder);
-        return NULL;
-    }
-    Journal *journal = g_new(Journal, 1);
-    journal->sql = g_steal_pointer(&sql);
+    g_autoptr(Journal) journal = g_new0(Journal, 1);
+    journal->folder = g_canonicalize_filename(folder, NULL);
     journal->sender = token ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, token, -1) : NULL;
-    return journal;
+    if ((journal->locks = locks_open(journal->folder, error)) &&
+        (journal->sql = folder_connect(journal->folder, journal->locks, error)))
+        return g_steal_pointer(&journal);
+    g_prefix_error(error, "cannot use the journal in %s (--state-dir): ", folder);
+    return NULL;
 }
 
 void journal_close(Journal *journal)
 {
     if (!journal)
         return;
+    if (journal->sql && sql_has_met_damage(journal->sql))
+        locks_set_suspect(journal->locks, true);
     sql_close(journal->sql);
+    locks_close(journal->locks);
     g_free(journal->sender);
+    g_free(journal->folder);
     g_free(journal);
+}
+
+bool journal_check_whole(const Journal *journal, GError **error)
+{
+    return folder_check_whole(journal->folder, error);
+}
+
+bool journal_hold_task(Journal *journal, const char *task_id, GError **error)
+{
+    return locks_hold_task(journal->locks, task_id, error);
 }
 
 static SqlValue encode(Arena *arena, const Event *event)
@@ -51,15 +61,18 @@ static Event *decode(Arena *arena, SqlValue body, GError **error)
 {
     ProtobufCBinaryData bytes = {body.size, (uint8_t *)body.bytes};
     Event *event = message_unpack(arena, &pb__report_request__descriptor, bytes, NULL);
-    return event ? event : FAULT_NULL(error, FAULT_DATA_LOSS, "the journal holds a damaged event");
+    if (!event || !event_record(event))
+        return FAULT_NULL(error, FAULT_DATA_LOSS, "the journal holds a damaged event");
+    return event;
 }
 
 static bool update_task(const Journal *journal, const JournalEntry *entry, GError **error)
 {
     SqlValue task_id = sql_text(event_task_id(entry->event));
     if (entry->event->event_case == PB__REPORT_REQUEST__EVENT_TASK_STARTED &&
-        !sql_execute(journal->sql, "INSERT INTO task (task_id, sender) VALUES ($1, $2)",
-                     SQL_PARAMS(task_id, sql_text(journal->sender)), error))
+        !(sql_execute(journal->sql, "INSERT INTO task (task_id, sender) VALUES ($1, $2)",
+                      SQL_PARAMS(task_id, sql_text(journal->sender)), error) &&
+          locks_hold_task(journal->locks, task_id.bytes, error)))
         return false;
     if (entry->event->event_case == PB__REPORT_REQUEST__EVENT_TASK_FINISHED &&
         !sql_execute(journal->sql, "UPDATE task SET finished_at = whytap_now() WHERE task_id = $1",
@@ -106,10 +119,20 @@ static bool append_all(Sql *sql, void *context, GError **error)
 
 bool journal_append(Journal *journal, const JournalEntry *entries, size_t count, GError **error)
 {
-    if (sql_transaction(journal->sql, append_all, &(Appending){journal, entries, count}, error))
-        return true;
-    g_prefix_error(error, "cannot write the journal: ");
-    return false;
+    bool written =
+        sql_transaction(journal->sql, append_all, &(Appending){journal, entries, count}, error);
+    for (size_t i = 0; i < count; i++) {
+        const Event *event = entries[i].event;
+        if (event->event_case == PB__REPORT_REQUEST__EVENT_TASK_FINISHED ||
+            (event->event_case == PB__REPORT_REQUEST__EVENT_TASK_STARTED && !written))
+            locks_release_task(journal->locks, event_task_id(event));
+    }
+    if (!written)
+        g_prefix_error(error, "cannot write the journal%s: ",
+                       sql_has_met_damage(journal->sql)
+                           ? ", which is set aside when host-agent next starts"
+                           : "");
+    return written;
 }
 
 bool journal_replay(Journal *journal, const char *task_id,
@@ -139,6 +162,12 @@ bool journal_replay(Journal *journal, const char *task_id,
     }
 }
 
+static bool keep_aside(Sql *sql, gint64 event_id, const char *reason, GError **error)
+{
+    return sql_execute(sql, "UPDATE outbox SET rejection = $2 WHERE event_id = $1",
+                       SQL_PARAMS(sql_integer(event_id), sql_text(reason)), error);
+}
+
 bool journal_next_batch(JournalBatch *batch, Journal *journal, Arena *arena, GError **error)
 {
     *batch = (JournalBatch){arena_list(arena), ARENA_NEW(arena, gint64, BATCH_EVENTS)};
@@ -151,10 +180,16 @@ bool journal_next_batch(JournalBatch *batch, Journal *journal, Arena *arena, GEr
             SQL_PARAMS(sql_integer(last_id), sql_text(journal->sender)), error);
         if (!rows || rows->count == 0)
             return rows != NULL;
-        Event *event = decode(arena, rows->cells[1], error);
-        if (!event)
-            return false;
-        batch->ids[batch->events->len] = last_id = rows->cells[0].integer;
+        last_id = rows->cells[0].integer;
+        Event *event = decode(arena, rows->cells[1], NULL);
+        if (!event) {
+            g_warning("record %" G_GINT64_FORMAT " of the journal is damaged, and cannot be sent",
+                      last_id);
+            if (!keep_aside(journal->sql, last_id, "the journal's copy is damaged", error))
+                return false;
+            continue;
+        }
+        batch->ids[batch->events->len] = last_id;
         g_ptr_array_add(batch->events, event);
         size += rows->cells[1].size;
     }
@@ -171,11 +206,10 @@ static bool settle_all(Sql *sql, void *context, GError **error)
     const Settling *settling = context;
     for (guint i = 0; i < settling->batch->events->len; i++) {
         const char *rejection = settling->rejections[i];
-        const char *query = rejection ? "UPDATE outbox SET rejection = $2 WHERE event_id = $1"
-                                      : "DELETE FROM outbox WHERE event_id = $1";
-        if (!sql_execute(sql, query,
-                         SQL_PARAMS(sql_integer(settling->batch->ids[i]), sql_text(rejection)),
-                         error))
+        const gint64 id = settling->batch->ids[i];
+        if (!(rejection ? keep_aside(sql, id, rejection, error)
+                        : sql_execute(sql, "DELETE FROM outbox WHERE event_id = $1",
+                                      SQL_PARAMS(sql_integer(id)), error)))
             return false;
     }
     return true;

@@ -9,15 +9,26 @@ typedef struct Journal Journal;
 
 /* Makes the folder and the journal if they are missing, private to the user. `token` is the
  * one under which this agent reports, or NULL. Its outbox is that of the tasks with the same token.
- */
+ *
+ * A damaged journal is moved to a folder of its own with a warning, and the tasks that can still be
+ * read are copied to a new one. That fails with DATA_LOSS while another agent has it open. */
 Journal *journal_open(const char *folder, const char *token, GError **error);
 void journal_close(Journal *journal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Journal, journal_close)
 
+/* Fails with DATA_LOSS while the folder has a journal that was set aside, and that may hold records
+ * which this one lacks. */
+bool journal_check_whole(const Journal *journal, GError **error);
+
+/* Keeps every other Journal from running the task, until its end is appended, this one is closed,
+ * or the process dies. Fails with ALREADY_EXISTS while another holds it. Appending a task's start
+ * holds it too. */
+bool journal_hold_task(Journal *journal, const char *task_id, GError **error);
+
 typedef struct {
     const Event *event;
-    const Event
-        *report; /* what the cloud is to get: `event`, something else, or NULL for nothing */
+    /* What the cloud is to get: `event`, something else, or NULL for nothing. */
+    const Event *report;
 } JournalEntry;
 
 /* Appends all of the entries or none. A task's start fails with ALREADY_EXISTS if its id is taken.
@@ -30,7 +41,8 @@ bool journal_replay(Journal *journal, const char *task_id,
                     void (*visit)(const Event *event, const char *rejection, void *context),
                     void *context, GError **error);
 
-/* The oldest events that wait for the cloud, a few megabytes at most. */
+/* The oldest events that wait for the cloud, a few megabytes at most. A damaged one is kept
+ * aside, as if the cloud had refused it. */
 typedef struct {
     GPtrArray *events;
     gint64 *ids;

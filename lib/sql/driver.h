@@ -22,6 +22,7 @@ typedef struct {
 /* The first member of each driver's own struct. */
 struct Sql {
     const SqlDriver *driver;
+    bool has_met_damage;
 };
 
 extern const SqlDriver sql_postgresql;

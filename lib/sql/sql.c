@@ -102,6 +102,11 @@ void sql_close(Sql *sql)
         sql->driver->close(sql);
 }
 
+bool sql_has_met_damage(const Sql *sql)
+{
+    return sql->has_met_damage;
+}
+
 SqlRows *sql_query(Sql *sql, Arena *arena, const char *query, SqlParams params, GError **error)
 {
     return sql->driver->query(sql, arena, query, params, error);

@@ -73,6 +73,9 @@ Sql *sql_connect(const char *url, GError **error);
 void sql_close(Sql *sql);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sql, sql_close)
 
+/* Whether any call has found its SQLite file damaged. */
+bool sql_has_met_damage(const Sql *sql);
+
 /* Runs one statement. It stays prepared, so `query` must hold no data. */
 SqlRows *sql_query(Sql *sql, Arena *arena, const char *query, SqlParams params, GError **error);
 

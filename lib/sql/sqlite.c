@@ -33,6 +33,7 @@ static bool fail(Sqlite *db, GError **error)
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
         code = FAULT_DATA_LOSS;
+        db->base.has_met_damage = true;
         break;
     case SQLITE_ERROR:
     case SQLITE_MISUSE:

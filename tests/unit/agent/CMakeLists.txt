@@ -1,6 +1,6 @@
 whytap_test(capabilities whytap_device)
 whytap_test(change whytap_change)
-whytap_test(journal whytap_journal)
+whytap_test(journal whytap_journal whytap_sql)
 whytap_test(picture whytap_picture PkgConfig::png PkgConfig::webp)
 whytap_test(prompt whytap_planner)
 whytap_test(secrets whytap_secrets)

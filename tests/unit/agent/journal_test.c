@@ -1,8 +1,13 @@
+#include "base/file.h"
 #include "check/check.h"
 #include "journal/journal.h"
 #include "message/message.h"
+#include "sql/sql.h"
 
 #include <glib/gstdio.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static Journal *open_in(Arena *arena, const char *folder, GError **error)
 {
@@ -125,7 +130,7 @@ TEST(the_journal_is_private_to_its_user)
 {
     const char *folder = arena_printf(arena, "%s/state", check_folder(arena));
     open_in(arena, folder, error);
-    const char *names[] = {".", "journal.db", "journal.db-wal"};
+    const char *names[] = {".", "journal.db", "journal.db-wal", "journal.lock"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         GStatBuf status;
         assert_int_equal(g_stat(arena_printf(arena, "%s/%s", folder, names[i]), &status), 0);
@@ -133,15 +138,118 @@ TEST(the_journal_is_private_to_its_user)
     }
 }
 
-TEST(a_file_that_is_no_journal_is_refused_and_left_as_it_is)
+TEST(a_task_is_held_from_its_start_to_its_end)
+{
+    const char *folder = check_folder(arena);
+    Journal *runner = open_in(arena, folder, error), *other = open_in(arena, folder, error);
+    const JournalEntry first = {start(arena, "t", ""), NULL};
+    assert_ok(journal_append(runner, &first, 1, error));
+    assert_fault(journal_hold_task(other, "t", error), FAULT_ALREADY_EXISTS,
+                 "still running task t");
+    assert_ok(journal_hold_task(runner, "t", error) && journal_hold_task(other, "u", error));
+
+    add_ended_task(runner, arena, "ended", false, error);
+    assert_ok(journal_hold_task(other, "ended", error));
+}
+
+TEST(a_hold_ends_with_the_process_that_has_it)
+{
+    const char *folder = check_folder(arena);
+    pid_t child = fork();
+    if (child == 0) {
+        journal_hold_task(journal_open(folder, NULL, NULL), "t", NULL);
+        raise(SIGSTOP);
+    }
+    waitpid(child, NULL, WUNTRACED);
+    Journal *journal = open_in(arena, folder, error);
+    bool was_free = journal_hold_task(journal, "t", NULL);
+    kill(child, SIGKILL);
+    waitpid(child, NULL, 0);
+    assert_false(was_free);
+    assert_ok(journal_hold_task(journal, "t", error));
+}
+
+static void run_script(Arena *arena, const char *folder, const char *script, GError **error)
+{
+    g_autoptr(Sql) sql = sql_connect(arena_printf(arena, "%s/journal.db", folder), error);
+    assert_ok(sql && sql_script(sql, script, error));
+}
+
+TEST(a_damaged_record_is_kept_and_blocks_nothing)
+{
+    const char *folder = check_folder(arena);
+    Journal *journal = open_in(arena, folder, error);
+    add_ended_task(journal, arena, "damaged", true, error);
+    add_ended_task(journal, arena, "sound", true, error);
+    run_script(arena, folder, "UPDATE event SET body = iif(id = 1, x'ff', x'') WHERE id <= 2",
+               error);
+
+    JournalBatch batch;
+    assert_ok(journal_next_batch(&batch, journal, arena, error));
+    assert_int_equal(batch.events->len, 2);
+    assert_text(event_task_id(batch.events->pdata[0]), "sound");
+    assert_int_equal(journal_count_waiting(journal, true, error), 2);
+    assert_ok(journal_prune(journal, 0, error));
+    assert_fault(replay(journal, arena, "damaged", error), FAULT_DATA_LOSS, "damaged event");
+}
+
+static const GString *read_set_aside(Arena *arena, const char *folder, GError **error)
+{
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    const char *name = "";
+    while (!g_str_has_prefix(name, "damaged-"))
+        assert_non_null(name = g_dir_read_name(entries));
+    return file_read(arena, arena_printf(arena, "%s/%s/journal.db", folder, name), 1, error);
+}
+
+TEST(a_file_that_is_no_journal_is_set_aside_as_it_is)
 {
     const char *content = "These words are not a database, and must not be overwritten.";
-    const char *path = check_file(arena, "journal.db", content);
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *after = NULL;
-    assert_fault(journal_open(folder, "token", error), FAULT_DATA_LOSS, "--state-dir");
-    assert_ok(g_file_get_contents(path, &after, NULL, error));
-    assert_text(after, content);
+    g_autofree char *folder = g_path_get_dirname(check_file(arena, "journal.db", content));
+    Journal *journal = open_in(arena, folder, error);
+    add_ended_task(journal, arena, "t", true, error);
+    assert_text(read_set_aside(arena, folder, error)->str, content);
+    assert_fault(journal_check_whole(journal, error), FAULT_DATA_LOSS, "/damaged-");
+}
+
+/* Spoils a page from the middle of the one long run of `letter`, and gives the file's bytes. */
+static const GString *spoil_page(Arena *arena, const char *folder, char letter, GError **error)
+{
+    enum { PAGE = 4096 };
+    const char *path = arena_printf(arena, "%s/journal.db", folder);
+    GString *bytes = file_read(arena, path, 1, error);
+    char *page = bytes->str;
+    while (page[4] != letter || page[PAGE - 1] != letter)
+        page += PAGE;
+    memset(page, 0xFF, PAGE);
+    assert_ok(g_file_set_contents(path, bytes->str, (gssize)bytes->len, error));
+    return bytes;
+}
+
+TEST(damage_that_one_agent_meets_is_set_aside_by_the_next_with_the_sound_tasks_copied)
+{
+    const char *folder = check_folder(arena);
+    g_autofree char *goal = g_strnfill(20000, 'x');
+    const Event *spoiled = start(arena, "spoiled", goal), *sound = start(arena, "sound", "kept");
+    Journal *first = journal_open(folder, "token", error);
+    assert_ok(
+        journal_append(first, (JournalEntry[]){{spoiled, spoiled}, {sound, sound}}, 2, error));
+    journal_close(first);
+    const GString *before = spoil_page(arena, folder, 'x', error);
+
+    Journal *finder = journal_open(folder, "token", error);
+    Journal *bystander = journal_open(folder, "token", error);
+    assert_fault(replay(finder, arena, "spoiled", error), FAULT_DATA_LOSS, "malformed");
+    assert_ok(journal_check_whole(finder, error));
+    journal_close(finder);
+    assert_fault(journal_open(folder, "token", error), FAULT_DATA_LOSS, "stop every host-agent");
+    journal_close(bystander);
+
+    Journal *next = open_in(arena, folder, error);
+    assert_true(g_string_equal(read_set_aside(arena, folder, error), before));
+    assert_text(replay(next, arena, "sound", error), "kept/-");
+    assert_int_equal(journal_count_waiting(next, false, error), 1);
+    assert_fault(replay(next, arena, "spoiled", error), FAULT_NOT_FOUND, "");
 }
 
 int main(void)
@@ -152,7 +260,12 @@ int main(void)
         cmocka_unit_test(an_agent_sends_another_tokens_task_only_once_it_has_adopted_it),
         cmocka_unit_test(pruning_removes_only_old_tasks_that_the_cloud_has_in_full),
         cmocka_unit_test(the_journal_is_private_to_its_user),
-        cmocka_unit_test(a_file_that_is_no_journal_is_refused_and_left_as_it_is),
+        cmocka_unit_test(a_task_is_held_from_its_start_to_its_end),
+        cmocka_unit_test(a_hold_ends_with_the_process_that_has_it),
+        cmocka_unit_test(a_damaged_record_is_kept_and_blocks_nothing),
+        cmocka_unit_test(a_file_that_is_no_journal_is_set_aside_as_it_is),
+        cmocka_unit_test(
+            damage_that_one_agent_meets_is_set_aside_by_the_next_with_the_sound_tasks_copied),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
