@@ -1,3 +1,4 @@
 whytap_module(api
-  SOURCES access.c api.c call.c fleet.c history.c orders.c plan.c report.c turns.c watch.c
+  SOURCES access.c api.c call.c fleet.c history.c insight.c orders.c plan.c report.c turns.c
+          watch.c
   PUBLIC whytap_llm whytap_metrics whytap_rpc whytap_store)

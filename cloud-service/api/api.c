@@ -1,5 +1,6 @@
 #include "api/handlers.h"
 #include "store/hosts.h"
+#include "whytap/v1/insight_service.pb-c.h"
 
 #include <string.h>
 
@@ -31,6 +32,11 @@ static const RpcMethod methods[] = {
     {METHOD("TaskService/SubmitTask", ROLE_OPERATOR, submit_task), .unary = api_submit_task},
     {METHOD("TaskService/CancelTask", ROLE_OPERATOR, cancel_task), .unary = api_cancel_task},
     {METHOD("TaskService/DeleteTask", ROLE_OPERATOR, delete_task), .unary = api_delete_task},
+
+    {METHOD("InsightService/GetCaller", ANY_ROLE, get_caller), .unary = api_get_caller},
+    {METHOD("InsightService/GetOverview", ROLE_READER | ROLE_OPERATOR, get_overview),
+     .unary = api_get_overview},
+    {METHOD("InsightService/AskAgain", ROLE_OPERATOR, ask_again), .unary = api_ask_again},
     {0},
 };
 // clang-format on

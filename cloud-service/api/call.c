@@ -36,7 +36,7 @@ Pb__Task *call_readable_task(RpcExchange *exchange, Arena *arena, const char *ta
 {
     if (!call_check_task_id(task_id, error))
         return NULL;
-    Pb__Task *task = store_peek_task(call_store(exchange), arena, task_id, error);
+    Pb__Task *task = store_get_task(call_store(exchange), arena, task_id, error);
     const char *host = call_readable_host(exchange);
     if (task && host && !g_str_equal(task->host, host))
         return FAULT_NULL(error, FAULT_PERMISSION_DENIED,

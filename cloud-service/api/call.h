@@ -34,8 +34,7 @@ const char *call_readable_host(const RpcExchange *exchange);
 /* Fails with INVALID_ARGUMENT, naming the field task_id. */
 bool call_check_task_id(const char *task_id, GError **error);
 
-/* The task, without its totals, if the caller may read it. Every read of its records starts here.
- */
+/* The task, if the caller may read it. Every read of its records starts here. */
 Pb__Task *call_readable_task(RpcExchange *exchange, Arena *arena, const char *task_id,
                              GError **error);
 

@@ -13,3 +13,4 @@ UnaryHandler api_get_task, api_list_tasks, api_list_decisions, api_list_model_mi
     api_get_screenshot, api_search_decisions, api_list_hosts;
 StreamHandler api_watch_task;
 UnaryHandler api_submit_task, api_cancel_task, api_delete_task;
+UnaryHandler api_get_caller, api_get_overview, api_ask_again;

@@ -10,9 +10,7 @@ void *api_get_task(RpcExchange *exchange, const void *message, GError **error)
     const Pb__GetTaskRequest *request = message;
     Pb__GetTaskResponse *response =
         message_new(exchange->arena, &pb__get_task_response__descriptor);
-    if (call_readable_task(exchange, exchange->arena, request->task_id, error))
-        response->task =
-            store_get_task(call_store(exchange), exchange->arena, request->task_id, error);
+    response->task = call_readable_task(exchange, exchange->arena, request->task_id, error);
     return response->task ? response : NULL;
 }
 

@@ -8,6 +8,7 @@
 typedef struct {
     RpcExchange *exchange;
     const char *task_id;
+    int first_step;
     Pb__TaskStatus status; /* the last that was sent */
     GHashTable *sent;      /* a number for each record */
 } Watch;
@@ -21,7 +22,8 @@ static bool send_news(const Watch *watch, Arena *arena, ProtobufCMessage *news, 
 static bool send_new_records(const Watch *watch, Arena *arena, GError **error)
 {
     Store *store = call_store(watch->exchange);
-    const SqlRows *keys = store_list_step_keys(store, arena, watch->task_id, error);
+    const SqlRows *keys =
+        store_list_step_keys(store, arena, watch->task_id, watch->first_step, error);
     for (size_t i = 0; keys && i < keys->count; i++) {
         const SqlValue *key = sql_row(keys, i);
         gint64 number = key[0].integer * 4 + key[1].integer;
@@ -67,7 +69,10 @@ bool api_watch_task(RpcExchange *exchange, GError **error)
     g_autoptr(SqlListener) listener =
         sql_listener_new(call_store(exchange)->bell,
                          arena_printf(exchange->arena, STORE_TOPIC_TASK, request->task_id));
-    Watch watch = {.exchange = exchange, .task_id = request->task_id, .sent = sent};
+    Watch watch = {.exchange = exchange,
+                   .task_id = request->task_id,
+                   .first_step = request->first_step,
+                   .sent = sent};
     while (catch_up(&watch, error)) {
         if (is_over(watch.status))
             return true;

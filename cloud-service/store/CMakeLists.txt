@@ -1,6 +1,6 @@
 whytap_module(store
-  SOURCES append.c erase.c events.c history.c hosts.c ingest.c listing.c queue.c schema.c search.c
-          store.c table.c tokens.c words.c
+  SOURCES append.c erase.c events.c history.c hosts.c ingest.c listing.c offer.c overview.c queue.c
+          schema.c search.c store.c table.c tokens.c words.c
   PUBLIC whytap_event whytap_sql
   PRIVATE PkgConfig::sodium)
 

@@ -1,7 +1,8 @@
 #include "store/append.h"
 
 #include "base/fault.h"
-#include "store/store.h"
+
+#include <string.h>
 
 /* A key as words: "task_id a, step_index 2". */
 static char *describe_key(Arena *arena, const Table *table, const SqlValue *row)
@@ -35,10 +36,9 @@ static SqlRows *with_hashes(Arena *arena, const Table *table, const SqlRows *row
     return hashed;
 }
 
-/* Stores each distinct value of one shared column, from the rows that `is_new` marks. */
-static bool store_shared(Sql *sql, Arena *arena, const Table *table, size_t column,
-                         const SqlRows *rows, const SqlRows *hashed, const bool *is_new,
-                         GError **error)
+/* The distinct (hash, body) of one shared column, from the rows that `is_new` marks. */
+static SqlRows *shared_values(Arena *arena, size_t column, const SqlRows *rows,
+                              const SqlRows *hashed, const bool *is_new)
 {
     SqlRows *shared = sql_rows_new(arena, rows->count, 2);
     shared->count = 0;
@@ -54,13 +54,33 @@ static bool store_shared(Sql *sql, Arena *arena, const Table *table, size_t colu
         row[1] = sql_row(rows, i)[column];
     }
     sql_rows_sort(shared);
-    const char *target = arena_printf(arena, "%s (hash, body)", table->columns[column].shared_in);
-    return shared->count == 0 ||
-           sql_insert(sql, arena, target, shared, "ON CONFLICT DO NOTHING", error);
+    return shared;
 }
 
-const bool *append_rows(Sql *sql, Arena *arena, const Table *table, const SqlRows *rows,
-                        GError **error)
+/* Stores the values that are missing. Each is locked until the commit, so that deleting another
+ * task cannot free it: an update whose condition is false does just that. */
+static bool store_shared(const Store *store, Sql *sql, Arena *arena, const char *table,
+                         SqlRows *values, GError **error)
+{
+    const char *find = arena_printf(arena, "SELECT 1 FROM %s WHERE hash = $1 %s", table,
+                                    store->is_postgresql ? "FOR KEY SHARE" : "");
+    size_t missing = 0;
+    for (size_t i = 0; i < values->count; i++) {
+        const SqlRows *found =
+            sql_query(sql, arena, find, (SqlParams){sql_row(values, i), 1}, error);
+        if (!found)
+            return false;
+        if (found->count == 0)
+            memmove(sql_row(values, missing++), sql_row(values, i), 2 * sizeof(SqlValue));
+    }
+    values->count = missing;
+    return missing == 0 ||
+           sql_insert(sql, arena, arena_printf(arena, "%s (hash, body)", table), values,
+                      "ON CONFLICT (hash) DO UPDATE SET body = excluded.body WHERE FALSE", error);
+}
+
+const bool *append_rows(const Store *store, Sql *sql, Arena *arena, const Table *table,
+                        const SqlRows *rows, GError **error)
 {
     const SqlRows *hashed = with_hashes(arena, table, rows);
     const SqlRows *inserted = sql_insert(
@@ -82,8 +102,9 @@ const bool *append_rows(Sql *sql, Arena *arena, const Table *table, const SqlRow
         is_new[i] = g_hash_table_remove(keys, describe_key(arena, table, sql_row(rows, i)));
 
     for (size_t column = 0; column < table->width; column++) {
-        if (table->columns[column].shared_in &&
-            !store_shared(sql, arena, table, column, rows, hashed, is_new, error))
+        const char *shared_in = table->columns[column].shared_in;
+        if (shared_in && !store_shared(store, sql, arena, shared_in,
+                                       shared_values(arena, column, rows, hashed, is_new), error))
             return NULL;
     }
     return is_new;

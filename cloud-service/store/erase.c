@@ -6,7 +6,7 @@
 /* The shared values' tables come in the order in which store_events locks them. */
 static const Table *const record_tables[] = {
     &schema_task_start,      &schema_decision,   &schema_step_result, &schema_step_verdict,
-    &schema_step_screenshot, &schema_model_miss, &schema_task_finish,
+    &schema_step_screenshot, &schema_step_tools, &schema_model_miss,  &schema_task_finish,
 };
 
 typedef struct {
@@ -15,23 +15,22 @@ typedef struct {
     SqlValue task_id;
 } Erasing;
 
-/* An ingest that has found a value present, and has yet to commit its row, holds a lock on the
- * value's table that this one waits for. Without it, the value could be freed from under that row.
- */
+/* An ingest that has found a value present holds a lock on it until its own row is committed. So a
+ * value that looks unused is locked, and then looked at again. One that is in use is never locked,
+ * and holds up nobody. */
 static bool free_unused(Sql *sql, const Erasing *erasing, const Table *table, const Column *column,
                         const SqlRows *hashes, GError **error)
 {
     Arena *arena = erasing->arena;
-    if (hashes->count > 0 && erasing->store->is_postgresql &&
-        !sql_execute(sql,
-                     arena_printf(arena, "LOCK %s IN SHARE ROW EXCLUSIVE MODE", column->shared_in),
-                     SQL_NO_PARAMS, error))
-        return false;
-    const char *query = arena_printf(
-        arena, "DELETE FROM %s WHERE hash = $1 AND NOT EXISTS (SELECT 1 FROM %s WHERE %s = $1)",
+    const char *unused = arena_printf(
+        arena, "FROM %s WHERE hash = $1 AND NOT EXISTS (SELECT 1 FROM %s WHERE %s = $1)",
         column->shared_in, table->name, column->name);
+    const char *lock = arena_printf(arena, "SELECT 1 %s FOR UPDATE", unused);
+    const char *delete = arena_printf(arena, "DELETE %s", unused);
     for (size_t i = 0; i < hashes->count; i++) {
-        if (!sql_execute(sql, query, SQL_PARAMS(hashes->cells[i]), error))
+        SqlParams hash = {&hashes->cells[i], 1};
+        if ((erasing->store->is_postgresql && !sql_execute(sql, lock, hash, error)) ||
+            !sql_execute(sql, delete, hash, error))
             return false;
     }
     return true;
@@ -52,9 +51,10 @@ static bool delete_records(Sql *sql, const Erasing *erasing, const Table *table,
     if (!shared)
         return delete_rows(sql, erasing, table->name, error);
 
-    const char *query = arena_printf(
-        erasing->arena, "SELECT DISTINCT %s FROM %s WHERE task_id = $1 AND %s IS NOT NULL",
-        shared->name, table->name, shared->name);
+    const char *query =
+        arena_printf(erasing->arena,
+                     "SELECT DISTINCT %s FROM %s WHERE task_id = $1 AND %s IS NOT NULL ORDER BY 1",
+                     shared->name, table->name, shared->name);
     const SqlRows *hashes =
         sql_query(sql, erasing->arena, query, SQL_PARAMS(erasing->task_id), error);
     return hashes && delete_rows(sql, erasing, table->name, error) &&
@@ -64,10 +64,17 @@ static bool delete_records(Sql *sql, const Erasing *erasing, const Table *table,
 static bool erase(Sql *sql, void *context, GError **error)
 {
     const Erasing *erasing = context;
+    /* One at a time, or each of two could leave a value for the other's sake. */
+    if (erasing->store->is_postgresql &&
+        !sql_execute(sql, "SELECT pg_advisory_xact_lock(x'6572617365'::bigint)", /* "erase" */
+                     SQL_NO_PARAMS, error))
+        return false;
     const SqlRows *rows = sql_query(
         sql, erasing->arena,
         "UPDATE task SET status = 'deleted', host = '', goal = '', summary = NULL, answer = NULL,"
-        " labels = '[]', app = NULL, device = NULL, claim_id = NULL"
+        " labels = '[]', app = NULL, device = NULL, claim_id = NULL, step_count = 0,"
+        " timed_steps = 0, model_ms = 0, input_tokens = 0, output_tokens = 0,"
+        " cached_input_tokens = 0"
         " WHERE task_id = $1 AND status <> 'deleted' RETURNING 1",
         SQL_PARAMS(erasing->task_id), error);
     if (!rows)

@@ -23,6 +23,7 @@ static const Kind kinds[] = {
     {.table = &schema_step_result},
     {.table = &schema_step_verdict},
     {.table = &schema_step_screenshot},
+    {.table = &schema_step_tools},
     {.table = &schema_model_miss},
     {&schema_task_finish,
      .effect = "UPDATE task SET status = f.status, summary = f.summary, answer = f.answer,"
@@ -31,6 +32,7 @@ static const Kind kinds[] = {
 };
 
 typedef struct {
+    const Store *store;
     Sql *sql;
     Arena *arena;
     GPtrArray *events; /* of Reported */
@@ -126,7 +128,7 @@ static bool store_kind(const Batch *batch, const Kind *kind, GError **error)
     for (guint i = 0; i < events->len; i++)
         table_row(sql_row(rows, i), batch->arena, table,
                   event_record(((Reported *)events->pdata[i])->event));
-    const bool *is_new = append_rows(batch->sql, batch->arena, table, rows, error);
+    const bool *is_new = append_rows(batch->store, batch->sql, batch->arena, table, rows, error);
     if (!is_new || (kind->is_searched && !add_to_backlog(batch, rows, is_new, error)))
         return false;
 
@@ -156,11 +158,11 @@ static bool store_batch(Sql *sql G_GNUC_UNUSED, void *context, GError **error)
 
 /* If the database refuses the data, halves the batch until the culprit stands alone, so that one
  * bad event does not hold up the others for ever. */
-static bool commit(Sql *sql, void **events, guint count, GError **error)
+static bool commit(const Store *store, Sql *sql, void **events, guint count, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GError) cause = NULL;
-    Batch batch = {sql, arena, arena_list(arena)};
+    Batch batch = {store, sql, arena, arena_list(arena)};
     for (guint i = 0; i < count; i++) {
         g_clear_error(&((Reported *)events[i])->rejection);
         g_ptr_array_add(batch.events, events[i]);
@@ -170,8 +172,8 @@ static bool commit(Sql *sql, void **events, guint count, GError **error)
     if (!fault_is(cause, FAULT_INVALID_ARGUMENT))
         return fault_pass(error, &cause);
     if (count > 1)
-        return commit(sql, events, count / 2, error) &&
-               commit(sql, events + count / 2, count - count / 2, error);
+        return commit(store, sql, events, count / 2, error) &&
+               commit(store, sql, events + count / 2, count - count / 2, error);
 
     Reported *culprit = events[0];
     g_clear_error(&culprit->rejection);
@@ -200,7 +202,7 @@ bool store_events(Store *store, GPtrArray *reported, GError **error)
     if (sound->len == 0)
         return true;
     g_auto(SqlLease) lease = sql_pool_lease(store->pool, error);
-    if (!lease.sql || !commit(lease.sql, sound->pdata, sound->len, error))
+    if (!lease.sql || !commit(store, lease.sql, sound->pdata, sound->len, error))
         return false;
     announce(store, sound);
     return true;

@@ -22,37 +22,37 @@ static void *get(Store *store, Arena *arena, const Table *table, const SqlValue 
 }
 
 /* A deleted task's row has a status that is none of the API's. */
-static Pb__Task *get_task(Store *store, Arena *arena, const Table *table, const char *task_id,
-                          GError **error)
+Pb__Task *store_get_task(Store *store, Arena *arena, const char *task_id, GError **error)
 {
-    Pb__Task *task = get(store, arena, table, (SqlValue[]){sql_text(task_id)},
+    Pb__Task *task = get(store, arena, &schema_task, (SqlValue[]){sql_text(task_id)},
                          arena_printf(arena, "task %s", task_id), error);
     if (task && task->status == PB__TASK_STATUS__TASK_STATUS_UNSPECIFIED)
         return FAULT_NULL(error, FAULT_NOT_FOUND, "task %s " EVENT_WAS_DELETED, task_id);
     return task;
 }
 
-Pb__Task *store_get_task(Store *store, Arena *arena, const char *task_id, GError **error)
+Pb__PlannerDecisionRecord *store_get_decision(Store *store, Arena *arena, const char *task_id,
+                                              int step_index, GError **error)
 {
-    return get_task(store, arena, &schema_task_with_totals, task_id, error);
-}
-
-Pb__Task *store_peek_task(Store *store, Arena *arena, const char *task_id, GError **error)
-{
-    return get_task(store, arena, &schema_task, task_id, error);
+    return get(store, arena, &schema_decision,
+               (SqlValue[]){sql_text(task_id), sql_integer(step_index)},
+               arena_printf(arena, "step %d in task %s", step_index, task_id), error);
 }
 
 static const Table *const step_tables[] = {&schema_decision, &schema_step_result,
                                            &schema_step_verdict};
 
-const SqlRows *store_list_step_keys(Store *store, Arena *arena, const char *task_id, GError **error)
+const SqlRows *store_list_step_keys(Store *store, Arena *arena, const char *task_id, int first_step,
+                                    GError **error)
 {
     GString *query = arena_string(arena);
     for (size_t kind = 0; kind < G_N_ELEMENTS(step_tables); kind++)
-        g_string_append_printf(query, "%s SELECT step_index, %zu FROM %s WHERE task_id = $1",
-                               kind ? " UNION ALL" : "", kind, step_tables[kind]->name);
+        g_string_append_printf(
+            query, "%s SELECT step_index, %zu FROM %s WHERE task_id = $1 AND step_index >= $2",
+            kind ? " UNION ALL" : "", kind, step_tables[kind]->name);
     g_string_append(query, " ORDER BY 1, 2");
-    return sql_pool_query(store->pool, arena, query->str, SQL_PARAMS(sql_text(task_id)), error);
+    return sql_pool_query(store->pool, arena, query->str,
+                          SQL_PARAMS(sql_text(task_id), sql_integer(first_step)), error);
 }
 
 ProtobufCMessage *store_get_step_record(Store *store, Arena *arena, const char *task_id,
@@ -101,7 +101,7 @@ Pb__ListTasksResponse *store_list_tasks(Store *store, Arena *arena, const char *
                                         const Pb__ListTasksRequest *request, GError **error)
 {
     Listing listing = {
-        .tables = {&schema_task_with_totals},
+        .tables = {&schema_task},
         .order = {{"task.created_at", SQL_INTEGER}, {"task.task_id", SQL_TEXT}},
         .descending = true,
     };
@@ -124,10 +124,14 @@ Pb__ListDecisionsResponse *store_list_decisions(Store *store, Arena *arena,
                                                 GError **error)
 {
     Listing listing = {
-        .tables = {&schema_decision, &schema_step_result, &schema_step_verdict},
+        .tables = {request->brief ? &schema_brief_decision : &schema_decision, &schema_step_result,
+                   &schema_step_verdict, &schema_screenshot_key},
         .order = {{"planner_decision_log.step_index", SQL_INTEGER}},
     };
     listing_where(&listing, arena, "planner_decision_log.task_id = ?", sql_text(request->task_id));
+    if (request->first_step > 1)
+        listing_where(&listing, arena, "planner_decision_log.step_index >= ?",
+                      sql_integer(request->first_step));
     Page page;
     if (!listing_read(&page, store, arena, &listing, request->page_size, request->page_token,
                       error))
@@ -137,6 +141,11 @@ Pb__ListDecisionsResponse *store_list_decisions(Store *store, Arena *arena,
     MESSAGE_SET_LIST(response, decisions, page.messages[0]);
     MESSAGE_SET_LIST(response, results, page.messages[1]);
     MESSAGE_SET_LIST(response, verdicts, page.messages[2]);
+    response->n_screenshot_steps = page.messages[3]->len;
+    response->screenshot_steps = ARENA_NEW(arena, int32_t, response->n_screenshot_steps);
+    for (size_t i = 0; i < response->n_screenshot_steps; i++)
+        response->screenshot_steps[i] =
+            ((const Pb__StepScreenshot *)page.messages[3]->pdata[i])->step_index;
     response->next_page_token = page.next_token;
     return response;
 }

@@ -7,12 +7,13 @@
 /* Fails with NOT_FOUND. */
 Pb__Task *store_get_task(Store *store, Arena *arena, const char *task_id, GError **error);
 
-/* The same without the totals of its steps, which is cheaper. */
-Pb__Task *store_peek_task(Store *store, Arena *arena, const char *task_id, GError **error);
+/* Fails with NOT_FOUND. */
+Pb__PlannerDecisionRecord *store_get_decision(Store *store, Arena *arena, const char *task_id,
+                                              int step_index, GError **error);
 
 /* One row of (step_index, kind) for each decision, result and verdict that the task has at one
  * moment, in that order within each step. A kind is 0, 1 or 2. */
-const SqlRows *store_list_step_keys(Store *store, Arena *arena, const char *task_id,
+const SqlRows *store_list_step_keys(Store *store, Arena *arena, const char *task_id, int first_step,
                                     GError **error);
 
 /* The record for one of those rows. Fails with NOT_FOUND. */

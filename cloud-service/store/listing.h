@@ -5,7 +5,7 @@
 #include "store/table.h"
 
 enum {
-    LISTING_MAX_TABLES = 3,
+    LISTING_MAX_TABLES = 4,
     LISTING_MAX_CONDITIONS = 8,
     LISTING_DEFAULT_PAGE = 100,
     LISTING_MAX_PAGE = 1000,

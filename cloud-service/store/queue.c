@@ -59,7 +59,7 @@ Pb__Task *store_claim_task(Store *store, Arena *arena, const Pb__Device *device,
                    platform_value(arena, device->platform),
                    table_list(arena, device->labels, device->n_labels)),
         error);
-    return rows && rows->count > 0 ? store_peek_task(store, arena, rows->cells[0].bytes, error)
+    return rows && rows->count > 0 ? store_get_task(store, arena, rows->cells[0].bytes, error)
                                    : NULL;
 }
 

@@ -2,10 +2,19 @@
 
 #include "whytap/v1/host_service.pb-c.h"
 
-#define TABLE(name, type, key_width, columns)                                      \
-    {                                                                              \
-        name, &pb__##type##__descriptor, columns, G_N_ELEMENTS(columns), key_width \
+/* A table without the last `count` of its columns. */
+#define TABLE_WITHOUT(count, name, type, key_width, columns)                                 \
+    {                                                                                        \
+        name, &pb__##type##__descriptor, columns, G_N_ELEMENTS(columns) - (count), key_width \
     }
+#define TABLE(...) TABLE_WITHOUT(0, __VA_ARGS__)
+
+// clang-format off
+#define USAGE_COLUMNS                                          \
+    {.name = "input_tokens", .field = "usage.input_tokens"},   \
+    {.name = "output_tokens", .field = "usage.output_tokens"}, \
+    {.name = "cached_input_tokens", .field = "usage.cached_input_tokens"}
+// clang-format on
 
 static const Column host_columns[] = {
     {.name = "body", .is_whole = true},
@@ -16,13 +25,8 @@ static const Column host_columns[] = {
 const Table schema_host = TABLE("host", host, 0, host_columns);
 
 #define OF_TASK(table) " FROM " table " WHERE task_id = task.task_id"
-#define TOKENS(column)                                                         \
-    "CAST((SELECT coalesce(sum(" column                                        \
-    "), 0)" OF_TASK("planner_decision_log") ") + (SELECT coalesce(sum(" column \
-                                            "), 0)" OF_TASK("model_miss") ") AS BIGINT)"
 #define FIRST_UNMET "(SELECT min(step_index)" OF_TASK("step_verdict") " AND outcome = 'not_met')"
 
-enum { TASK_TOTALS = 6 }; /* the last of the columns below */
 static const Column task_columns[] = {
     {.name = "task_id"},
     {.name = "goal"},
@@ -41,18 +45,14 @@ static const Column task_columns[] = {
     {.name = "cancel_requested"},
     {.name = "duration_ms",
      .computed = "CASE WHEN finished_at > started_at THEN (finished_at - started_at) / 1000 END"},
-    {.name = "step_count", .computed = "(SELECT count(*)" OF_TASK("planner_decision_log") ")"},
-    {.name = "usage.input_tokens", .computed = TOKENS("input_tokens")},
-    {.name = "usage.output_tokens", .computed = TOKENS("output_tokens")},
-    {.name = "usage.cached_input_tokens", .computed = TOKENS("cached_input_tokens")},
+    {.name = "step_count"},
+    USAGE_COLUMNS,
     {.name = "first_unmet_step", .computed = FIRST_UNMET},
     {.name = "first_unmet_expectation",
      .computed = "(SELECT substr(expected_outcome, 1, 1000)" OF_TASK(
          "planner_decision_log") " AND step_index = " FIRST_UNMET ")"},
 };
-const Table schema_task_with_totals = TABLE("task", task, 1, task_columns);
-const Table schema_task = {"task", &pb__task__descriptor, task_columns,
-                           G_N_ELEMENTS(task_columns) - TASK_TOTALS, 1};
+const Table schema_task = TABLE("task", task, 1, task_columns);
 
 static const Column task_start_columns[] = {
     {.name = "task_id"},
@@ -71,24 +71,29 @@ const Table schema_task_finish = TABLE("task_finish", task_finished, 1, task_fin
 static const Column decision_columns[] = {
     {.name = "task_id"},
     {.name = "step_index"},
-    {.name = "system_prompt_hash", .field = "system_prompt", .shared_in = "system_prompt"},
-    {.name = "user_prompt"},
     {.name = "tool_name"},
     {.name = "arguments_json"},
     {.name = "rationale"},
-    {.name = "thinking"},
     {.name = "purpose"},
     {.name = "expected_outcome"},
     {.name = "page"},
     {.name = "scene_summary"},
     {.name = "model"},
-    {.name = "input_tokens", .field = "usage.input_tokens"},
-    {.name = "output_tokens", .field = "usage.output_tokens"},
-    {.name = "cached_input_tokens", .field = "usage.cached_input_tokens"},
+    USAGE_COLUMNS,
     {.name = "latency_ms"},
     {.name = "forced"},
     {.name = "decided_at"},
+    {.name = "source"},
+    {.name = "skill_id", .field = "skill.skill_id"},
+    {.name = "skill_version", .field = "skill.version"},
+    {.name = "skill_step", .field = "skill.step"},
+    {.name = "saw_screenshot"},
+    {.name = "system_prompt_hash", .field = "system_prompt", .shared_in = "system_prompt"},
+    {.name = "user_prompt", .empty_is_null = true},
+    {.name = "thinking"},
 };
+const Table schema_brief_decision =
+    TABLE_WITHOUT(3, "planner_decision_log", planner_decision_record, 2, decision_columns);
 const Table schema_decision =
     TABLE("planner_decision_log", planner_decision_record, 2, decision_columns);
 
@@ -127,17 +132,18 @@ static const Column step_screenshot_columns[] = {
 };
 const Table schema_step_screenshot =
     TABLE("step_screenshot", step_screenshot, 2, step_screenshot_columns);
+const Table schema_screenshot_key =
+    TABLE_WITHOUT(4, "step_screenshot", step_screenshot, 2, step_screenshot_columns);
 
-static const Column model_miss_columns[] = {
+static const Column step_tools_columns[] = {
     {.name = "task_id"},
     {.name = "step_index"},
-    {.name = "attempt"},
-    {.name = "reason"},
-    {.name = "reply"},
-    {.name = "model"},
-    {.name = "input_tokens", .field = "usage.input_tokens"},
-    {.name = "output_tokens", .field = "usage.output_tokens"},
-    {.name = "cached_input_tokens", .field = "usage.cached_input_tokens"},
-    {.name = "latency_ms"},
+    {.name = "toolset_hash", .field = "tools", .shared_in = "toolset"},
+};
+const Table schema_step_tools = TABLE("step_tools", step_tools, 2, step_tools_columns);
+
+static const Column model_miss_columns[] = {
+    {.name = "task_id"}, {.name = "step_index"}, {.name = "attempt"}, {.name = "reason"},
+    {.name = "reply"},   {.name = "model"},      USAGE_COLUMNS,       {.name = "latency_ms"},
 };
 const Table schema_model_miss = TABLE("model_miss", model_miss, 3, model_miss_columns);

@@ -9,11 +9,13 @@
 
 extern const Table schema_host;
 extern const Table schema_task;
-extern const Table schema_task_with_totals; /* which cost a look at each of its steps */
 extern const Table schema_task_start;
 extern const Table schema_task_finish;
 extern const Table schema_decision;
+extern const Table schema_brief_decision; /* without its prompts and thinking */
 extern const Table schema_step_result;
 extern const Table schema_step_verdict;
 extern const Table schema_step_screenshot;
+extern const Table schema_screenshot_key;
+extern const Table schema_step_tools;
 extern const Table schema_model_miss;

@@ -103,10 +103,39 @@ static void set_list(ProtobufCMessage *message, Arena *arena, Place place, const
     *message_count(message, place.field) = json_array_size(list);
 }
 
+static void copy_list(ProtobufCMessage *to, const ProtobufCMessage *from,
+                      const ProtobufCFieldDescriptor *field)
+{
+    *(void **)message_member(to, field) = *(void **)message_member(from, field);
+    *message_count(to, field) = *message_count(from, field);
+}
+
+static SqlValue get_messages(Arena *arena, const ProtobufCMessage *message, Place place)
+{
+    ProtobufCMessage *holder = message_new(arena, message->descriptor);
+    copy_list(holder, message, place.field);
+    ProtobufCBinaryData bytes = message_pack(arena, holder);
+    return sql_blob(bytes.data, bytes.len);
+}
+
+/* An empty message if the bytes are damaged. */
+static ProtobufCMessage *unpack(Arena *arena, const Table *table, const SqlValue *value)
+{
+    ProtobufCBinaryData bytes = {value->size, (uint8_t *)value->bytes};
+    ProtobufCMessage *message = message_unpack(arena, table->type, bytes, NULL);
+    return message ? message : message_new(arena, table->type);
+}
+
 void table_row(SqlValue *row, Arena *arena, const Table *table, const ProtobufCMessage *message)
 {
-    for (size_t i = 0; i < table->width; i++)
-        row[i] = get(arena, locate(message, &table->columns[i], NULL));
+    for (size_t i = 0; i < table->width; i++) {
+        Place place = locate(message, &table->columns[i], NULL);
+        row[i] = place.field->label == PROTOBUF_C_LABEL_REPEATED
+                     ? get_messages(arena, message, place)
+                     : get(arena, place);
+        if (table->columns[i].empty_is_null && row[i].size == 0)
+            row[i] = sql_null(SQL_TEXT);
+    }
 }
 
 void *table_message(Arena *arena, const Table *table, const SqlValue *row)
@@ -116,17 +145,17 @@ void *table_message(Arena *arena, const Table *table, const SqlValue *row)
         if (row[i].is_null)
             continue;
         if (table->columns[i].is_whole) {
-            ProtobufCBinaryData bytes = {row[i].size, (uint8_t *)row[i].bytes};
-            ProtobufCMessage *whole = message_unpack(arena, table->type, bytes, NULL);
-            message = whole ? whole : message;
+            message = unpack(arena, table, &row[i]);
             continue;
         }
         Place place = locate(message, &table->columns[i], arena);
         g_assert(place.member);
-        if (place.field->label == PROTOBUF_C_LABEL_REPEATED)
-            set_list(message, arena, place, &row[i]);
-        else
+        if (place.field->label != PROTOBUF_C_LABEL_REPEATED)
             set(arena, place, &row[i]);
+        else if (place.field->type == PROTOBUF_C_TYPE_MESSAGE)
+            copy_list(message, unpack(arena, table, &row[i]), place.field);
+        else
+            set_list(message, arena, place, &row[i]);
     }
     return message;
 }

@@ -1,5 +1,6 @@
 /* A table whose rows are protobuf messages. The message's descriptor gives each column's type:
- * an enum is kept as its name, a timestamp as microseconds, and a list of texts as a JSON array.
+ * an enum is kept as its name, a timestamp as microseconds, a list of texts as a JSON array, and
+ * a list of messages as the encoding of a row's message that has nothing else.
  * Private to this folder. */
 #pragma once
 
@@ -17,6 +18,8 @@ typedef struct {
     const char *computed;
     /* The column holds the whole encoded message, and those after it replace some of its fields. */
     bool is_whole;
+    /* For a text that cannot be absent in the message, where empty means that there is none. */
+    bool empty_is_null;
 } Column;
 
 typedef struct {

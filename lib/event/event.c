@@ -72,6 +72,14 @@ bool event_check_labels(const char *const *labels, size_t count, GError **error)
            FAULT(error, FAULT_INVALID_ARGUMENT, "must be at most %d", MAX_LABELS);
 }
 
+bool event_check_image(const Pb__Image *image, GError **error)
+{
+    const char *const types[] = {"image/png", "image/jpeg", "image/webp", NULL};
+    return (image->data.len > 0 && g_strv_contains(types, image->media_type)) ||
+           FAULT(error, FAULT_INVALID_ARGUMENT,
+                 "image must have data, of the type image/png, image/jpeg or image/webp");
+}
+
 static bool is_set(const void *member, ProtobufCType type)
 {
     if (type == PROTOBUF_C_TYPE_STRING)
@@ -106,14 +114,11 @@ static bool check_kind(const Event *event, GError **error)
          event->task_finished->status > PB__TASK_STATUS__TASK_STATUS_ERROR))
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "status must be SUCCEEDED, FAILED, CANCELLED or ERROR");
-    if (event->event_case == PB__REPORT_REQUEST__EVENT_STEP_SCREENSHOT) {
-        const char *const types[] = {"image/png", "image/jpeg", "image/webp", NULL};
-        const Pb__Image *image = event->step_screenshot->image;
-        if (image->data.len == 0 || !g_strv_contains(types, image->media_type))
-            return FAULT(error, FAULT_INVALID_ARGUMENT,
-                         "image must have data, of the type image/png, image/jpeg or image/webp");
-    }
-    return true;
+    if (event->event_case == PB__REPORT_REQUEST__EVENT_STEP_TOOLS &&
+        event->step_tools->n_tools == 0)
+        return FAULT(error, FAULT_INVALID_ARGUMENT, "tools is required");
+    return event->event_case != PB__REPORT_REQUEST__EVENT_STEP_SCREENSHOT ||
+           event_check_image(event->step_screenshot->image, error);
 }
 
 static size_t limit_of(const Event *event)

@@ -47,3 +47,6 @@ const char *event_check_goal(Arena *arena, const char *goal, GError **error);
 
 /* The rule for the labels of devices and tasks. The message starts with "must be". */
 bool event_check_labels(const char *const *labels, size_t count, GError **error);
+
+/* Fails with INVALID_ARGUMENT unless it has data, of a type that models and browsers take. */
+bool event_check_image(const Pb__Image *image, GError **error);

@@ -2,6 +2,7 @@
 
 #include "base/fault.h"
 #include "base/text.h"
+#include "event/event.h"
 #include "llm/advice.h"
 #include "llm/channel.h"
 #include "llm/response.h"
@@ -14,8 +15,6 @@ struct Llm {
     LlmChannel *channel;
     const char *description;
 };
-
-static const char *const image_types[] = {"image/png", "image/jpeg", "image/webp", NULL};
 
 Llm *llm_new(const LlmSettings *settings, GError **error)
 {
@@ -52,9 +51,8 @@ const char *llm_describe(const Llm *llm)
 static bool attach_image(LlmQuestion *question, Arena *arena, const Pb__Image *image,
                          GError **error)
 {
-    if (!g_strv_contains(image_types, image->media_type) || image->data.len == 0)
-        return FAULT(error, FAULT_INVALID_ARGUMENT,
-                     "the image needs data, and the type image/png, image/jpeg or image/webp");
+    if (!event_check_image(image, error))
+        return false;
     question->image_type = image->media_type;
     question->image_base64 =
         arena_adopt(arena, g_base64_encode(image->data.data, image->data.len), g_free);

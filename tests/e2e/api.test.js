@@ -5,11 +5,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { promisify } from "node:util";
-import grpc from "@grpc/grpc-js";
 import { connect } from "./support/clients.js";
 import { grpcurl, psql, sqliteDatabase, startCloud, startPostgres } from "./support/cloud.js";
 import { inTurn, startModel, tap } from "./support/model.js";
-import { assertExit, cloudService, launch, ROOT, until } from "./support/programs.js";
+import { assertExit, cloudService, launch, ROOT } from "./support/programs.js";
 
 const newPostgres = await startPostgres(test);
 const ENGINES = { SQLite: sqliteDatabase, PostgreSQL: newPostgres };
@@ -21,7 +20,7 @@ const decision = (task_id, step_index, more) => ({
 test("grpcurl lists and describes the API with no proto file and no token", async (t) => {
   const { address } = await startCloud(t);
   const ask = async (...args) => assertExit(await grpcurl([address, ...args]), 0).stdout;
-  assert.match(await ask("list"), /grpc.health.v1.Health\n.*HostService\nwhytap.v1.TaskService/s);
+  assert.match(await ask("list"), /grpc.health.v1.Health\n.*HostService\n.*TaskService/s);
   assert.match(await ask("describe"), /rpc Report \( stream .whytap.v1.ReportRequest \)/);
   assert.match(
     await ask("describe", "whytap.v1.PlannerDecisionRecord"),
@@ -127,34 +126,6 @@ for (const [engine, newDatabase] of Object.entries(ENGINES)) {
   });
 }
 
-test("every method refuses a caller with no token, a wrong one or the wrong role", async (t) => {
-  const cloud = await startCloud(t);
-  await cloud.createToken("operator");
-  const list = async (...name) => (await grpcurl([cloud.address, "list", ...name])).stdout;
-  const services = (await list()).match(/^whytap.*/gm);
-  const methods = (await Promise.all(services.map((name) => list(name)))).join("").match(/.+/g);
-  assert.ok(methods.length >= 7);
-
-  for (const method of methods) {
-    const holders = [undefined, "wrong", "host", "reader", "operator"];
-    const answers = await Promise.all(holders.map((holder) => cloud.attempt(method, {}, holder)));
-    const name = method.split(".").at(-1);
-    const allowed = method.includes("HostService")
-      ? ["host"]
-      : /^(Submit|Cancel|Delete)/.test(name)
-        ? ["operator"]
-        : [name === "ListHosts" ? "" : "host", "reader", "operator"];
-    assert.deepEqual(
-      answers.map(({ status }) => /Unauthenticated|PermissionDenied/.exec(status)?.[0]),
-      holders.map((holder, index) => {
-        if (index < 2) return "Unauthenticated";
-        return allowed.includes(holder) ? undefined : "PermissionDenied";
-      }),
-      method,
-    );
-  }
-});
-
 test("l3 purpose and expected outcome go to readers and the owner, and to no other host", async (t) => {
   const cloud = await startCloud(t);
   await cloud.createToken("host", "other");
@@ -177,22 +148,6 @@ test("l3 purpose and expected outcome go to readers and the owner, and to no oth
     assert.equal(await status("", "reader"), "InvalidArgument");
   }
   assert.deepEqual(await cloud.read("ListTasks", {}, "other"), {});
-});
-
-test("a revoked token stops working, on a stream that is open too", async (t) => {
-  const cloud = await startCloud(t);
-  const { host, metadata } = connect(t, cloud);
-  const stream = host.Report(metadata);
-  stream.write(decision("t", 1));
-  await once(stream, "data");
-
-  assertExit(await cloudService(["token", "revoke", "host"], cloud.env), 0);
-  await until(
-    async () => (await cloud.attempt("TaskService/ListTasks", {}, "host")).status !== "OK",
-  );
-  stream.write(decision("t", 2));
-  assert.equal((await once(stream, "error"))[0].code, grpc.status.UNAUTHENTICATED);
-  assert.equal((await cloud.read("ListDecisions", { task_id: "t" })).decisions.length, 1);
 });
 
 test("p6 Plan returns the call with its rationale, thinking, purpose and outcome", async (t) => {

@@ -16,7 +16,14 @@ static void add_task(Store *store, Arena *arena, const char *task_id, const char
     Pb__TaskStarted *start = message_new(arena, &pb__task_started__descriptor);
     start->task_id = task_id;
     start->goal = "a private goal";
-    REPORT(store, "h", start, decision, screenshot);
+    Pb__Tool *tool = message_new(arena, &pb__tool__descriptor);
+    tool->name = shared;
+    Pb__StepTools *tools = message_new(arena, &pb__step_tools__descriptor);
+    tools->task_id = task_id;
+    tools->step_index = 1;
+    tools->n_tools = 1;
+    tools->tools = &tool;
+    REPORT(store, "h", start, decision, screenshot, tools);
 }
 
 static gint64 count(Store *store, const char *rows)
@@ -35,12 +42,14 @@ TEST(deleting_frees_prompts_and_pictures_that_no_other_task_has)
 
     assert_ok(store_delete_task(store, "a", error) && store_delete_task(store, "c", error));
     assert_true(count(store, "system_prompt") == 1 && count(store, "image") == 1);
+    assert_int_equal(count(store, "toolset"), 1);
     assert_text(fixture_decisions(store, arena, "b")->decisions[0]->system_prompt, "common");
 
     assert_ok(store_delete_task(store, "b", error));
     const char *emptied[] = {
-        "system_prompt", "image",          "planner_decision_log", "step_screenshot",
-        "task_start",    "search_backlog", "decision_search",      "task WHERE goal <> ''"};
+        "system_prompt", "image",          "planner_decision_log",     "step_screenshot",
+        "task_start",    "search_backlog", "decision_search",          "task WHERE goal <> ''",
+        "toolset",       "step_tools",     "task WHERE step_count > 0"};
     for (size_t i = 0; i < G_N_ELEMENTS(emptied); i++)
         assert_int_equal(count(store, emptied[i]), 0);
 }
@@ -75,26 +84,55 @@ static void *delete_first(void *store)
     return GINT_TO_POINTER(store_delete_task(store, "first", NULL));
 }
 
+static void *report_second(void *store)
+{
+    g_autoptr(Arena) arena = arena_new();
+    add_task(store, arena, "second", "common");
+    return NULL;
+}
+
+static void await_waiters(Store *store, int wanted)
+{
+    while (count(store, "pg_locks WHERE NOT granted") < wanted &&
+           count(store, "task WHERE status = 'deleted'") == 0)
+        g_usleep(1000);
+}
+
+/* The lock stops the ingest after it has found the prompt present. */
 TEST(a_prompt_is_not_freed_under_a_row_that_is_being_stored)
 {
     fixture_need_postgresql("SQLite has one writer at a time");
     Store *store = fixture_store(arena);
     add_task(store, arena, "first", "common");
-    g_auto(SqlLease) ingest = sql_pool_lease(store->pool, error);
+    g_auto(SqlLease) brake = sql_pool_lease(store->pool, error);
     assert_ok(
-        sql_script(ingest.sql,
-                   "BEGIN; INSERT INTO planner_decision_log (task_id, step_index, tool_name, "
-                   "system_prompt_hash)"
-                   " SELECT 'second', 1, 'tap', hash FROM system_prompt;"
-                   " INSERT INTO system_prompt SELECT * FROM system_prompt ON CONFLICT DO NOTHING",
-                   error));
+        sql_script(brake.sql, "BEGIN; INSERT INTO search_backlog VALUES ('second', 1, 0)", error));
+    GThread *reporter = g_thread_new("reporter", report_second, store);
+    await_waiters(store, 1);
     GThread *deleter = g_thread_new("deleter", delete_first, store);
-    while (count(store, "pg_locks WHERE NOT granted") == 0 &&
-           count(store, "task WHERE status = 'deleted'") == 0)
-        g_usleep(1000);
-    assert_ok(sql_script(ingest.sql, "COMMIT", error));
+    await_waiters(store, 2);
+    assert_ok(sql_script(brake.sql, "ROLLBACK", error));
+    g_thread_join(reporter);
     assert_non_null(g_thread_join(deleter));
     assert_text(fixture_decisions(store, arena, "second")->decisions[0]->system_prompt, "common");
+}
+
+/* The lock stops the deletion at its last table, with all its other locks held. */
+TEST(a_deletion_in_progress_holds_up_no_other_task)
+{
+    fixture_need_postgresql("SQLite has one writer at a time");
+    Store *store = fixture_store(arena);
+    add_task(store, arena, "first", "common");
+    add_task(store, arena, "second", "common");
+    g_auto(SqlLease) brake = sql_pool_lease(store->pool, error);
+    assert_ok(sql_script(brake.sql, "BEGIN; LOCK task_finish", error));
+    GThread *deleter = g_thread_new("deleter", delete_first, store);
+    await_waiters(store, 1);
+    add_task(store, arena, "third", "common");
+    add_task(store, arena, "fourth", "its own");
+    assert_int_equal(count(store, "task WHERE status = 'deleted'"), 0);
+    assert_ok(sql_script(brake.sql, "ROLLBACK", error));
+    assert_non_null(g_thread_join(deleter));
 }
 
 int main(void)
@@ -104,6 +142,7 @@ int main(void)
         cmocka_unit_test(a_deleted_task_stays_deleted),
         cmocka_unit_test(retention_deletes_only_tasks_that_are_over_and_old),
         cmocka_unit_test(a_prompt_is_not_freed_under_a_row_that_is_being_stored),
+        cmocka_unit_test(a_deletion_in_progress_holds_up_no_other_task),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

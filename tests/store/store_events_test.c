@@ -1,6 +1,7 @@
 #include "fixture.h"
 #include "message/timestamp.h"
 #include "store/ingest.h"
+#include "store/offer.h"
 
 TEST(l1_the_log_holds_the_prompt_the_call_and_four_nullable_texts)
 {
@@ -18,7 +19,7 @@ TEST(l1_the_log_holds_the_prompt_the_call_and_four_nullable_texts)
                       "SELECT user_prompt, tool_name, rationale, thinking, purpose,"
                       " expected_outcome FROM planner_decision_log ORDER BY step_index");
     const char *expected[] = {"prompt", "tap", "because", "",   "in order to", "it shows",
-                              "",       "tap", NULL,      NULL, NULL,          NULL};
+                              NULL,     "tap", NULL,      NULL, NULL,          NULL};
     assert_int_equal(rows->count, 2);
     for (size_t i = 0; i < G_N_ELEMENTS(expected); i++)
         assert_text(rows->cells[i].bytes, expected[i]);
@@ -65,6 +66,10 @@ static void *filled(Arena *arena, const ProtobufCMessageDescriptor *type)
     for (const ProtobufCFieldDescriptor *field = type->fields;
          field < type->fields + type->n_fields; field++) {
         void *member = message_member(message, field);
+        if (field->label == PROTOBUF_C_LABEL_REPEATED) {
+            *message_count(message, field) = 1;
+            member = *(void **)member = ARENA_NEW(arena, void *, 1);
+        }
         if (field->type == PROTOBUF_C_TYPE_MESSAGE)
             *(void **)member = filled(arena, field->descriptor);
         else if (field->type == PROTOBUF_C_TYPE_BYTES)
@@ -98,6 +103,8 @@ TEST(every_field_of_every_kind_of_event_reads_back)
     assert_same(arena, page->verdicts[0], filled(arena, &pb__step_verdict__descriptor));
     assert_same(arena, store_get_screenshot(store, arena, "t", G_MAXINT32, error),
                 filled(arena, &pb__step_screenshot__descriptor));
+    assert_same(arena, store_get_offer(&(bool){false}, store, arena, "t", G_MAXINT32, error),
+                filled(arena, &pb__step_tools__descriptor));
 
     Pb__ListModelMissesRequest *request =
         message_new(arena, &pb__list_model_misses_request__descriptor);

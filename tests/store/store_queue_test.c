@@ -35,7 +35,7 @@ static const char *claim(Store *store, Arena *arena, const Pb__Device *taker, gi
 
 static Pb__TaskStatus status_of(Store *store, Arena *arena, const char *task_id)
 {
-    const Pb__Task *task = store_peek_task(store, arena, task_id, NULL);
+    const Pb__Task *task = store_get_task(store, arena, task_id, NULL);
     assert_non_null(task);
     return task->status;
 }

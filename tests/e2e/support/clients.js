@@ -1,24 +1,34 @@
 // Clients made from the proto files by @grpc/grpc-js.
 import { join } from "node:path";
+import { promisify } from "node:util";
 import grpc from "@grpc/grpc-js";
 import { loadSync } from "@grpc/proto-loader";
 import { ROOT } from "./programs.js";
 
-const definition = loadSync(["whytap/v1/host_service.proto", "whytap/v1/task_service.proto"], {
-  includeDirs: [join(ROOT, "proto")],
-  keepCase: true,
-  defaults: true,
-  enums: String,
-});
+const SERVICES = { host: "Host", tasks: "Task", insight: "Insight", skills: "Skill" };
+const definition = loadSync(
+  Object.values(SERVICES).map((name) => `whytap/v1/${name.toLowerCase()}_service.proto`),
+  { includeDirs: [join(ROOT, "proto")], keepCase: true, defaults: true, enums: String },
+);
+const { v1 } = grpc.loadPackageDefinition(definition).whytap;
 
-/** `metadata` carries the token of `holder`. */
-export function connect(scope, cloud, holder = "host") {
-  const { HostService, TaskService } = grpc.loadPackageDefinition(definition).whytap.v1;
-  const [host, tasks] = [HostService, TaskService].map(
-    (Service) => new Service(cloud.address, grpc.credentials.createInsecure()),
+/**
+ * A client for each of SERVICES. `metadata` carries the token of `holder`, and
+ * `call("skills.GetSkill", request)` makes a unary call with it.
+ */
+export function connect(scope, cloud, holder = "host", options = {}) {
+  const clients = Object.fromEntries(
+    Object.entries(SERVICES).map(([key, name]) => [
+      key,
+      new v1[`${name}Service`](cloud.address, grpc.credentials.createInsecure(), options),
+    ]),
   );
-  scope.after(() => [host, tasks].map((client) => client.close()));
+  scope.after(() => Object.values(clients).map((client) => client.close()));
   const metadata = new grpc.Metadata();
   metadata.set("authorization", `Bearer ${cloud.tokens[holder]}`);
-  return { host, tasks, metadata };
+  const call = (name, request) => {
+    const [key, method] = name.split(".");
+    return promisify(clients[key][method]).call(clients[key], request, metadata);
+  };
+  return { ...clients, metadata, call };
 }
