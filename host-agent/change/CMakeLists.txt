@@ -1,3 +1,3 @@
 whytap_module(change
-  SOURCES change.c
+  SOURCES change.c neighbour.c
   PUBLIC whytap_screen)

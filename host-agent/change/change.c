@@ -1,5 +1,6 @@
 #include "change/change.h"
 
+#include "change/neighbour.h"
 #include "screen/rect.h"
 
 /* A copy in which only a field can have the focus. */
@@ -49,9 +50,13 @@ const ScreenElement *change_follow(const Screen *before, const ScreenElement *el
     GPtrArray *are = namesakes(arena, after, element);
     if (were->len == 1 && are->len == 1)
         return are->pdata[0];
+    /* The next row's button may have moved into its place. */
+    const char *neighbour = neighbour_of(before, element).label;
     for (guint i = 0; i < are->len; i++) {
-        if (rect_equal(((const ScreenElement *)are->pdata[i])->rect, element->rect))
-            return are->pdata[i];
+        const ScreenElement *other = are->pdata[i];
+        if (rect_equal(other->rect, element->rect) &&
+            g_strcmp0(neighbour_of(after, other).label, neighbour) == 0)
+            return other;
     }
     return NULL;
 }

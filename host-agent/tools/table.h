@@ -1,4 +1,4 @@
-/* The rows of table.c, and the functions that they name. Private to this folder. */
+/* The rows of table.c, and the functions that they name. */
 #pragma once
 
 #include "tools/tool.h"
@@ -37,6 +37,13 @@ typedef struct {
 
 /* Ends with a row of zeros. A name may have one row for each platform. */
 extern const Tool tool_table[];
+
+/* NULL if the tool has none of that name. */
+const Parameter *tool_parameter(const Tool *tool, const char *name);
+
+/* `value` is NULL if the call lacks it. Fails with INVALID_ARGUMENT, saying what it must be. */
+bool tool_check_argument(const Tool *tool, const Parameter *parameter, const json_t *value,
+                         GError **error);
 
 bool action_tap(ToolCall *call, GError **error);
 bool action_double_tap(ToolCall *call, GError **error);

@@ -81,15 +81,34 @@ static bool fits(const Parameter *parameter, const json_t *value)
            (!parameter->choices || g_strv_contains(parameter->choices, json_string_value(value)));
 }
 
+const Parameter *tool_parameter(const Tool *tool, const char *name)
+{
+    for (const Parameter *parameter = tool->parameters; parameter->name; parameter++) {
+        if (g_str_equal(parameter->name, name))
+            return parameter;
+    }
+    return NULL;
+}
+
+bool tool_check_argument(const Tool *tool, const Parameter *parameter, const json_t *value,
+                         GError **error)
+{
+    if (fits(parameter, value))
+        return true;
+    g_autofree char *choices =
+        parameter->choices ? g_strjoinv(", ", (char **)parameter->choices) : NULL;
+    return FAULT(error, FAULT_INVALID_ARGUMENT, "%s needs a valid %s (%s)", tool->name,
+                 parameter->name, choices ? choices : type_names[parameter->type]);
+}
+
 /* The planner has checked these too, but it may be on another machine. */
 static bool check_arguments(ToolCall *call, const Tool *tool, GError **error)
 {
     const Screen *screen = device_screen(call->device);
     for (const Parameter *parameter = tool->parameters; parameter->name; parameter++) {
         const json_t *value = json_object_get(call->arguments, parameter->name);
-        if (!fits(parameter, value))
-            return FAULT(error, FAULT_INVALID_ARGUMENT, "%s needs a valid %s", tool->name,
-                         parameter->name);
+        if (!tool_check_argument(tool, parameter, value, error))
+            return false;
         if (value && g_str_equal(parameter->name, "element") &&
             !(call->element = screen_element(screen, json_integer_value(value))))
             return FAULT(error, FAULT_INVALID_ARGUMENT,

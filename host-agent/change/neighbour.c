@@ -1,0 +1,61 @@
+#include "change/neighbour.h"
+
+#include "screen/rect.h"
+
+#define FAR G_MAXINT64
+
+typedef gint64 Distance(const ScreenElement *element, const ScreenElement *other);
+
+static bool has_role(const ScreenElement *element, const char *role)
+{
+    return g_str_equal(element->role, role);
+}
+
+/* A button says what it does, and not what it does that to. */
+static bool names_a_thing(const ScreenElement *element)
+{
+    return !has_role(element, "button") && !(element->state & ELEMENT_EDITABLE);
+}
+
+static gint64 around(const ScreenElement *element, const ScreenElement *other)
+{
+    bool holds = other->id < element->id && rect_encloses(other->rect, element->rect);
+    return holds ? rect_area(other->rect) : FAR;
+}
+
+static gint64 in_line(const ScreenElement *element, const ScreenElement *other)
+{
+    if (!names_a_thing(other) || !rect_shares_line(element->rect, other->rect))
+        return FAR;
+    bool is_before = other->rect.x <= element->rect.x;
+    return is_before ? element->rect.x - other->rect.x : (gint64)G_MAXINT + other->rect.x;
+}
+
+static gint64 before(const ScreenElement *element, const ScreenElement *other)
+{
+    return names_a_thing(other) && other->id < element->id ? element->id - other->id : FAR;
+}
+
+Neighbour neighbour_of(const Screen *screen, const ScreenElement *element)
+{
+    static Distance *const measures[] = {
+        [NEIGHBOUR_AROUND] = around, [NEIGHBOUR_IN_LINE] = in_line, [NEIGHBOUR_BEFORE] = before};
+
+    for (Nearness nearness = 0; nearness < NEIGHBOUR_NONE; nearness++) {
+        const char *label = NULL;
+        gint64 least = FAR;
+        for (int i = 0; i < screen->count; i++) {
+            const ScreenElement *other = &screen->elements[i];
+            bool may_serve = other->label && g_strcmp0(other->label, element->label) != 0 &&
+                             !has_role(other, "list") && !has_role(other, "dialog");
+            gint64 distance = may_serve ? measures[nearness](element, other) : FAR;
+            if (distance < least) {
+                least = distance;
+                label = other->label;
+            }
+        }
+        if (label)
+            return (Neighbour){label, nearness};
+    }
+    return (Neighbour){NULL, NEIGHBOUR_NONE};
+}

@@ -1,0 +1,89 @@
+#include "skills/aim.h"
+
+#include "change/neighbour.h"
+#include "message/message.h"
+#include "skills/mention.h"
+
+typedef struct {
+    Arena *arena;
+    const char *goal;
+    const json_t *values;
+} Context;
+
+static bool has_value(const Context *context, const char *text)
+{
+    return g_strcmp0(mention_replace(context->arena, text, context->values), text) != 0;
+}
+
+/* A row's later parts are mostly its status, which changes. This gives the first `count` parts, and
+ * those that the goal speaks of. A part that is a parameter stands for the whole row. */
+static const char *shorten(const Context *context, const char *label, guint count)
+{
+    char **parts = target_parts(context->arena, label);
+    bool is_picked = has_value(context, label);
+    GString *kept = arena_string(context->arena);
+    size_t length = 0;
+    for (guint i = 0; parts[i]; i++) {
+        bool is_named = mention_is_exact(context->goal, parts[i]) &&
+                        mention_count_shared(context->goal, parts[i]) > 0;
+        bool is_kept = is_picked ? has_value(context, parts[i]) : i < count || is_named;
+        g_string_append_printf(kept, "%s%s", i ? TARGET_PART_MARK : "",
+                               is_kept ? mention_replace(context->arena, parts[i], context->values)
+                                       : "*");
+        length = is_kept ? kept->len : length;
+    }
+    return g_string_truncate(kept, length)->str;
+}
+
+static bool is_alone_in_role(const Screen *screen, const ScreenElement *element)
+{
+    int count = 0;
+    for (int i = 0; i < screen->count; i++)
+        count += g_str_equal(screen->elements[i].role, element->role);
+    return count == 1;
+}
+
+/* The only Delete button on the screen is still its own row's. */
+static bool needs_neighbour(const Context *context, const ScreenElement *element,
+                            Neighbour neighbour)
+{
+    if (!neighbour.label || has_value(context, element->label))
+        return false;
+    const char *name = target_parts(context->arena, neighbour.label)[0];
+    bool is_input = mention_is_listed("|field|select|", element->role);
+    return (!element->label && !is_input) ||
+           (neighbour.nearness == NEIGHBOUR_AROUND && g_strcmp0(name, element->label) != 0) ||
+           (neighbour.nearness == NEIGHBOUR_IN_LINE && !is_input &&
+            (has_value(context, neighbour.label) || mention_in_any_case(context->goal, name)));
+}
+
+Pb__Target *aim_at(Arena *arena, const Screen *screen, const ScreenElement *element,
+                   const char *goal, const json_t *values)
+{
+    const Context context = {arena, goal, values};
+    const Neighbour neighbour = neighbour_of(screen, element);
+    Pb__Target *target = message_new(arena, &pb__target__descriptor);
+    target->role = element->role;
+
+    /* An input with no name of its own borrows whatever text is near, or its own value. */
+    bool is_input = mention_is_listed("|field|select|", element->role);
+    if (is_input && is_alone_in_role(screen, element) &&
+        (!element->label || has_value(&context, element->label)))
+        return target;
+
+    guint most_parts = MAX(g_strv_length(target_parts(arena, element->label)),
+                           g_strv_length(target_parts(arena, neighbour.label)));
+    for (int with_neighbour = needs_neighbour(&context, element, neighbour);
+         with_neighbour <= (neighbour.label != NULL); with_neighbour++) {
+        for (guint count = 1; count <= MAX(most_parts, 1); count++) {
+            target->label = shorten(&context, element->label, count);
+            target->beside = with_neighbour ? shorten(&context, neighbour.label, count) : NULL;
+            const GPtrArray *found = target_find(arena, screen, target, values);
+            /* The next value need not have the twin that this one has. */
+            bool is_picked = !with_neighbour && has_value(&context, element->label);
+            if (found->len > 0 && (found->len == 1 ? found->pdata[0] == element : is_picked))
+                return target;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,84 @@
+#include "skills/answer.h"
+
+#include "change/neighbour.h"
+#include "screen/words.h"
+#include "skill/wording.h"
+#include "skills/mention.h"
+#include "skills/target.h"
+
+#include <string.h>
+
+bool answer_is_asked_for(const char *goal)
+{
+    return g_regex_match_simple(
+        "[?？؟]\\W*$|^(is|are|do|does|did|has|have|can I|when|where|who|why)\\b|"
+        "\\b(what|what's|which|whether|how (many|much|long|old|far)|tell me|find out|look up|"
+        "check if|see if|report|read|count)\\b",
+        goal, G_REGEX_CASELESS, 0);
+}
+
+/* An element's text by itself, and after its neighbour's, for a value that has no words. */
+static GPtrArray *list_lines(Arena *arena, const Screen *screen)
+{
+    GPtrArray *lines = arena_list(arena);
+    for (int i = 0; i < screen->count; i++) {
+        const ScreenElement *element = &screen->elements[i];
+        const char *line = words_join(arena, element->label, element->value);
+        if (line && !(element->state & ELEMENT_PASSWORD))
+            g_ptr_array_add(lines, (char *)line);
+    }
+    for (int i = 0; i < screen->count; i++) {
+        const ScreenElement *element = &screen->elements[i];
+        const char *neighbour = neighbour_of(screen, element).label;
+        if (element->label && neighbour && g_str_equal(element->role, "text"))
+            g_ptr_array_add(
+                lines, arena_printf(arena, "%s" TARGET_PART_MARK "%s", neighbour, element->label));
+    }
+    return lines;
+}
+
+const char *answer_read(Arena *arena, const Screen *screen, const char *pattern,
+                        const json_t *values)
+{
+    const char *mark = strstr(pattern, SKILL_ANSWER);
+    const char *start =
+        wording_fill(arena, arena_copy(arena, pattern, (size_t)(mark - pattern)), values);
+    const char *end = wording_fill(arena, mark + strlen(SKILL_ANSWER), values);
+    const GPtrArray *lines = list_lines(arena, screen);
+    const char *answer = NULL;
+    for (guint i = 0; i < lines->len; i++) {
+        const char *line = lines->pdata[i];
+        if (strlen(line) <= strlen(start) + strlen(end) || !g_str_has_prefix(line, start) ||
+            !g_str_has_suffix(line, end))
+            continue;
+        const char *middle =
+            arena_copy(arena, line + strlen(start), strlen(line) - strlen(start) - strlen(end));
+        if (strstr(middle, TARGET_PART_MARK))
+            continue;
+        if (answer && !g_str_equal(answer, middle))
+            return NULL;
+        answer = middle;
+    }
+    return answer;
+}
+
+const char *answer_learn(Arena *arena, const Screen *screen, const char *answer,
+                         const json_t *values)
+{
+    const GPtrArray *lines = list_lines(arena, screen);
+    for (guint i = 0; i < lines->len; i++) {
+        const char *line = lines->pdata[i];
+        const char *at = mention_find(line, line, answer);
+        if (!at)
+            continue;
+        const char *start = arena_copy(arena, line, (size_t)(at - line));
+        const char *end = at + strlen(answer);
+        const char *pattern =
+            arena_printf(arena, "%s" SKILL_ANSWER "%s", mention_replace(arena, start, values),
+                         mention_replace(arena, end, values));
+        if (g_regex_match_simple("\\pL{2}", arena_printf(arena, "%s%s", start, end), 0, 0) &&
+            g_strcmp0(answer_read(arena, screen, pattern, values), answer) == 0)
+            return pattern;
+    }
+    return NULL;
+}

@@ -1,0 +1,174 @@
+#include "skills/effect.h"
+
+#include "change/change.h"
+#include "message/message.h"
+#include "skills/aim.h"
+#include "skills/mention.h"
+#include "skills/page.h"
+#include "skills/route.h"
+#include "skills/sign.h"
+#include "tools/tool.h"
+
+#include <string.h>
+
+enum { LONGEST_SIGN = 80, FEW_NEW_TEXTS = 2 };
+
+static Pb__Sign *add(GPtrArray *signs, Arena *arena, Pb__SignKind kind, const char *text)
+{
+    Pb__Sign *sign = message_new(arena, &pb__sign__descriptor);
+    sign->kind = kind;
+    sign->text = text;
+    g_ptr_array_add(signs, sign);
+    return sign;
+}
+
+/* False if the step set no state. */
+static bool add_state(GPtrArray *signs, Arena *arena, FlowStep *step, const Footstep *footstep,
+                      const json_t *values)
+{
+    if (!step->target || !route_step_is(footstep, "tap"))
+        return false;
+    const GPtrArray *found = target_find(arena, footstep->after, step->target, values);
+    const char *was = target_state(footstep->before, footstep->element);
+    const char *is = found->len == 1 ? target_state(footstep->after, found->pdata[0]) : NULL;
+    bool was_set = footstep->result == FOOTSTEP_NEEDLESS ||
+                   mention_is_listed("|radio|tab|", footstep->element->role);
+    if (is && (was_set || g_strcmp0(was, is) != 0)) {
+        add(signs, arena, SIGN(STATE), is);
+        return true;
+    }
+    /* A switch that asks first, or vanishes: from the other state, the tap would do the opposite.
+     */
+    if (footstep->element->state & (ELEMENT_CHECKED | ELEMENT_UNCHECKED))
+        step->target->state = was;
+    return false;
+}
+
+static void add_value(GPtrArray *signs, Arena *arena, const FlowStep *step,
+                      const Footstep *footstep, const json_t *values)
+{
+    const char *input = route_step_input(arena, footstep);
+    const GPtrArray *found =
+        input && step->target ? target_find(arena, footstep->after, step->target, values) : NULL;
+    if (found && found->len == 1 &&
+        g_strcmp0(((const ScreenElement *)found->pdata[0])->value, input) == 0)
+        add(signs, arena, SIGN(VALUE), mention_replace(arena, input, values));
+}
+
+/* The parameters that the step made appear or vanish, as adding or deleting an item does. */
+static void add_parameters(GPtrArray *signs, Arena *arena, const FlowStep *step,
+                           const Footstep *footstep, const json_t *values)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach((json_t *)values, name, value)
+    {
+        const char *mark = arena_printf(arena, "{{%s}}", name);
+        bool was = sign_is_shown(footstep->before, json_string_value(value));
+        bool is = sign_is_shown(footstep->after, json_string_value(value));
+        bool is_owner = step->target && step->target->beside && strstr(step->target->beside, mark);
+        if (is && !was)
+            add(signs, arena, SIGN(SHOWS), mark);
+        else if (was && !is && is_owner)
+            add(signs, arena, SIGN(HIDES), mark);
+    }
+}
+
+/* A new text that will be there the next time too: one that the model foresaw, or else a control's,
+ * or else a lone message. A list's content and anything with a number in it will not. */
+static const char *find_new_text(Arena *arena, const Footstep *footstep, bool must_be_foreseen)
+{
+    const char *foreseen = NULL, *control = NULL, *message = NULL;
+    int most_shared = 0, news = 0;
+    for (int i = 0; i < footstep->after->count; i++) {
+        const ScreenElement *element = &footstep->after->elements[i];
+        const char *text = target_parts(arena, element->label)[0];
+        if (!text || sign_is_shown(footstep->before, text))
+            continue;
+        news++;
+        if (strlen(text) > LONGEST_SIGN || strpbrk(text, G_CSET_DIGITS))
+            continue;
+        int shared = mention_count_shared(footstep->expected_outcome, text);
+        foreseen = shared > most_shared ? text : foreseen;
+        most_shared = MAX(shared, most_shared);
+        if (!control && mention_is_listed("|button|tab|field|switch|", element->role))
+            control = text;
+        if (mention_is_listed("|text|heading|", element->role))
+            message = text;
+    }
+    if (foreseen || must_be_foreseen)
+        return foreseen;
+    return control ? control : news <= FEW_NEW_TEXTS ? message : NULL;
+}
+
+static void add_news(GPtrArray *signs, Arena *arena, const FlowStep *step, const Footstep *footstep,
+                     EffectContext context)
+{
+    const char *page = page_name(arena, footstep->after);
+    const char *template = mention_replace(arena, page, context.values);
+    /* Each item may lead to a page of its own name. */
+    bool is_picked = step->target && target_varies(step->target);
+    if (!page_fits(page_name(arena, footstep->before), page)) {
+        if (!is_picked || !g_str_equal(page, template))
+            add(signs, arena, SIGN(PAGE), template);
+        return;
+    }
+    add_parameters(signs, arena, step, footstep, context.values);
+    const char *text = signs->len == 0 && !is_picked
+                           ? find_new_text(arena, footstep, step->template_json != NULL)
+                           : NULL;
+    if (text)
+        add(signs, arena, SIGN(SHOWS), mention_replace(arena, text, context.values));
+}
+
+void effect_learn(FlowStep *step, Arena *arena, const Footstep *footstep, EffectContext context)
+{
+    GPtrArray *signs = arena_list(arena);
+    if (!add_state(signs, arena, step, footstep, context.values)) {
+        add_value(signs, arena, step, footstep, context.values);
+        bool only_types = route_step_input(arena, footstep) && !route_step_submits(footstep);
+        if (!only_types && !context.is_passing)
+            add_news(signs, arena, step, footstep, context);
+        /* What a sign looks for may be there before the step, as the same item from yesterday. */
+        if (!only_types && change_is_real(footstep->before, footstep->after) &&
+            mention_is_listed("|tap|double_tap|long_press|type_text|press_key|answer_dialog|",
+                              footstep->tool))
+            add(signs, arena, SIGN(CHANGED), "");
+    }
+    MESSAGE_SET_LIST(step, signs, signs);
+}
+
+static bool sets_a_state(const Skill *skill)
+{
+    for (size_t i = 0; i < skill->n_steps; i++) {
+        const FlowStep *step = skill->steps[i];
+        if (step->n_signs > 0 && step->signs[0]->kind == SIGN(STATE))
+            return true;
+    }
+    return false;
+}
+
+void effect_learn_final(Skill *skill, Arena *arena, const Screen *last, const json_t *values)
+{
+    const ScreenElement *meant = NULL;
+    int most_shared = 0;
+    for (int i = 0; i < last->count; i++) {
+        const ScreenElement *element = &last->elements[i];
+        const char *name = target_parts(arena, element->label)[0];
+        if (!name || !(element->state & (ELEMENT_CHECKED | ELEMENT_UNCHECKED)))
+            continue;
+        /* The wording, since a parameter's own item has the signs of its step. */
+        int shared =
+            mention_count_shared(skill->wording, name) + mention_in_any_case(skill->wording, name);
+        meant = shared > most_shared ? element : meant;
+        most_shared = MAX(shared, most_shared);
+    }
+    Pb__Target *target = meant && !sets_a_state(skill) && !skill->answer
+                             ? aim_at(arena, last, meant, skill->goal, values)
+                             : NULL;
+    if (!target)
+        return;
+    GPtrArray *signs = arena_list(arena);
+    add(signs, arena, SIGN(STATE), target_state(last, meant))->target = target;
+    MESSAGE_SET_LIST(skill, final_signs, signs);
+}

@@ -1,0 +1,111 @@
+#include "skills/learn.h"
+
+#include "base/fault.h"
+#include "message/message.h"
+#include "skill/wording.h"
+#include "skills/aim.h"
+#include "skills/answer.h"
+#include "skills/effect.h"
+#include "skills/mention.h"
+#include "skills/page.h"
+#include "skills/parameters.h"
+#include "skills/route.h"
+#include "tools/tool.h"
+
+static bool works_anywhere(const Footstep *step)
+{
+    return mention_is_listed("|open_app|open_url|close_app|" TOOL_WAIT "|", step->tool) ||
+           g_strcmp0(document_text(step->arguments, "key"), "home") == 0;
+}
+
+/* NULL if no argument holds a parameter. */
+static const char *template_arguments(Arena *arena, const json_t *arguments, const json_t *values)
+{
+    static const char *const names[] = {"text", "option"};
+    json_t *templates = document_adopt(arena, json_object());
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        const char *text = document_text(arguments, names[i]);
+        const char *template = mention_replace(arena, text, values);
+        if (g_strcmp0(text, template) != 0)
+            json_object_set_new(templates, names[i], json_string(template));
+    }
+    return json_object_size(templates) > 0 ? document_dump(arena, templates) : NULL;
+}
+
+static FlowStep *learn_step(Arena *arena, const Footstep *footstep, const char *goal,
+                            EffectContext context, GError **error)
+{
+    const json_t *values = context.values;
+    FlowStep *step = message_new(arena, &pb__flow_step__descriptor);
+    step->tool_name = footstep->tool;
+    step->arguments_json = document_dump(arena, footstep->arguments);
+    step->template_json = template_arguments(arena, footstep->arguments, values);
+    step->purpose = mention_replace(arena, footstep->purpose, values);
+    step->expected_outcome = mention_replace(arena, footstep->expected_outcome, values);
+    if (!works_anywhere(footstep))
+        step->page =
+            mention_replace(arena, page_for(arena, footstep->before, footstep->element), values);
+    if (footstep->element &&
+        !(step->target = aim_at(arena, footstep->before, footstep->element, goal, values)))
+        return FAULT_NULL(error, FAULT_FAILED_PRECONDITION,
+                          "only its place tells %s from another like it",
+                          screen_render_element(arena, footstep->element));
+    effect_learn(step, arena, footstep, context);
+    return step;
+}
+
+static bool learn_steps(Skill *skill, Arena *arena, const GPtrArray *route, GError **error)
+{
+    GPtrArray *steps = arena_list(arena);
+    EffectContext context = {.values = skill_examples(arena, skill)};
+    for (guint i = 0; i < route->len; i++) {
+        context.is_passing = i + 1 < route->len && route_step_is(route->pdata[i + 1], TOOL_WAIT);
+        FlowStep *step = learn_step(arena, route->pdata[i], skill->goal, context, error);
+        if (!step)
+            return false;
+        g_ptr_array_add(steps, step);
+    }
+    MESSAGE_SET_LIST(skill, steps, steps);
+    return true;
+}
+
+static void learn_place(Skill *skill, Arena *arena, const Lesson *lesson, const GPtrArray *route)
+{
+    const Screen *first = lesson->trail->first;
+    skill->platform = page_platform(first);
+    if (route->len > 0 && works_anywhere(route->pdata[0]) &&
+        !route_step_is(route->pdata[0], TOOL_WAIT))
+        return;
+    skill->app = page_app(arena, first);
+    skill->start = lesson->start ? lesson->start : first->kind == SCREEN_WEB ? "" : skill->app;
+}
+
+Skill *learn_skill(Arena *arena, const Lesson *lesson, GError **error)
+{
+    const GPtrArray *route = route_find(arena, lesson->trail, lesson->goal, error);
+    if (!route)
+        return NULL;
+    Skill *skill = message_new(arena, &pb__skill__descriptor);
+    skill->goal = lesson->goal;
+    learn_place(skill, arena, lesson, route);
+    parameters_learn(skill, arena, route, lesson);
+    if (!learn_steps(skill, arena, route, error))
+        return NULL;
+
+    const json_t *values = skill_examples(arena, skill);
+    const Screen *last = lesson->trail->last;
+    bool has_answer = lesson->answer && *lesson->answer;
+    if (has_answer || answer_is_asked_for(wording_shape(arena, skill->wording))) {
+        skill->answer = message_new(arena, &pb__answer__descriptor);
+        skill->answer->pattern =
+            has_answer ? answer_learn(arena, last, lesson->answer, values) : NULL;
+    }
+    if (skill->n_steps == 0 && !(skill->answer && skill->answer->pattern))
+        return FAULT_NULL(error, FAULT_FAILED_PRECONDITION,
+                          "it did nothing that could be repeated");
+    effect_learn_final(skill, arena, last, values);
+
+    if (lesson->repairs && g_str_equal(skill->wording, lesson->repairs->wording))
+        skill->skill_id = lesson->repairs->skill_id;
+    return skill_complete(skill, arena, error) ? skill : NULL;
+}

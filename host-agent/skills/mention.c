@@ -1,0 +1,105 @@
+#include "skills/mention.h"
+
+#include <string.h>
+
+enum { SHORTEST_TELLING_WORD = 4 }; /* in bytes */
+
+/* Scripts with wide characters put no spaces between words. */
+static bool is_in_word(const char *at)
+{
+    gunichar character = g_utf8_get_char(at);
+    return g_unichar_isalnum(character) && !g_unichar_iswide(character);
+}
+
+static bool is_number_mark(const char *text, const char *at)
+{
+    return at > text && *at && strchr(".,:", *at) && g_ascii_isdigit(at[-1]) &&
+           g_ascii_isdigit(at[1]);
+}
+
+static bool is_boundary(const char *text, const char *at)
+{
+    if (at == text || !*at)
+        return true;
+    return !(is_in_word(g_utf8_prev_char(at)) && is_in_word(at)) && !is_number_mark(text, at) &&
+           !is_number_mark(text, at - 1);
+}
+
+static bool is_at(const char *text, const char *at, const char *phrase)
+{
+    return *phrase && g_str_has_prefix(at, phrase) && is_boundary(text, at) &&
+           is_boundary(text, at + strlen(phrase));
+}
+
+const char *mention_find(const char *text, const char *from, const char *phrase)
+{
+    for (const char *at = from; *phrase && (at = strstr(at, phrase)); at++) {
+        if (is_at(text, at, phrase))
+            return at;
+    }
+    return NULL;
+}
+
+bool mention_is_exact(const char *text, const char *phrase)
+{
+    return text && mention_find(text, text, phrase);
+}
+
+bool mention_in_any_case(const char *text, const char *phrase)
+{
+    g_autofree char *folded_text = text ? g_utf8_casefold(text, -1) : NULL;
+    g_autofree char *folded_phrase = g_utf8_casefold(phrase, -1);
+    return mention_is_exact(folded_text, folded_phrase);
+}
+
+bool mention_is_listed(const char *list, const char *word)
+{
+    g_autofree char *folded = g_utf8_strdown(word ? word : "", -1);
+    g_autofree char *entry = g_strconcat("|", folded, "|", NULL);
+    return strstr(list, entry) != NULL;
+}
+
+int mention_count_shared(const char *text, const char *phrase)
+{
+    g_auto(GStrv) words = g_str_tokenize_and_fold(phrase ? phrase : "", NULL, NULL);
+    int count = 0;
+    for (char **word = words; *word; word++)
+        count += strlen(*word) >= SHORTEST_TELLING_WORD && mention_in_any_case(text, *word);
+    return count;
+}
+
+/* The name of the longest value that is mentioned at `at`, or NULL. */
+static const char *name_at(const char *text, const char *at, const json_t *values)
+{
+    const char *found = NULL, *name;
+    size_t longest = 0;
+    json_t *value;
+    json_object_foreach((json_t *)values, name, value)
+    {
+        if (json_string_length(value) > longest && is_at(text, at, json_string_value(value))) {
+            found = name;
+            longest = json_string_length(value);
+        }
+    }
+    return found;
+}
+
+const char *mention_replace(Arena *arena, const char *text, const json_t *values)
+{
+    if (!text)
+        return NULL;
+    GString *template = arena_string(arena);
+    for (const char *at = text; *at;) {
+        const char *secret_end = g_str_has_prefix(at, "{{secret:") ? strstr(at, "}}") : NULL;
+        const char *name = name_at(text, at, values);
+        const char *next = name         ? at + strlen(document_text(values, name))
+                           : secret_end ? secret_end
+                                        : g_utf8_next_char(at);
+        if (name)
+            g_string_append_printf(template, "{{%s}}", name);
+        else
+            g_string_append_len(template, at, next - at);
+        at = next;
+    }
+    return template->str;
+}

@@ -1,0 +1,22 @@
+/* Where a skill is: the app, and the page with any question that covers it. Pure. */
+#pragma once
+
+#include "screen/screen.h"
+#include "whytap/v1/host.pb-c.h"
+
+Pb__Platform page_platform(const Screen *screen);
+
+/* The app's id or the site's host name; empty if it is not known. */
+const char *page_app(Arena *arena, const Screen *screen);
+
+/* The page's name, and after it " [dialog: QUESTION]" if a dialog is open. So a step that was
+ * learned under one question is never done under another, or under none. */
+const char *page_name(Arena *arena, const Screen *screen);
+
+/* The page on which `element` may be acted on. Closing suits a dialog of any question. */
+const char *page_for(Arena *arena, const Screen *screen, const ScreenElement *element);
+
+/* Numbers may differ in the page's own name, as counts do. A question of * stands for any. */
+bool page_fits(const char *wanted, const char *name);
+
+bool page_has_dialog(const Screen *screen);

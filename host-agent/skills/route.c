@@ -1,0 +1,138 @@
+#include "skills/route.h"
+
+#include "base/fault.h"
+#include "base/text.h"
+#include "change/change.h"
+#include "skills/mention.h"
+#include "skills/page.h"
+#include "skills/sign.h"
+#include "skills/target.h"
+#include "tools/tool.h"
+
+#define REFUSE(error, ...) FAULT(error, FAULT_FAILED_PRECONDITION, __VA_ARGS__)
+
+static const char ways_back[] = "|back|escape|navigate up|go back|cancel|close|";
+
+bool route_step_is(const Footstep *step, const char *tool)
+{
+    return g_str_equal(step->tool, tool);
+}
+
+const char *route_step_input(Arena *arena, const Footstep *step)
+{
+    const char *text = document_text(step->arguments, "text");
+    return text_trim(arena, text ? text : document_text(step->arguments, "option"));
+}
+
+bool route_step_submits(const Footstep *step)
+{
+    const char *text = document_text(step->arguments, "text");
+    return json_is_true(json_object_get(step->arguments, "submit")) ||
+           (text && g_str_has_suffix(text, "\n")) || route_step_is(step, "answer_dialog");
+}
+
+/* A step that changed nothing this time may be needed the next: the field had that text, the app
+ * was open, the radio button was set. And the last one may work unseen, as Copy does. */
+static bool is_needed(const Footstep *step, bool is_last)
+{
+    if (step->result == FOOTSTEP_FAILED || route_step_is(step, TOOL_REMEMBER))
+        return false;
+    if (step->result == FOOTSTEP_NEEDLESS || change_is_real(step->before, step->after))
+        return true;
+    if (step->result == FOOTSTEP_IN_DOUBT || step->is_unmet)
+        return false;
+    bool is_chosen = step->element && mention_is_listed("|radio|tab|", step->element->role) &&
+                     (step->element->state & (ELEMENT_CHECKED | ELEMENT_SELECTED));
+    return is_chosen || (is_last && step->is_met && route_step_is(step, "tap")) ||
+           mention_is_listed("|type_text|select_option|open_app|open_url|close_app|", step->tool);
+}
+
+static bool is_vertical_scroll(const Footstep *step)
+{
+    return (route_step_is(step, "scroll") || route_step_is(step, "swipe")) &&
+           mention_is_listed("|up|down|", document_text(step->arguments, "direction"));
+}
+
+static bool goes_back(const Footstep *step, const Screen *origin)
+{
+    const char *name = step->element ? step->element->label : document_text(step->arguments, "key");
+    return mention_is_listed(ways_back, name) || g_strcmp0(name, origin->page) == 0;
+}
+
+/* Two steps that end where they began may still have sent a message. They are a detour only if the
+ * model said that the first went wrong, or flipped one switch twice, or just looked at a page. */
+static bool is_detour(const Footstep *first, const Footstep *second, const char *goal, bool is_last)
+{
+    g_autoptr(Arena) arena = arena_new();
+    if (!route_step_is(first, "tap") || first->result != FOOTSTEP_DONE ||
+        change_is_real(first->before, second->after))
+        return false;
+    bool flips_twice = second->element && second->element->id == first->element->id &&
+                       (first->element->state & (ELEMENT_CHECKED | ELEMENT_UNCHECKED));
+    const char *name = target_parts(arena, first->element->label)[0];
+    bool is_asked_for = is_last || (name && mention_in_any_case(goal, name));
+    return first->is_unmet || (!is_asked_for && (flips_twice || goes_back(second, first->before)));
+}
+
+static const Footstep *top_of(const GPtrArray *route)
+{
+    return route->len > 0 ? route->pdata[route->len - 1] : NULL;
+}
+
+static void extend(GPtrArray *route, const Footstep *step, const char *goal, bool is_last)
+{
+    bool finds_own_way = step->element ? !is_vertical_scroll(step) : goes_back(step, step->after);
+    while (finds_own_way && top_of(route) && is_vertical_scroll(top_of(route)))
+        g_ptr_array_remove_index(route, route->len - 1);
+    if (top_of(route) && is_detour(top_of(route), step, goal, is_last))
+        g_ptr_array_remove_index(route, route->len - 1);
+    else
+        g_ptr_array_add(route, (void *)step);
+}
+
+/* Such a text is data, which will be different the next time. */
+static bool copies_from_screen(const Trail *trail, guint index, const char *goal)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const Footstep *step = trail->steps->pdata[index];
+    const char *text = text_trim(arena, document_text(step->arguments, "text"));
+    for (guint i = 0; text && !mention_in_any_case(goal, text) && i <= index; i++) {
+        const Footstep *earlier = trail->steps->pdata[i];
+        if (sign_is_shown(earlier->before, text) || route_step_is(earlier, TOOL_REMEMBER))
+            return true;
+    }
+    return false;
+}
+
+static bool check_step(const Trail *trail, guint index, const char *goal, GError **error)
+{
+    const Footstep *step = trail->steps->pdata[index];
+    if (step->result == FOOTSTEP_IN_DOUBT)
+        return REFUSE(error, "it is unknown whether one of its actions happened");
+    if (route_step_is(step, "tap_point"))
+        return REFUSE(error, "it tapped a point, which cannot be found again");
+    return !copies_from_screen(trail, index, goal) ||
+           REFUSE(error, "it typed something that it had read, which may differ the next time");
+}
+
+GPtrArray *route_find(Arena *arena, const Trail *trail, const char *goal, GError **error)
+{
+    const GPtrArray *steps = trail->steps;
+    if (trail->is_cut)
+        return FAULT_NULL(error, FAULT_FAILED_PRECONDITION, "it took more than %u steps",
+                          steps->len);
+    const Footstep *last = top_of(steps);
+    if (last && (last->is_unmet || last->result == FOOTSTEP_FAILED))
+        return FAULT_NULL(error, FAULT_FAILED_PRECONDITION, "its last expectation was not met");
+
+    GPtrArray *route = arena_list(arena);
+    for (guint i = 0; i < steps->len; i++) {
+        const Footstep *step = steps->pdata[i];
+        if (!is_needed(step, step == last))
+            continue;
+        if (!check_step(trail, i, goal, error))
+            return NULL;
+        extend(route, step, goal, step == last);
+    }
+    return route;
+}
