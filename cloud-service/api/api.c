@@ -37,6 +37,14 @@ static const RpcMethod methods[] = {
     {METHOD("InsightService/GetOverview", ROLE_READER | ROLE_OPERATOR, get_overview),
      .unary = api_get_overview},
     {METHOD("InsightService/AskAgain", ROLE_OPERATOR, ask_again), .unary = api_ask_again},
+
+    {METHOD("SkillService/SearchSkills", ANY_ROLE, search_skills), .unary = api_search_skills},
+    {METHOD("SkillService/ListSkills", ANY_ROLE, list_skills), .unary = api_list_skills},
+    {METHOD("SkillService/GetSkill", ANY_ROLE, get_skill), .unary = api_get_skill},
+    {METHOD("SkillService/PutSkill", ROLE_HOST | ROLE_OPERATOR, put_skill), .unary = api_put_skill},
+    {METHOD("SkillService/DeleteSkill", ROLE_OPERATOR, delete_skill), .unary = api_delete_skill},
+    {METHOD("SkillService/SwitchSkill", ROLE_OPERATOR, switch_skill), .unary = api_switch_skill},
+    {METHOD("SkillService/RecordReplay", ROLE_HOST, record_replay), .unary = api_record_replay},
     {0},
 };
 // clang-format on

@@ -14,3 +14,5 @@ UnaryHandler api_get_task, api_list_tasks, api_list_decisions, api_list_model_mi
 StreamHandler api_watch_task;
 UnaryHandler api_submit_task, api_cancel_task, api_delete_task;
 UnaryHandler api_get_caller, api_get_overview, api_ask_again;
+UnaryHandler api_search_skills, api_list_skills, api_get_skill, api_put_skill, api_delete_skill,
+    api_switch_skill, api_record_replay;

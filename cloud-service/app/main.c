@@ -7,6 +7,7 @@ static const CommandSettings serve_settings[] = {
     {&settings_tasks, 0},
     {&settings_plans, 0},
     {&llm_settings, offsetof(CloudSettings, model)},
+    {&embedding_settings, offsetof(CloudSettings, embedding)},
     {0},
 };
 static const CommandSettings health_settings[] = {

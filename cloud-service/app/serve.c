@@ -65,13 +65,17 @@ ExitCode command_serve(Arena *arena, const void *values, const char *operand G_G
         return cli_exit_code(*error);
 
     g_autoptr(Stop) stop = stop_new();
+    Shelf *shelf = arena_adopt(arena, shelf_new(store->pool, &settings->embedding, error),
+                               (GDestroyNotify)shelf_free);
+    if (!shelf)
+        return cli_exit_code(*error);
     sql_bell_relay(store->bell, store->url);
     gint64 lease_ms = settings->lease_seconds * 1000;
     g_autoptr(Upkeep) upkeep =
         upkeep_start(store, (UpkeepSettings){lease_ms, settings->silence_seconds * 1000,
                                              settings->retention_days * DAY_MS});
-    Api *api =
-        api_new((ApiParts){store, metrics_new(arena), models, settings->max_plans, lease_ms});
+    Api *api = api_new(
+        (ApiParts){store, shelf, metrics_new(arena), models, settings->max_plans, lease_ms});
     arena_adopt(arena, api, (GDestroyNotify)api_free);
     if (settings->metrics && !serve_metrics(arena, settings->metrics, api, error))
         return EXIT_UNUSABLE;

@@ -1,6 +1,7 @@
 /* Every setting of cloud-service. */
 #pragma once
 
+#include "llm/embedding_settings.h"
 #include "llm/settings.h"
 #include "rpc/security.h"
 
@@ -21,6 +22,7 @@ typedef struct {
     const char *name;
     bool json;
     LlmSettings model;
+    EmbeddingSettings embedding;
 } CloudSettings;
 
 /* Each fills a part of CloudSettings. */

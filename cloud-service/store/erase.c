@@ -84,7 +84,8 @@ static bool erase(Sql *sql, void *context, GError **error)
 
     /* The backlog first, which waits for an indexer that is at work on this task. */
     if (!delete_rows(sql, erasing, "search_backlog", error) ||
-        !delete_rows(sql, erasing, "decision_search", error))
+        !delete_rows(sql, erasing, "decision_search", error) ||
+        !delete_rows(sql, erasing, "skill_replay", error))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(record_tables); i++) {
         if (!delete_records(sql, erasing, record_tables[i], error))

@@ -4,7 +4,7 @@
 #include "message/message.h"
 #include "store/listing.h"
 #include "store/schema.h"
-#include "store/words.h"
+#include "words/words.h"
 
 #include <string.h>
 
@@ -56,7 +56,7 @@ int store_index_decisions(Store *store, GError **error)
     if (!rows)
         return -1;
     for (size_t i = 0; i < rows->count; i++)
-        sql_row(rows, i)[2] = sql_text(search_terms_of_text(arena, sql_row(rows, i)[2].bytes));
+        sql_row(rows, i)[2] = sql_text(words_of_text(arena, sql_row(rows, i)[2].bytes));
     if (rows->count > 0 && !store_transaction(store, index_rows, &(Indexing){store, rows}, error))
         return -1;
     return (int)rows->count;
@@ -82,7 +82,7 @@ static bool filter(Listing *listing, const Store *store, Arena *arena,
         return FAULT(error, FAULT_INVALID_ARGUMENT, "query must be at most %d bytes",
                      LONGEST_QUERY);
 
-    const char *terms = search_terms_of_query(arena, request->query);
+    const char *terms = words_of_query(arena, request->query);
     if (*terms)
         listing_where(listing, arena, has_terms(store), sql_text(terms));
     if (*request->tool_name)

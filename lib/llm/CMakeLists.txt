@@ -1,6 +1,6 @@
 whytap_module(llm
   SOURCES adaptation.c advice.c anthropic.c channel.c client_pool.c complaint.c
-          embedding_settings.c endpoint.c llm.c
+          embedder.c embedding_settings.c endpoint.c llm.c
           openai.c openai_chat.c openai_responses.c parts.c provider.c redaction.c reply.c
           response.c schema.c settings.c toolset.c
   PUBLIC whytap_base whytap_cli whytap_proto

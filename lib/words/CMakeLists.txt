@@ -1,0 +1,3 @@
+whytap_module(words
+  SOURCES words.c
+  PUBLIC whytap_base)

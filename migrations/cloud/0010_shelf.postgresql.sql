@@ -1,0 +1,4 @@
+ALTER TABLE skill ALTER skill_id TYPE TEXT COLLATE "C";
+ALTER TABLE skill_version ALTER skill_id TYPE TEXT COLLATE "C";
+ALTER TABLE skill_vector ALTER skill_id TYPE TEXT COLLATE "C";
+ALTER TABLE skill_replay ALTER skill_id TYPE TEXT COLLATE "C", ALTER task_id TYPE TEXT COLLATE "C";
