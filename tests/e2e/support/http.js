@@ -13,7 +13,8 @@ export async function serve(scope, answer) {
   const faults = [];
   const server = createServer(async (request, response) => {
     try {
-      const raw = await text(request);
+      const raw = await text(request).catch(() => undefined);
+      if (raw === undefined) return; // its sender has hung up halfway
       const { method, url: path, headers } = request;
       const reply = await answer({ method, path, headers, raw, body: raw && JSON.parse(raw) });
       if (reply.drop) return request.socket.destroy();

@@ -1,0 +1,31 @@
+// The checker: compares what the phones saw, what was acknowledged, and what is stored. Pure.
+import { KINDS } from "./evidence.js";
+
+const describe = (kind, record) =>
+  JSON.stringify([kind, ...KINDS[kind].slice(1).map((column) => record[column] ?? null)]);
+
+function repeats(items) {
+  const seen = new Set();
+  return items.filter((item) => seen.has(item) || !seen.add(item));
+}
+
+/**
+ * `seen.actions` has each app that a phone opened: "act.…" for a decision, and "start.nN" where
+ * the task served-N began. Gives, for each promise, a list of the cases that break it.
+ */
+export function check(seen, stored) {
+  const rows = Object.keys(KINDS).flatMap((kind) => stored[kind].map((row) => describe(kind, row)));
+  const held = new Set([...rows, ...stored.tasks.map((task) => task.task_id)]);
+  const promised = seen.acknowledged.map((each) => describe(each.event, each[each.event]));
+  const decided = stored.decision.flatMap((row) => JSON.parse(row.arguments_json).app ?? []);
+  const begun = stored.task_started.map((row) => row.task_id.replace("served-", "start.n"));
+  const explained = new Set([...decided, ...begun]);
+  return {
+    "acknowledged records lost": [...promised, ...seen.submitted].filter((each) => !held.has(each)),
+    "records stored twice": [...repeats(rows), ...repeats(decided)],
+    "device actions without a decision": seen.actions.filter((app) => !explained.has(app)),
+    "actions repeated": repeats(seen.actions),
+    "records refused or never delivered": seen.refusals,
+    "crashes and failures to recover": seen.crashes,
+  };
+}

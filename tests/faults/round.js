@@ -1,0 +1,89 @@
+// One round of the campaign: a new site, faults in an order that the seed decides, and the check.
+import { setTimeout as sleep } from "node:timers/promises";
+import { hostAgent } from "../e2e/support/programs.js";
+import { withScope } from "../e2e/support/scope.js";
+import { check } from "./check.js";
+import { querySqlite, sqlite, startPostgresPair } from "./databases.js";
+import { readJournal, readStore } from "./evidence.js";
+import { faultsFor, happens } from "./faults.js";
+import { MIGRATION_FAULT, migrateWithKills } from "./migration.js";
+import { seeded } from "./random.js";
+import { startSite } from "./site.js";
+
+const RECOVERY_MS = 150_000;
+
+/** Every third seed is on SQLite. */
+export const engineOf = (seed) => (seed % 3 === 0 ? "sqlite" : "postgresql");
+
+/** Each fault once, and after that the common ones more often. */
+function* deal(seed) {
+  const random = seeded(seed);
+  const faults = faultsFor(engineOf(seed));
+  yield* random.shuffle(faults);
+  for (;;) yield* random.shuffle(faults.flatMap((fault) => Array(fault.weight ?? 1).fill(fault)));
+}
+
+/** A fault that finds no work in flight is tried again. */
+async function strike(site, fault, seed) {
+  const limit = Date.now() + RECOVERY_MS;
+  for (let attempt = 0; Date.now() < limit; attempt++) {
+    const random = seeded(`${seed}/${attempt}`);
+    const struck = await fault.strike(site, random);
+    await sleep(random.between(20, 400));
+    if (struck) return true;
+  }
+  site.seen.crashes.push(`no work was in flight for a ${fault.name}`);
+  return false;
+}
+
+async function awaitRecovery({ agents, client, seen }) {
+  const signs = [...agents.map((agent) => [agent, "finishing"]), [client, "acknowledged"]];
+  await Promise.all(
+    signs.map(async ([worker, sign]) => {
+      if (await happens(worker, sign, RECOVERY_MS)) return;
+      const log = worker.running?.stderr.slice(-2000);
+      seen.crashes.push(`${worker.name ?? "the client"} did not recover: ${log}`);
+    }),
+  );
+}
+
+/** What has left a journal's outbox was acknowledged. After `flush`, that must be everything. */
+async function collectJournals({ agents, seen }) {
+  for (const { env } of agents) await hostAgent(["flush", "--cloud-timeout", "90"], env);
+  for (const folder of new Set(agents.map(({ env }) => env.WHYTAP_STATE_DIR))) {
+    const [{ integrity_check }] = await querySqlite(
+      `${folder}/journal.db`,
+      "PRAGMA integrity_check",
+    );
+    if (integrity_check !== "ok") seen.crashes.push(`a journal is damaged: ${integrity_check}`);
+    for (const event of await readJournal(folder)) {
+      const name = `${event.event} of ${event[event.event].task_id}`;
+      if (event.isWaiting) seen.refusals.push(`${name}: ${event.rejection ?? "still waiting"}`);
+      else seen.acknowledged.push(event);
+    }
+  }
+}
+
+/** Gives the names of the faults that struck, the evidence, and the checker's findings. */
+export function runRound({ seed, faults, longestOutageMs, log = () => {} }) {
+  return withScope(async (scope) => {
+    const lists = { actions: [], acknowledged: [], submitted: [], refusals: [], crashes: [] };
+    const seen = { ...lists, resumed: 0 };
+    const database = engineOf(seed) === "sqlite" ? sqlite() : await startPostgresPair(scope);
+    const kills = await migrateWithKills(database, seen, seeded(`${seed}/migration`));
+    const struck = Array(kills).fill(MIGRATION_FAULT);
+
+    const site = Object.assign(await startSite(scope, database, seen), { longestOutageMs });
+    let count = 0;
+    for (const fault of deal(seed)) {
+      if (count === faults || !(await strike(site, fault, `${seed}/${count++}`))) break;
+      struck.push(fault.name);
+      log(fault.name);
+    }
+    await awaitRecovery(site);
+    await site.stopWork();
+    await collectJournals(site);
+    const stored = await readStore(database);
+    return { struck, seen, stored, findings: check(seen, stored) };
+  });
+}
