@@ -1,6 +1,7 @@
 add_subdirectory(base)
 add_subdirectory(cli)
 add_subdirectory(event)
+add_subdirectory(form)
 add_subdirectory(http)
 add_subdirectory(llm)
 add_subdirectory(message)
