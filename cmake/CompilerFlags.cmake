@@ -21,7 +21,7 @@ if(WHYTAP_SANITIZE)
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${WHYTAP_SANITIZE})
 else()
-  add_compile_options(-fstack-protector-strong
+  add_compile_options(-fstack-protector-strong -fstack-clash-protection
                       "$<$<NOT:$<CONFIG:Debug>>:-U_FORTIFY_SOURCE;-D_FORTIFY_SOURCE=2>")
 endif()
 

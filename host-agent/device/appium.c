@@ -72,7 +72,7 @@ Appium *appium_new(Arena *arena, const char *url, const ScreenSecret *secrets, D
 static const char *quote(const Appium *appium, Arena *arena, const char *message)
 {
     const char *masked = secret_mask(arena, appium->secrets, message ? message : "");
-    masked = url_hide_password(arena, appium->url, masked);
+    masked = url_hide_credentials(arena, appium->url, masked);
     return text_shorten(arena, arena_copy(arena, masked, strcspn(masked, "\n")), LONGEST_MESSAGE,
                         "…");
 }

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { SHORTEST_QUERY_KEY = 8 };
+
 static GUri *parse(const char *url)
 {
     return g_uri_parse(url, G_URI_FLAGS_ENCODED, NULL);
@@ -46,15 +48,34 @@ bool url_is_loopback(const char *url)
            (g_hostname_is_ip_address(host) && g_str_has_prefix(host, "127."));
 }
 
-const char *url_hide_password(Arena *arena, const char *url, const char *text)
+static void hide(GString *text, Arena *arena, const char *secret)
 {
-    g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_HAS_PASSWORD, NULL);
-    const char *password = uri ? g_uri_get_password(uri) : NULL;
-    if (!password || !*password)
-        return text;
+    g_string_replace(text, secret, "***", 0);
+    g_string_replace(text, url_escape(arena, secret), "***", 0);
+}
+
+const char *url_hide_credentials(Arena *arena, const char *url, const char *text)
+{
+    g_autoptr(GUri) uri =
+        g_uri_parse(url, G_URI_FLAGS_HAS_PASSWORD | G_URI_FLAGS_ENCODED_QUERY, NULL);
+    const char *user = uri && g_uri_get_user(uri) ? g_uri_get_user(uri) : "";
+    const char *password = uri && g_uri_get_password(uri) ? g_uri_get_password(uri) : "";
     GString *hidden = g_string_append(arena_string(arena), text);
-    g_string_replace(hidden, password, "***", 0);
-    g_string_replace(hidden, url_escape(arena, password), "***", 0);
+    if (*user || *password) {
+        const char *pair = arena_printf(arena, "%s:%s", user, password);
+        g_autofree char *basic = g_base64_encode((const guchar *)pair, strlen(pair));
+        hide(hidden, arena, basic);
+        hide(hidden, arena, *password ? password : user);
+    }
+
+    g_auto(GStrv) parts =
+        g_strsplit(uri && g_uri_get_query(uri) ? g_uri_get_query(uri) : "", "&", -1);
+    for (char **part = parts; *part; part++) {
+        const char *equals = strchr(*part, '=');
+        g_autofree char *value = g_uri_unescape_string(equals ? equals + 1 : *part, NULL);
+        if (value && strlen(value) >= SHORTEST_QUERY_KEY)
+            hide(hidden, arena, value);
+    }
     return hidden->str;
 }
 

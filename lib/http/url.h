@@ -17,8 +17,9 @@ const char *url_for_display(Arena *arena, const char *url);
 
 bool url_is_loopback(const char *url);
 
-/* `text` with the password of `url`, wherever it appears, replaced by asterisks. */
-const char *url_hide_password(Arena *arena, const char *url, const char *text);
+/* `text` with asterisks for what could be a key in `url`: its password, or its user if it has no
+ * password, the two as Basic credentials, and the longer values of its query. */
+const char *url_hide_credentials(Arena *arena, const char *url, const char *text);
 
 /* Any text as one segment of a path. */
 const char *url_escape(Arena *arena, const char *text);

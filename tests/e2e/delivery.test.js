@@ -1,9 +1,10 @@
 // The two transports, and how records get from the journal to the cloud.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import test from "node:test";
+import { FILLABLE_DISK, fillDisk } from "../faults/machine.js";
 import { startCloud } from "./support/cloud.js";
 import { closedAddress } from "./support/http.js";
 import { finish, inTurn, startModel, tap } from "./support/model.js";
@@ -195,4 +196,30 @@ test("flush leaves the records of another host's task for that host", async (t) 
   assertExit(await hostAgent(["flush"], env), 3, /that host's token/);
   assertExit(await hostAgent(["flush"], { ...env, WHYTAP_TOKEN: cloud.tokens.second }), 0);
   await cloud.reaches("t", "SUCCEEDED");
+});
+
+test("an agent whose journal cannot be written stops before it acts", async (t) => {
+  let disk;
+  const script = inTurn(tap(2), () => {
+    disk = fillDisk(host.env.WHYTAP_STATE_DIR);
+    return tap(3);
+  });
+  const host = await setUp(t, { direct: true, script });
+  const stopped = await host.run("t", ["--report-decisions"], FILLABLE_DISK);
+  assertExit(stopped, 3, /cannot write the journal: .*disk is full/);
+  assert.deepEqual([stopped.json.status, host.phone.taps], ["error", ["More"]]);
+  assertExit(await host.run("next", [], FILLABLE_DISK), 3, /journal/);
+  assert.equal(host.phone.count(/POST .*session$/), 1);
+
+  disk.free();
+  assertExit(await hostAgent(["flush"], host.env), 0);
+  assert.equal((await host.stored("t")).length, 1);
+});
+
+test("a damaged journal is set aside unchanged, and the run goes on", async (t) => {
+  const { run, env } = await setUp(t, { direct: true });
+  const bytes = Buffer.alloc(8192, "no journal");
+  writeFileSync(`${env.WHYTAP_STATE_DIR}/journal.db`, bytes);
+  const { stderr } = assertExit(await run("t"), 0, /the journal is damaged/);
+  assert.deepEqual(readFileSync(/kept as (\S+journal\.db)/.exec(stderr)[1]), bytes);
 });

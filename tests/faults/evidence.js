@@ -31,6 +31,7 @@ export const KINDS = {
   ],
   step_result: ["step_result", "task_id", "step_index", "error", "duration_ms"],
   step_verdict: ["step_verdict", "task_id", "step_index"],
+  step_tools: ["step_tools", "task_id", "step_index"],
   step_screenshot: ["step_screenshot", "task_id", "step_index", "screen_width"],
   model_miss: ["model_miss", "task_id", "step_index", "attempt", "reason"],
 };

@@ -17,8 +17,11 @@ const preload = (...libraries) => ({
   ASAN_OPTIONS: "verify_asan_link_order=0",
 });
 
+/** The environment of a program whose disk can fill. */
+export const FILLABLE_DISK = preload(DISK_LIBRARY);
+
 /** The environment of a program that is to die in its Nth write to SQLite's log. */
-export const killAtWrite = (number) => ({ ...preload(DISK_LIBRARY), KILL_AT_WRITE: `${number}` });
+export const killAtWrite = (number) => ({ ...FILLABLE_DISK, KILL_AT_WRITE: `${number}` });
 
 /** Removes what libfaketime leaves behind when its process is killed. */
 export function tidyAfter({ pid }) {

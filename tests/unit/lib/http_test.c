@@ -62,7 +62,12 @@ TEST(credentials_stay_out_of_what_is_shown)
 {
     const char *url = "https://me:p%40ss@host:1/base?key=k";
     assert_text(url_for_display(arena, url), "https://host:1/base");
-    assert_text(url_hide_password(arena, url, "p@ss or p%40ss"), "*** or ***");
+    assert_text(url_hide_credentials(arena, url, "p@ss, p%40ss, Basic bWU6cEBzcw==, key k"),
+                "***, ***, Basic ***, key k");
+    assert_text(
+        url_hide_credentials(arena, "http://t0ken@host?a=long%20secret", "t0ken long secret"),
+        "*** ***");
+    assert_text(url_hide_credentials(arena, "http://host", "host"), "host");
 }
 
 TEST(only_http_urls_pass)
