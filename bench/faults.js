@@ -1,7 +1,7 @@
 // node bench/faults.js [SEED...]: the fault campaign, or only the rounds with these seeds.
 import { engineOf, runRound } from "../tests/faults/round.js";
 
-const [ROUNDS, FAULTS_PER_ROUND, AT_ONCE] = [24, 42, 4];
+const [ROUNDS, FAULTS_PER_ROUND, AT_ONCE] = [24, 42, 6];
 
 const given = process.argv.slice(2);
 if (!given.every((seed) => /^\d+$/.test(seed))) {

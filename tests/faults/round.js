@@ -47,15 +47,27 @@ async function awaitRecovery({ agents, client, seen }) {
   );
 }
 
+/** No task that was submitted during the faults may stay queued or running. */
+async function awaitSubmitted({ database, seen }) {
+  const submitted = new Set(seen.submitted);
+  const query = "SELECT task_id, status FROM task WHERE status IN ('queued', 'running')";
+  for (const limit = Date.now() + RECOVERY_MS; ; await sleep(250)) {
+    const open = (await database.query(query)).filter((task) => submitted.has(task.task_id));
+    if (open.length === 0 || Date.now() > limit)
+      return seen.crashes.push(...open.map((task) => `${task.task_id} stays ${task.status}`));
+  }
+}
+
+async function checkIntegrity(path, seen) {
+  const [{ integrity_check }] = await querySqlite(path, "PRAGMA integrity_check");
+  if (integrity_check !== "ok") seen.crashes.push(`${path} is damaged: ${integrity_check}`);
+}
+
 /** What has left a journal's outbox was acknowledged. After `flush`, that must be everything. */
 async function collectJournals({ agents, seen }) {
   for (const { env } of agents) await hostAgent(["flush", "--cloud-timeout", "90"], env);
   for (const folder of new Set(agents.map(({ env }) => env.WHYTAP_STATE_DIR))) {
-    const [{ integrity_check }] = await querySqlite(
-      `${folder}/journal.db`,
-      "PRAGMA integrity_check",
-    );
-    if (integrity_check !== "ok") seen.crashes.push(`a journal is damaged: ${integrity_check}`);
+    await checkIntegrity(`${folder}/journal.db`, seen);
     for (const event of await readJournal(folder)) {
       const name = `${event.event} of ${event[event.event].task_id}`;
       if (event.isWaiting) seen.refusals.push(`${name}: ${event.rejection ?? "still waiting"}`);
@@ -80,9 +92,10 @@ export function runRound({ seed, faults, longestOutageMs, log = () => {} }) {
       struck.push(fault.name);
       log(fault.name);
     }
-    await awaitRecovery(site);
+    await Promise.all([awaitRecovery(site), awaitSubmitted(site)]);
     await site.stopWork();
     await collectJournals(site);
+    if (engineOf(seed) === "sqlite") await checkIntegrity(database.url, seen);
     const stored = await readStore(database);
     return { struck, seen, stored, findings: check(seen, stored) };
   });
