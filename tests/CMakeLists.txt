@@ -20,6 +20,14 @@ function(whytap_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 300)
 endfunction()
 
+# whytap_test_on_postgresql(NAME): runs that program once more, with a server of its own.
+function(whytap_test_on_postgresql name)
+  add_test(NAME ${name}_postgresql
+           COMMAND "${PROJECT_SOURCE_DIR}/tests/with-postgres" $<TARGET_FILE:${name}_test>)
+  set_tests_properties(${name}_postgresql PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 300
+                                                     SKIP_RETURN_CODE 77)
+endfunction()
+
 add_subdirectory(check)
 add_subdirectory(fakes)
 add_subdirectory(unit)

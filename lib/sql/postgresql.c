@@ -164,10 +164,12 @@ static void log_notice(void *context G_GNUC_UNUSED, const char *notice)
 
 static Sql *connect_to(const char *url, GError **error)
 {
-    /* The URL may override what comes before it. */
-    const char *names[] = {"connect_timeout", "application_name", "dbname", "client_encoding",
-                           NULL};
-    const char *values[] = {"5", "whytap", url, "UTF8", NULL};
+    /* The URL may override what comes before it. A migration has no time limit, so only keepalive
+     * tells it that the server has vanished, which takes two hours by the kernel's default. */
+    const char *names[] = {
+        "connect_timeout",  "keepalives_idle", "keepalives_interval", "keepalives_count",
+        "application_name", "dbname",          "client_encoding",     NULL};
+    const char *values[] = {"5", "15", "5", "3", "whytap", url, "UTF8", NULL};
     Postgresql *db = g_new0(Postgresql, 1);
     db->base.driver = &sql_postgresql;
     db->handle = PQconnectdbParams(names, values, 1);

@@ -1,0 +1,51 @@
+#include "check/check.h"
+#include "sql/driver.h"
+
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+
+static int tcp_option(Sql *sql, int name)
+{
+    int value = 0;
+    socklen_t size = sizeof value;
+    assert_int_equal(getsockopt(sql_postgresql_socket(sql), IPPROTO_TCP, name, &value, &size), 0);
+    return value;
+}
+
+TEST(keepalive_gives_postgresql_half_a_minute_unless_the_url_says_otherwise)
+{
+    const char *url = g_getenv("WHYTAP_TEST_POSTGRES");
+    if (!url)
+        skip();
+    g_autoptr(Sql) usual = sql_connect(url, error);
+    g_autoptr(Sql) patient = sql_connect(arena_printf(arena, "%s?keepalives_idle=99", url), error);
+    assert_int_equal(tcp_option(usual, TCP_KEEPIDLE) +
+                         tcp_option(usual, TCP_KEEPINTVL) * tcp_option(usual, TCP_KEEPCNT),
+                     30);
+    assert_int_equal(tcp_option(patient, TCP_KEEPIDLE), 99);
+}
+
+static bool insert_twice(Sql *sql, void *context G_GNUC_UNUSED, GError **error)
+{
+    return sql_execute(sql, "INSERT INTO item VALUES (1)", SQL_NO_PARAMS, error) &&
+           sql_execute(sql, "INSERT INTO item VALUES ($1)", SQL_PARAMS(sql_integer(1)), error);
+}
+
+TEST(a_transaction_that_fails_leaves_nothing_and_the_connection_usable)
+{
+    const char *url = g_getenv("WHYTAP_TEST_POSTGRES");
+    g_autoptr(Sql) sql = sql_connect(url ? url : check_file(arena, "test.db", ""), error);
+    assert_ok(sql && sql_script(sql, "CREATE TABLE item (id BIGINT PRIMARY KEY)", error));
+    assert_fault(sql_transaction(sql, insert_twice, NULL, error), FAULT_ALREADY_EXISTS, "");
+    assert_int_equal(sql_query(sql, arena, "SELECT id FROM item", SQL_NO_PARAMS, error)->count, 0);
+    assert_false(sql_has_met_damage(sql));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(keepalive_gives_postgresql_half_a_minute_unless_the_url_says_otherwise),
+        cmocka_unit_test(a_transaction_that_fails_leaves_nothing_and_the_connection_usable),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
