@@ -1,5 +1,6 @@
 whytap_module(agent_app
-  SOURCES doctor.c flush.c parts.c run.c screen.c serve.c settings.c show.c timeline.c
+  SOURCES doctor.c flush.c job.c parts.c replay.c resume.c run.c screen.c serve.c settings.c show.c
+          skill.c timeline.c
   PUBLIC whytap_cli whytap_fleet
   PRIVATE whytap_http whytap_rpc)
 target_compile_definitions(whytap_agent_app PRIVATE WHYTAP_VERSION="${PROJECT_VERSION}")

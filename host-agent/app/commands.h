@@ -4,9 +4,10 @@
 #include "app/settings.h"
 #include "cli/cli.h"
 
-ExitCode command_run(Arena *arena, const void *values, const char *goal, GError **error);
-ExitCode command_serve(Arena *arena, const void *values, const char *operand, GError **error);
-ExitCode command_screen(Arena *arena, const void *values, const char *operand, GError **error);
-ExitCode command_show(Arena *arena, const void *values, const char *task_id, GError **error);
-ExitCode command_flush(Arena *arena, const void *values, const char *operand, GError **error);
-ExitCode command_doctor(Arena *arena, const void *values, const char *operand, GError **error);
+typedef ExitCode AgentCommand(Arena *arena, const void *values, const char *operand,
+                              GError **error);
+
+AgentCommand command_run, command_serve, command_replay, command_resume;
+AgentCommand command_screen, command_show, command_flush, command_doctor;
+AgentCommand command_skill_list, command_skill_search, command_skill_export, command_skill_import;
+AgentCommand command_skill_enable, command_skill_disable, command_skill_delete;

@@ -19,8 +19,9 @@ static const char *check_journal(const Visit *visit, GError **error)
 {
     Journal *journal = parts_journal(visit->arena, visit->settings, error);
     gint64 left = journal ? journal_count_waiting(journal, true, error) : -1;
-    return left < 0 ? NULL
-                    : arena_printf(visit->arena, "undelivered records: %" G_GINT64_FORMAT, left);
+    return left < 0 || !journal_check_whole(journal, error)
+               ? NULL
+               : arena_printf(visit->arena, "undelivered records: %" G_GINT64_FORMAT, left);
 }
 
 static const char *check_appium(const Visit *visit, GError **error)

@@ -29,6 +29,9 @@ ExitCode command_flush(Arena *arena, const void *values, const char *operand G_G
     if (left > 0)
         left = deliver(arena, settings, journal, stop, error);
 
+    if (!*error)
+        journal_check_whole(journal, error);
+
     if (left >= 0 && settings->json)
         printf("{\"undelivered\":%" G_GINT64_FORMAT "}\n", left);
     else if (left >= 0)

@@ -47,11 +47,50 @@ const char *parts_start_app(Arena *arena, const AgentSettings *settings)
     return settings->app ? text_mend(arena, settings->app, strlen(settings->app)) : NULL;
 }
 
+json_t *parts_assignments(Arena *arena, const AgentSettings *settings, GError **error)
+{
+    json_t *values = document_adopt(arena, json_object());
+    for (const char *const *given = settings->assignments; given && *given; given++) {
+        char *name = text_mend(arena, *given, strlen(*given)), *equals = strchr(name, '=');
+        if (!equals)
+            return FAULT_NULL(error, FAULT_INVALID_ARGUMENT,
+                              "--set takes NAME=VALUE, such as item=milk");
+        *equals = '\0';
+        if (json_object_get(values, name))
+            return FAULT_NULL(error, FAULT_INVALID_ARGUMENT, "--set gives %s twice", name);
+        json_object_set_new(values, name, json_string(equals + 1));
+    }
+    return values;
+}
+
+bool parts_check_task_id(const char *task_id, GError **error)
+{
+    bool is_valid = event_check_id(task_id, error);
+    g_prefix_error(error, "TASK_ID ");
+    return is_valid;
+}
+
+static void apply(const Event *event, const char *rejection G_GNUC_UNUSED, void *world)
+{
+    world_apply(world, event);
+}
+
+World *parts_world(Arena *arena, Journal *journal, const char *task_id, GError **error)
+{
+    World *world = world_new(arena, task_id);
+    return journal_replay(journal, task_id, apply, world, error) ? world : NULL;
+}
+
+static char *state_path(const AgentSettings *settings, const char *name)
+{
+    return settings->state_dir ? g_build_filename(settings->state_dir, name, NULL)
+                               : g_build_filename(g_get_user_state_dir(), "whytap", name, NULL);
+}
+
 static Journal *open_journal(const AgentSettings *settings, GError **error)
 {
-    g_autofree char *fallback = g_build_filename(g_get_user_state_dir(), "whytap", NULL);
-    return journal_open(settings->state_dir ? settings->state_dir : fallback, settings->token,
-                        error);
+    g_autofree char *folder = state_path(settings, NULL);
+    return journal_open(folder, settings->token, error);
 }
 
 Journal *parts_journal(Arena *arena, const AgentSettings *settings, GError **error)
@@ -95,6 +134,35 @@ bool parts_is_direct(const AgentSettings *settings)
     return settings->transport ? g_str_equal(settings->transport, "direct") : !settings->cloud;
 }
 
+bool parts_shares_decisions(const AgentSettings *settings)
+{
+    return settings->cloud && (!parts_is_direct(settings) || settings->report_decisions);
+}
+
+const Library *parts_library(Arena *arena, const AgentSettings *settings, GError **error)
+{
+    Library *library = ARENA_NEW(arena, Library, 1);
+    g_autofree char *path = state_path(settings, "skills.db");
+    if (parts_shares_decisions(settings))
+        library->cloud = parts_cloud(arena, settings, error);
+    else
+        library->shelf = arena_adopt(arena, shelf_open(path, &settings->embedding, error),
+                                     (GDestroyNotify)shelf_free);
+    return library->cloud || library->shelf ? library : NULL;
+}
+
+bool parts_skills(TaskSkills *skills, Arena *arena, const AgentSettings *settings, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    *skills = (TaskSkills){.library =
+                               settings->no_skills ? NULL : parts_library(arena, settings, &cause)};
+    if (fault_is(cause, FAULT_INVALID_ARGUMENT))
+        return fault_pass(error, &cause);
+    if (cause)
+        g_warning("going on without skills: %s", cause->message);
+    return true;
+}
+
 const Planner *parts_planner(Arena *arena, const AgentSettings *settings, GError **error)
 {
     Planner *planner = ARENA_NEW(arena, Planner, 1);
@@ -118,15 +186,14 @@ bool parts_task(Task *task, Arena *arena, const AgentSettings *settings, GError 
         .app = parts_start_app(arena, settings),
         .scope = settings->allow,
         .keeps_screenshots = g_str_equal(settings->screenshots, "on"),
-        .vision = g_str_equal(settings->vision, "always") ? VISION_ALWAYS
-                  : g_str_equal(settings->vision, "auto") ? VISION_AUTO
-                                                          : VISION_OFF,
+        .vision = g_strcmp0(settings->vision, "always") == 0 ? VISION_ALWAYS
+                  : g_strcmp0(settings->vision, "auto") == 0 ? VISION_AUTO
+                                                             : VISION_OFF,
         .max_steps = settings->max_steps,
         .max_seconds = settings->max_seconds,
         .max_tokens = settings->max_tokens,
     };
-    return parts_device(&task->device, arena, settings, error) &&
-           (task->planner = parts_planner(arena, settings, error));
+    return parts_device(&task->device, arena, settings, error);
 }
 
 bool parts_recorder(Recorder *recorder, Arena *arena, const AgentSettings *settings, GError **error)
@@ -135,7 +202,7 @@ bool parts_recorder(Recorder *recorder, Arena *arena, const AgentSettings *setti
         return FAULT(error, FAULT_INVALID_ARGUMENT, "--report-decisions needs --cloud");
     *recorder = (Recorder){
         .journal = parts_journal(arena, settings, error),
-        .keeps_decisions = parts_is_direct(settings) && !settings->report_decisions,
+        .keeps_decisions = !parts_shares_decisions(settings),
     };
     return recorder->journal != NULL;
 }

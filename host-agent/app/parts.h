@@ -15,7 +15,10 @@ bool parts_device(DeviceSettings *device, Arena *arena, const AgentSettings *set
 /* --app as text, or NULL. */
 const char *parts_start_app(Arena *arena, const AgentSettings *settings);
 
-/* Everything of a task but its goal and its lease. */
+/* --set, as an object of texts. */
+json_t *parts_assignments(Arena *arena, const AgentSettings *settings, GError **error);
+
+/* Everything of a task but its goal, its planner, its skills and its lease. */
 bool parts_task(Task *task, Arena *arena, const AgentSettings *settings, GError **error);
 
 /* Everything of a recorder but its world, its uplink and its observer. */
@@ -27,6 +30,20 @@ Cloud *parts_cloud(Arena *arena, const AgentSettings *settings, GError **error);
 Uplink *parts_uplink(Arena *arena, const AgentSettings *settings, bool takes_unfinished,
                      GError **error);
 const Planner *parts_planner(Arena *arena, const AgentSettings *settings, GError **error);
+
+const Library *parts_library(Arena *arena, const AgentSettings *settings, GError **error);
+
+/* The library, unless --no-skills. A host's own that cannot be opened is only a warning. */
+bool parts_skills(TaskSkills *skills, Arena *arena, const AgentSettings *settings, GError **error);
+
+/* A task as the journal has it. Fails with NOT_FOUND. */
+World *parts_world(Arena *arena, Journal *journal, const char *task_id, GError **error);
+
+/* For a command's operand. */
+bool parts_check_task_id(const char *task_id, GError **error);
+
+/* Whether the host's decisions go to a cloud, and its skills with them. */
+bool parts_shares_decisions(const AgentSettings *settings);
 
 /* Whether the host calls the model itself. */
 bool parts_is_direct(const AgentSettings *settings);

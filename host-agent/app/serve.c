@@ -60,6 +60,10 @@ static WorkerParts *equip(Arena *arena, const AgentSettings *settings, const Wor
     if (shared->task.planner->cloud &&
         !(parts->task.planner = parts_planner(arena, settings, error)))
         return NULL;
+    /* The same goes for a host's own skills, and the cloud's. */
+    if (parts_shares_decisions(settings) &&
+        !parts_skills(&parts->task.skills, arena, settings, error))
+        return NULL;
     return parts;
 }
 
@@ -98,6 +102,8 @@ ExitCode command_serve(Arena *arena, const void *values, const char *operand G_G
     const GPtrArray *devices = NULL;
     if (!(shared.cloud = parts_cloud(arena, settings, error)) ||
         !parts_task(&shared.task, arena, settings, error) ||
+        !(shared.task.planner = parts_planner(arena, settings, error)) ||
+        !parts_skills(&shared.task.skills, arena, settings, error) ||
         !(devices = read_rack(arena, settings, &shared.task, error)) ||
         !parts_recorder(&shared.recorder, arena, settings, error) ||
         !(shared.recorder.uplink = parts_uplink(arena, settings, false, error)))

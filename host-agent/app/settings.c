@@ -36,7 +36,8 @@ const SettingGroup settings_cloud = {"Cloud", cloud_rows};
 
 static const Setting state_rows[] = {
     {AT(state_dir), .flag = "state-dir", .variable = "WHYTAP_STATE_DIR", .placeholder = "DIR",
-     .help = "the journal's folder (default: ~/.local/state/whytap)"},
+     .help =
+         "the folder of the journal and this host's own skills (default: ~/.local/state/whytap)"},
     {0},
 };
 const SettingGroup settings_state = {"Journal", state_rows};
@@ -53,23 +54,12 @@ static const Setting task_rows[] = {
      SETTING_RANGE(1, 100000), .fallback = "50", .help = "give up after this many steps"},
     {AT(max_seconds), .flag = "max-seconds", .variable = "WHYTAP_MAX_SECONDS", .placeholder = "N",
      SETTING_RANGE(1, 604800), .help = "give up after this long"},
-    {AT(max_tokens), .flag = "max-tokens", .variable = "WHYTAP_MAX_TOKENS", .placeholder = "N",
-     SETTING_RANGE(1, G_MAXINT32),
-     .help = "give up once the model has used this many tokens, in and out"},
     {AT(allow), .flag = "allow", .variable = "WHYTAP_ALLOW", .placeholder = "LIST",
      .check = scope_check,
      .help = "limit the task to these app ids and sites, with commas between"},
     {AT(screenshots), .flag = "screenshots", .variable = "WHYTAP_SCREENSHOTS",
      .placeholder = "WHEN", SETTING_CHOICES("on", "off"), .fallback = "on",
      .help = "keep a scaled screenshot of each step"},
-    {AT(vision), .flag = "vision", .variable = "WHYTAP_VISION", .placeholder = "WHEN",
-     SETTING_CHOICES("off", "auto", "always"), .fallback = "off",
-     .help = "show the model a screenshot too; auto does so where the list says little"},
-    {AT(report_decisions), .flag = "report-decisions", .variable = "WHYTAP_REPORT_DECISIONS",
-     .kind = SETTING_SWITCH,
-     .help = "on the direct transport, send decisions and screenshots to the cloud too"},
-    {AT(no_skills), .flag = "no-skills", .kind = SETTING_SWITCH,
-     .help = "ask the model at every step, as this version always does"},
     {AT(retention_days), .flag = "retention-days", .variable = "WHYTAP_RETENTION_DAYS",
      .placeholder = "N", SETTING_RANGE(1, 36500),
      .help = "prune from the journal, after this long, tasks that the cloud has in full (default: "
@@ -77,6 +67,38 @@ static const Setting task_rows[] = {
     {0},
 };
 const SettingGroup settings_task = {"Limits and records", task_rows};
+
+static const Setting planning_rows[] = {
+    {AT(max_tokens), .flag = "max-tokens", .variable = "WHYTAP_MAX_TOKENS", .placeholder = "N",
+     SETTING_RANGE(1, G_MAXINT32),
+     .help = "give up once the model has used this many tokens, in and out"},
+    {AT(vision), .flag = "vision", .variable = "WHYTAP_VISION", .placeholder = "WHEN",
+     SETTING_CHOICES("off", "auto", "always"), .fallback = "off",
+     .help = "show the model a screenshot too; auto does so where the list says little"},
+    {0},
+};
+const SettingGroup settings_planning = {"Planning", planning_rows};
+
+static const Setting skills_rows[] = {
+    {AT(no_skills), .flag = "no-skills", .variable = "WHYTAP_NO_SKILLS", .kind = SETTING_SWITCH,
+     .help = "ask the model at every step, and learn nothing"},
+    {0},
+};
+const SettingGroup settings_skills = {"Skills", skills_rows};
+
+static const Setting assignments_rows[] = {
+    {AT(assignments), .flag = "set", .placeholder = "NAME=VALUE", .kind = SETTING_LIST,
+     .help = "a value in place of the file's own; may be repeated"},
+    {0},
+};
+const SettingGroup settings_assignments = {"Values", assignments_rows};
+
+static const Setting skill_version_rows[] = {
+    {AT(skill_version), .flag = "skill-version", .placeholder = "N", SETTING_RANGE(1, G_MAXINT32),
+     .help = "this version (default: the current one)"},
+    {0},
+};
+const SettingGroup settings_skill_version = {"Skill", skill_version_rows};
 
 static const Setting serve_rows[] = {
     {AT(devices), .flag = "devices", .variable = "WHYTAP_DEVICES", .placeholder = "FILE",
@@ -92,6 +114,9 @@ const SettingGroup settings_serve = {"Serving", serve_rows};
 static const Setting transport_rows[] = {
     {AT(transport), .variable = "AI_PLANNER_TRANSPORT", SETTING_CHOICES("cloud", "direct"),
      .help = "who calls the model (default: the cloud, if there is one)"},
+    {AT(report_decisions), .flag = "report-decisions", .variable = "WHYTAP_REPORT_DECISIONS",
+     .kind = SETTING_SWITCH,
+     .help = "on the direct transport, send decisions, screenshots and skills to the cloud too"},
     {0},
 };
 const SettingGroup settings_transport = {"Transport", transport_rows};

@@ -1,6 +1,7 @@
 /* Every setting of host-agent. */
 #pragma once
 
+#include "llm/embedding_settings.h"
 #include "llm/settings.h"
 #include "rpc/security.h"
 
@@ -26,7 +27,11 @@ typedef struct {
     const char *vision;
     const char *screenshots;
     bool report_decisions;
+
     bool no_skills;
+    EmbeddingSettings embedding;
+    const char *const *assignments; /* NULL if there are none */
+    gint64 skill_version;           /* 0 for the current one */
 
     const char *transport; /* NULL for the default */
     LlmSettings model;
@@ -45,6 +50,10 @@ extern const SettingGroup settings_cloud;
 extern const SettingGroup settings_state;
 extern const SettingGroup settings_task_id;
 extern const SettingGroup settings_task;
+extern const SettingGroup settings_planning;
+extern const SettingGroup settings_skills;
+extern const SettingGroup settings_assignments;
+extern const SettingGroup settings_skill_version;
 extern const SettingGroup settings_serve;
 extern const SettingGroup settings_transport;
 extern const SettingGroup settings_source;

@@ -2,11 +2,6 @@
 #include "app/parts.h"
 #include "app/timeline.h"
 
-static void apply(const Event *event, const char *rejection G_GNUC_UNUSED, void *world)
-{
-    world_apply(world, event);
-}
-
 static void apply_and_print(const Event *event, const char *rejection, void *world)
 {
     world_apply(world, event);
@@ -17,18 +12,15 @@ static void apply_and_print(const Event *event, const char *rejection, void *wor
 ExitCode command_show(Arena *arena, const void *values, const char *task_id, GError **error)
 {
     const AgentSettings *settings = values;
-    if (!event_check_id(task_id, error)) {
-        g_prefix_error(error, "TASK_ID ");
-        return EXIT_USAGE;
-    }
-    World *world = world_new(arena, task_id);
-    Journal *journal = parts_journal(arena, settings, error);
-    if (!journal ||
-        !journal_replay(journal, task_id, settings->json ? apply : apply_and_print, world, error))
+    Journal *journal =
+        parts_check_task_id(task_id, error) ? parts_journal(arena, settings, error) : NULL;
+    if (!journal)
         return cli_exit_code(*error);
-    if (settings->json)
+    World *world =
+        settings->json ? parts_world(arena, journal, task_id, error) : world_new(arena, task_id);
+    if (world && settings->json)
         puts(document_dump(arena, world_to_json(arena, world)));
-    else
+    else if (world && journal_replay(journal, task_id, apply_and_print, world, error))
         timeline_print_ending(stdout, world);
-    return EXIT_DONE;
+    return *error ? cli_exit_code(*error) : EXIT_DONE;
 }

@@ -15,6 +15,10 @@ void timeline_print_line(FILE *out, const char *label, const char *text)
 static void print_decision(FILE *out, Arena *arena, const WorldEvent *step, bool in_full)
 {
     fprintf(out, "\nStep %d\n", step->step_index);
+    if (step->skill && step->skill->step > 0)
+        timeline_print_line(
+            out, "skill",
+            arena_printf(arena, "%s, step %u", step->skill->skill_id, step->skill->step));
     timeline_print_line(out, "page", step->page);
     timeline_print_line(out, "screen", in_full ? step->scene_summary : NULL);
     timeline_print_line(out, "thinking", in_full ? step->thinking : NULL);

@@ -130,6 +130,10 @@ const char *prompt_user(Arena *arena, const Situation *situation)
     append_history(prompt, scratch, situation->world);
     append_notes(prompt, scratch, situation);
     append_last_action(prompt, scratch, situation);
+    if (situation->briefing)
+        g_string_append_printf(prompt, "\n%s\n", situation->briefing);
+    if (situation->offers)
+        g_string_append_printf(prompt, "\n%s", situation->offers);
     append_screen(prompt, scratch, situation);
     return prompt->str;
 }

@@ -16,6 +16,8 @@ typedef struct {
     /* Each of these is NULL or 0 where it does not apply. */
     const char *change;     /* what the last action did to the screen */
     const char *complaint;  /* why the task seems to be going nowhere */
+    const char *briefing;   /* how the task came to be where it is */
+    const char *offers;     /* the skills that the model may pick */
     const char *only_allow; /* the screen is outside these apps and sites, and is not shown */
     int picture_width, picture_height;
 } Situation;

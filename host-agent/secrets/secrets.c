@@ -72,16 +72,15 @@ const ScreenSecret *secrets_load(Arena *arena, char **environment, GError **erro
     return secrets;
 }
 
-bool secrets_check(const ScreenSecret *secrets, const char *goal, GError **error)
+bool secrets_check(const ScreenSecret *secrets, const char *what, const char *text, GError **error)
 {
-    for (const char *at = strstr(goal, OPENING); at; at = strstr(at + 1, OPENING)) {
+    for (const char *at = strstr(text, OPENING); at; at = strstr(at + 1, OPENING)) {
         const char *name = at + strlen(OPENING);
         int length = (int)strcspn(name, "}");
         if (!find(secrets, at))
             return FAULT(error, FAULT_INVALID_ARGUMENT,
-                         "the goal mentions the secret %.*s, but " VARIABLE_PREFIX
-                         "%.*s is not set",
-                         length, name, length, name);
+                         "%s mentions the secret %.*s, but " VARIABLE_PREFIX "%.*s is not set",
+                         what, length, name, length, name);
     }
     return true;
 }

@@ -8,8 +8,9 @@
  * INVALID_ARGUMENT if one cannot be read. */
 const ScreenSecret *secrets_load(Arena *arena, char **environment, GError **error);
 
-/* Fails with INVALID_ARGUMENT if `goal` mentions a secret that is not set. */
-bool secrets_check(const ScreenSecret *secrets, const char *goal, GError **error);
+/* Fails with INVALID_ARGUMENT if `text`, which the message calls `what`, mentions a secret that is
+ * not set. */
+bool secrets_check(const ScreenSecret *secrets, const char *what, const char *text, GError **error);
 
 /* `text` with the value of each secret that `goal` mentions. Other placeholders stay as they are.
  */

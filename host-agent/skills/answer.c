@@ -11,9 +11,9 @@
 bool answer_is_asked_for(const char *goal)
 {
     return g_regex_match_simple(
-        "[?？؟]\\W*$|^(is|are|do|does|did|has|have|can I|when|where|who|why)\\b|"
-        "\\b(what|what's|which|whether|how (many|much|long|old|far)|tell me|find out|look up|"
-        "check if|see if|report|read|count)\\b",
+        "[?？؟]\\W*$|^(is|are|does|did|has|have|can I|when|where|who|why)\\b|"
+        "(^|\\b(and|then) )(read|count|report|get the)\\b|\\b(what|which|whether|how "
+        "(many|much|long|old|far)|tell me|find out|look up|check if|see if)\\b",
         goal, G_REGEX_CASELESS, 0);
 }
 

@@ -90,6 +90,27 @@ bool flow_check(const Skill *skill, Pb__Platform platform, GError **error)
     return true;
 }
 
+json_t *flow_values(Arena *arena, const Skill *skill, const json_t *given, GError **error)
+{
+    json_t *values = skill_examples(arena, skill), *value;
+    const char *name;
+    json_object_foreach((json_t *)given, name, value)
+    {
+        if (!json_object_get(values, name))
+            return FAULT_NULL(error, FAULT_INVALID_ARGUMENT,
+                              "the skill has no parameter \"%s\"; its goal is: %s", name,
+                              skill->wording);
+        json_object_set(values, name, value);
+    }
+    json_object_foreach(values, name, value)
+    {
+        if (json_string_length(value) == 0)
+            return FAULT_NULL(error, FAULT_INVALID_ARGUMENT, "the parameter %s needs a value",
+                              name);
+    }
+    return values;
+}
+
 const char *flow_typed_texts(Arena *arena, const Skill *skill)
 {
     GString *texts = arena_string(arena);

@@ -1,4 +1,4 @@
 whytap_module(task
-  SOURCES act.c decide.c lease.c recorder.c snapshot.c task.c
-  PUBLIC whytap_planner whytap_tools whytap_uplink
+  SOURCES act.c decide.c follow.c lease.c memory.c recorder.c snapshot.c step.c task.c
+  PUBLIC whytap_library whytap_planner whytap_skills whytap_tools whytap_uplink
   PRIVATE whytap_change whytap_picture)

@@ -2,7 +2,9 @@
 #include "base/fault.h"
 #include "change/change.h"
 #include "message/message.h"
-#include "task/step.h"
+#include "skills/flow.h"
+#include "skills/offer.h"
+#include "task/follow.h"
 
 static void describe_target(Pb__StepResult *result, Arena *arena, const ScreenElement *element)
 {
@@ -43,7 +45,39 @@ static const char *explain(Arena *arena, const GError *fault)
 {
     if (!is_inconclusive(fault))
         return fault->message;
-    return arena_printf(arena, "it is unknown whether the action happened: %s", fault->message);
+    return arena_printf(arena, STEP_IN_DOUBT "%s", fault->message);
+}
+
+static bool perform(ToolCall *call, Run *run, const Step *step, GError **error)
+{
+    if (run->offers && g_str_equal(step->tool, OFFER_TOOL))
+        return follow_choice(run, step, error);
+    /* A skill may use the secrets that it names itself. */
+    if (step->source == PB__SOURCE__SOURCE_SKILL)
+        call->goal = arena_printf(step->arena, "%s\n%s", call->goal,
+                                  flow_typed_texts(step->arena, run->following.replay.skill));
+    return tool_perform(call, step->tool, error);
+}
+
+static void extend_trail(Run *run, const Step *step, const Screen *before, const GError *fault,
+                         Pb__Outcome outcome)
+{
+    if (!run_is_in_scope(run))
+        run->trail = NULL; /* nothing of such a screen is to be kept */
+    if (!run->trail || g_str_equal(step->tool, TOOL_FINISH) || g_str_equal(step->tool, OFFER_TOOL))
+        return;
+    const Footstep footstep = {
+        .tool = step->tool,
+        .arguments = step->arguments,
+        .purpose = step->purpose,
+        .expected_outcome = step->expected_outcome,
+        .result = !fault                   ? FOOTSTEP_DONE
+                  : is_inconclusive(fault) ? FOOTSTEP_IN_DOUBT
+                                           : FOOTSTEP_FAILED,
+        .is_met = outcome == PB__OUTCOME__OUTCOME_MET,
+        .is_unmet = outcome == PB__OUTCOME__OUTCOME_NOT_MET,
+    };
+    trail_add(run->trail, &footstep, before, device_screen(run->device));
 }
 
 bool step_act(Run *run, Step *step, GError **error)
@@ -66,26 +100,30 @@ bool step_act(Run *run, Step *step, GError **error)
     Pb__StepResult *result = message_new(step->arena, &pb__step_result__descriptor);
     result->task_id = run->world->task_id;
     result->step_index = step->index;
-    result->success = tool_perform(&call, step->tool, &fault);
+    result->success = perform(&call, run, step, &fault);
     result->error = fault ? explain(step->arena, fault) : NULL;
     if (call.element)
         describe_target(result, step->arena, call.element);
+    /* The skills start from the first screen, so they are on offer until the device is touched. */
+    if (result->success || !g_str_equal(step->tool, OFFER_TOOL))
+        run->offers = NULL;
 
     /* Also after a failure, which may have come halfway. */
-    if (device_settle(run->device, step->arena, &blindness)) {
+    Pb__Outcome outcome = fault && !is_inconclusive(fault) ? PB__OUTCOME__OUTCOME_NOT_MET : 0;
+    if (device_settle(run->device, step->arena, &blindness) &&
+        (step->source != PB__SOURCE__SOURCE_SKILL ||
+         follow_judge(&outcome, run, step, before, result->error, &blindness))) {
         const Screen *after = device_screen(run->device);
         result->screen_changed = change_is_real(before, after);
         g_string_assign(run->change, change_describe(step->arena, before, after));
         notice_incident(result, &call, before);
+        extend_trail(run, step, before, fault, outcome);
     }
     result->duration_ms = deadline_elapsed_ms(start);
 
     ProtobufCMessage *records[] = {
         &result->base,
-        fault && !is_inconclusive(fault)
-            ? step_verdict(step->arena, run->world, PB__OUTCOME__OUTCOME_NOT_MET,
-                           PB__JUDGE__JUDGE_HOST)
-            : NULL,
+        outcome ? step_verdict(step->arena, run->world, outcome, PB__JUDGE__JUDGE_HOST) : NULL,
     };
     return recorder_write(run->recorder, records, G_N_ELEMENTS(records), error) &&
            (!blindness || fault_pass(error, &blindness));

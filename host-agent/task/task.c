@@ -4,7 +4,10 @@
 #include "message/message.h"
 #include "message/timestamp.h"
 #include "secrets/secrets.h"
-#include "task/step.h"
+#include "skills/flow.h"
+#include "skills/page.h"
+#include "task/follow.h"
+#include "task/memory.h"
 
 #include <string.h>
 
@@ -29,32 +32,48 @@ static void end_as(Pb__TaskFinished *ending, Pb__TaskStatus status, const char *
     ending->summary = summary;
 }
 
-/* Sets the ending's status, and its texts from `arena`, if this step is the last. */
-static bool take_step(Pb__TaskFinished *ending, Arena *arena, Run *run, GError **error)
+/* False if the world's last step is no finish. */
+static bool end_by_finish(Pb__TaskFinished *ending, const World *world)
 {
-    g_autoptr(Arena) step_arena = arena_new();
-    Step step = {.arena = step_arena, .index = (int)run->world->events->len + 1};
-    step_photograph(run, &step);
-    ProgressState progress = progress_see(run->progress, view_of(run, &step));
+    const WorldEvent *last = world_last_event(world);
+    if (!last || !g_str_equal(last->action, TOOL_FINISH) || !last->result || !last->result->success)
+        return false;
+    bool reached = json_is_true(json_object_get(last->arguments, "success"));
+    end_as(ending, reached ? STATUS(SUCCEEDED) : STATUS(FAILED),
+           document_text(last->arguments, "summary"));
+    ending->answer = document_text(last->arguments, "answer");
+    return true;
+}
+
+static bool take_model_step(Pb__TaskFinished *ending, Run *run, Step *step, GError **error)
+{
+    step_photograph(run, step);
+    ProgressState progress = progress_see(run->progress, view_of(run, step));
     if (progress != PROGRESS_FINE)
-        step.complaint = progress_complaint(step_arena, run->progress);
+        step->complaint = progress_complaint(step->arena, run->progress);
     if (progress == PROGRESS_STUCK) {
         end_as(ending, STATUS(FAILED),
-               arena_printf(arena, "stopped in a loop with no progress: %s", step.complaint));
+               arena_printf(run->arena, "stopped in a loop with no progress: %s", step->complaint));
         return true;
     }
-
-    if (!step_decide(run, &step, error) || !step_act(run, &step, error))
+    if (!step_decide(run, step, error) || !step_act(run, step, error))
         return false;
-    const WorldEvent *event = world_last_event(run->world);
-    if (g_str_equal(step.tool, TOOL_FINISH) && event->result->success) {
-        bool reached = json_is_true(json_object_get(step.arguments, "success"));
-        end_as(ending, reached ? STATUS(SUCCEEDED) : STATUS(FAILED),
-               arena_strdup(arena, document_text(step.arguments, "summary")));
-        ending->answer = arena_strdup(arena, document_text(step.arguments, "answer"));
-    } else if (!g_str_equal(step.tool, TOOL_WAIT)) {
-        progress_act(run->progress, world_describe_action(step_arena, event));
-    }
+    if (!g_str_equal(step->tool, TOOL_WAIT))
+        progress_act(run->progress,
+                     world_describe_action(step->arena, world_last_event(run->world)));
+    return true;
+}
+
+/* Sets the ending's status if this step is the last. */
+static bool take_step(Pb__TaskFinished *ending, Run *run, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Step step = {.arena = arena, .index = (int)run->world->events->len + 1};
+    if (!follow_decide(run, &step, error) ||
+        !(step.tool ? step_record(run, &step, error) && step_act(run, &step, error)
+                    : take_model_step(ending, run, &step, error)))
+        return false;
+    end_by_finish(ending, run->world);
     return true;
 }
 
@@ -77,17 +96,17 @@ static const char *limit_reached(Arena *arena, const Run *run)
     return NULL;
 }
 
-static bool take_steps(Pb__TaskFinished *ending, Arena *arena, Run *run, GError **error)
+static bool take_steps(Pb__TaskFinished *ending, Run *run, GError **error)
 {
     while (!ending->status) {
         g_autoptr(GError) cause = NULL;
-        const char *limit = limit_reached(arena, run);
+        const char *limit = limit_reached(run->arena, run);
         if (limit)
             end_as(ending, STATUS(FAILED), limit);
         else if (run->task->wind_down && !deadline_check(*run->task->wind_down, NULL))
             end_as(ending, STATUS(CANCELLED), "its host was shut down");
         else if (deadline_check(run->deadline, &cause))
-            take_step(ending, arena, run, &cause);
+            take_step(ending, run, &cause);
         /* The next round tells of a time limit. */
         if (cause && deadline_left_ms(run->deadline) > 0)
             return FAULT(error,
@@ -105,20 +124,38 @@ bool task_check(const Task *task, GError **error)
     if (task->app_is_foreign && !device_may_visit(&task->device, task->app))
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "app must start with http:// or https:// for a browser");
-    return secrets_check(task->device.secrets, task->goal, error);
+    g_autoptr(Arena) arena = arena_new();
+    const Skill *file = task->skills.file;
+    return secrets_check(task->device.secrets, "the goal", task->goal, error) &&
+           (!file ||
+            secrets_check(task->device.secrets, "the skill", flow_typed_texts(arena, file), error));
+}
+
+static bool check_platform(const Skill *file, const Screen *screen, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const ProtobufCEnumDescriptor *type = &pb__platform__descriptor;
+    if (file->platform && file->platform != page_platform(screen))
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "the skill is for %s and the device is %s; change its platform, or the device",
+                     message_enum_name(arena, type, file->platform),
+                     message_enum_name(arena, type, page_platform(screen)));
+    return flow_check(file, page_platform(screen), error);
 }
 
 static bool drive(Pb__TaskFinished *ending, Arena *arena, const Task *task, Recorder *recorder,
-                  Deadline stop, GError **error)
+                  bool resumes, Deadline stop, GError **error)
 {
     g_autoptr(Device) device =
         task_check(task, error) ? device_open(&task->device, task->app, stop, error) : NULL;
-    if (!device)
+    if (!device ||
+        (task->skills.file && !check_platform(task->skills.file, device_screen(device), error)))
         return false;
     if (device_screen(device)->kind != SCREEN_WEB && strstr(task->goal, "{{secret:"))
         g_message("Appium's debug log can quote a secret that the app shows; start it with "
                   "--log-level info");
     Run run = {
+        .arena = arena,
         .task = task,
         .recorder = recorder,
         .world = recorder->world,
@@ -127,7 +164,19 @@ static bool drive(Pb__TaskFinished *ending, Arena *arena, const Task *task, Reco
         .progress = progress_new(arena),
         .change = arena_string(arena),
     };
-    return take_steps(ending, arena, &run, error);
+    if (resumes)
+        run.briefing =
+            "This task was cut off, and is now resumed. The app may have started afresh, "
+            "so judge from the screen what has been done.";
+    else
+        memory_recall(&run);
+    if (!run.following.is_steering && !task->planner)
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "no skill has this goal's wording on this device, and no model is set; set "
+                     "AI_PLANNER_MODEL and its key");
+    bool has_run = take_steps(ending, &run, error);
+    memory_keep(&run, ending);
+    return has_run;
 }
 
 static bool record_start(Arena *arena, const Task *task, Recorder *recorder, GError **error)
@@ -141,16 +190,39 @@ static bool record_start(Arena *arena, const Task *task, Recorder *recorder, GEr
     return recorder_write(recorder, (ProtobufCMessage *[]){&start->base}, 1, error);
 }
 
+/* The decision was journalled and its result was not, so the action may have been sent. */
+static bool record_cut(Arena *arena, Recorder *recorder, GError **error)
+{
+    const WorldEvent *last = world_last_event(recorder->world);
+    if (!last || last->result)
+        return true;
+    Pb__StepResult *result = message_new(arena, &pb__step_result__descriptor);
+    result->task_id = recorder->world->task_id;
+    result->step_index = last->step_index;
+    result->success =
+        g_str_equal(last->action, TOOL_FINISH) || g_str_equal(last->action, TOOL_REMEMBER);
+    result->error = result->success ? NULL : STEP_IN_DOUBT "the agent was cut off";
+    return recorder_write(recorder, (ProtobufCMessage *[]){&result->base}, 1, error);
+}
+
 bool task_run(const Task *task, Recorder *recorder, Deadline stop, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GError) cause = NULL;
-    if (!record_start(arena, task, recorder, error))
+    const bool resumes = recorder->world->history != PB__HISTORY__HISTORY_UNSPECIFIED;
+    if (!(resumes ? record_cut(arena, recorder, error)
+                  : record_start(arena, task, recorder, error)))
         return false;
 
+    const guint steps_before = recorder->world->events->len;
     Pb__TaskFinished *ending = message_new(arena, &pb__task_finished__descriptor);
-    if (!drive(ending, arena, task, recorder, task->lease ? lease_guard(task->lease, stop) : stop,
-               &cause)) {
+    if (!end_by_finish(ending, recorder->world) &&
+        !drive(ending, arena, task, recorder, resumes,
+               task->lease ? lease_guard(task->lease, stop) : stop, &cause)) {
+        /* A wrong flag must not cost the chance to resume. */
+        if (resumes && recorder->world->events->len == steps_before &&
+            !fault_is(cause, FAULT_CANCELLED))
+            return fault_pass(error, &cause);
         if (task->lease && fault_is(cause, FAULT_CANCELLED))
             lease_explain(task->lease, &cause);
         end_as(ending, fault_is(cause, FAULT_CANCELLED) ? STATUS(CANCELLED) : STATUS(ERROR),

@@ -1,7 +1,9 @@
 /* Carries out one goal: look, decide, write it down, act, and again. */
 #pragma once
 
+#include "library/library.h"
 #include "planner/planner.h"
+#include "skill/skill.h"
 #include "task/lease.h"
 #include "task/recorder.h"
 #include "tools/tool.h"
@@ -12,13 +14,26 @@ typedef enum {
     VISION_ALWAYS,
 } Vision;
 
+/* Where a task's skills come from and go to. With all of it zero, it uses none and leaves none. */
+typedef struct {
+    const Library *library;
+
+    const Skill *file;    /* to follow whatever the goal says, */
+    const json_t *values; /* with these for its parameters */
+    const GPtrArray *own; /* to choose from, in place of the library's */
+    /* Takes a skill that was learned, in place of the library. It is borrowed. */
+    bool (*keep)(void *context, const Skill *skill, GError **error);
+    void *context;
+} TaskSkills;
+
 typedef struct {
     const char *goal;
     const char *app;     /* where to start; NULL for wherever the device is */
     bool app_is_foreign; /* it was named by a submitter, who is not to reach this machine's files */
     Scope scope;
     DeviceSettings device;
-    const Planner *planner;
+    const Planner *planner; /* with NULL, the task fails where its skill would hand over */
+    TaskSkills skills;
     bool keeps_screenshots;
     Vision vision; /* when the model is shown one */
     gint64 max_steps;
@@ -30,11 +45,12 @@ typedef struct {
     const Deadline *wind_down;
 } Task;
 
-/* Fails with INVALID_ARGUMENT if the goal mentions a secret that is not set, or `app` is out of
- * scope. */
+/* Fails with INVALID_ARGUMENT if the goal or the file mentions a secret that is not set, or `app`
+ * is out of scope. */
 bool task_check(const Task *task, GError **error);
 
-/* Runs the task into the recorder's world, from its start to its ending, and closes the device.
+/* Runs the task into the recorder's world, to its ending, and closes the device. A world that has
+ * been started is that of a task that was cut off, and goes on from a fresh look.
  *
  * A task that ends as succeeded or failed, or that is wound down, returns true. Any other has its
  * reason in `error`: CANCELLED, INVALID_ARGUMENT if the capabilities or `app` are wrong,

@@ -32,6 +32,8 @@ WorldEvent *world_append(World *world, const WorldEvent *event)
         .thinking = arena_strdup(arena, event->thinking),
         .purpose = arena_strdup(arena, event->purpose),
         .expected_outcome = arena_strdup(arena, event->expected_outcome),
+        .source = event->source,
+        .skill = event->skill ? message_copy(arena, &event->skill->base) : NULL,
     };
     g_ptr_array_add(world->events, copy);
     return copy;
@@ -58,8 +60,12 @@ static void apply_decision(World *world, const Pb__PlannerDecisionRecord *decisi
                      .thinking = decision->thinking,
                      .purpose = decision->purpose,
                      .expected_outcome = decision->expected_outcome,
+                     /* Before there were skills, decisions named no source. */
+                     .source = decision->source ? decision->source : PB__SOURCE__SOURCE_MODEL,
+                     .skill = decision->skill,
                  });
-    count_model_call(world, decision->usage);
+    if (world_last_event(world)->source == PB__SOURCE__SOURCE_MODEL)
+        count_model_call(world, decision->usage);
 }
 
 /* Results and verdicts are nearly always about the newest steps. */
@@ -79,6 +85,7 @@ void world_apply(World *world, const Event *event)
     switch (event->event_case) {
     case KIND(TASK_STARTED):
         world->goal = arena_strdup(world->arena, event->task_started->goal);
+        world->history = event->task_started->history;
         break;
     case KIND(DECISION):
         apply_decision(world, event->decision);

@@ -16,6 +16,8 @@ typedef struct {
     const char *thinking;
     const char *purpose;
     const char *expected_outcome;
+    Pb__Source source;
+    const Pb__SkillUse *skill; /* may be NULL */
 
     const Pb__StepResult *result;   /* NULL until the action has been tried */
     const Pb__StepVerdict *verdict; /* NULL until the expected outcome has been judged */
@@ -25,6 +27,7 @@ typedef struct {
     Arena *arena;
     const char *task_id;
     const char *goal;
+    Pb__History history;            /* unspecified until the task has started */
     const char *page;               /* the current one; NULL before the first look */
     GPtrArray *events;              /* of WorldEvent */
     const Pb__TaskFinished *ending; /* NULL until there is one */

@@ -20,6 +20,15 @@ json_t *world_event_to_json(Arena *arena, const WorldEvent *event)
     set_text(step, "thinking", event->thinking);
     set_text(step, "purpose", event->purpose);
     set_text(step, "expected_outcome", event->expected_outcome);
+    set_text(step, "source",
+             event->source ? message_enum_name(arena, &pb__source__descriptor, event->source)
+                           : NULL);
+    const Pb__SkillUse *skill = event->skill;
+    json_object_set_new(step, "skill",
+                        skill
+                            ? json_pack("{ss sI sI}", "skill_id", skill->skill_id, "version",
+                                        (json_int_t)skill->version, "step", (json_int_t)skill->step)
+                            : json_null());
     json_object_set_new(step, "success", result ? json_boolean(result->success) : json_null());
     set_text(step, "error", result ? result->error : NULL);
     json_object_set_new(step, "screen_changed",

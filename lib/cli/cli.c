@@ -15,6 +15,7 @@ typedef struct {
     const Setting *setting;
     void *values;
     char *text;
+    char **list;
     gboolean switched_on;
 } Slot;
 
@@ -74,6 +75,16 @@ static GPtrArray *list_slots(Arena *arena, const Command *command, void *setting
     return slots;
 }
 
+static GOptionEntry entry_for(Slot *slot)
+{
+    const char *flag = slot->setting->flag;
+    if (slot->setting->kind == SETTING_SWITCH)
+        return (GOptionEntry){flag, .arg = G_OPTION_ARG_NONE, .arg_data = &slot->switched_on};
+    if (slot->setting->kind == SETTING_LIST)
+        return (GOptionEntry){flag, .arg = G_OPTION_ARG_FILENAME_ARRAY, .arg_data = &slot->list};
+    return (GOptionEntry){flag, .arg = G_OPTION_ARG_FILENAME, .arg_data = &slot->text};
+}
+
 /* `*operands` stays NULL if there are none. Values are parsed as file names, which GLib passes on
  * unconverted. */
 static bool parse_flags(char ***operands, Arena *arena, GPtrArray *slots, char **words,
@@ -85,13 +96,8 @@ static bool parse_flags(char ***operands, Arena *arena, GPtrArray *slots, char *
         .long_name = G_OPTION_REMAINING, .arg = G_OPTION_ARG_FILENAME_ARRAY, .arg_data = operands};
     for (guint i = 0; i < slots->len; i++) {
         Slot *slot = slots->pdata[i];
-        bool is_switch = slot->setting->kind == SETTING_SWITCH;
         if (slot->setting->flag)
-            *entry++ = (GOptionEntry){
-                .long_name = slot->setting->flag,
-                .arg = is_switch ? G_OPTION_ARG_NONE : G_OPTION_ARG_FILENAME,
-                .arg_data = is_switch ? (void *)&slot->switched_on : (void *)&slot->text,
-            };
+            *entry++ = entry_for(slot);
     }
 
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
@@ -104,8 +110,11 @@ static bool parse_flags(char ***operands, Arena *arena, GPtrArray *slots, char *
         int shown = (int)strcspn(cause->message, "=");
         return FAULT(error, FAULT_INVALID_ARGUMENT, "%.*s", shown, cause->message);
     }
-    for (guint i = 0; i < slots->len; i++)
-        arena_adopt(arena, ((Slot *)slots->pdata[i])->text, g_free);
+    for (guint i = 0; i < slots->len; i++) {
+        const Slot *slot = slots->pdata[i];
+        arena_adopt(arena, slot->text, g_free);
+        arena_adopt(arena, slot->list, (GDestroyNotify)g_strfreev);
+    }
     arena_adopt(arena, *operands, (GDestroyNotify)g_strfreev);
     return true;
 }
@@ -131,6 +140,8 @@ static bool resolve_slots(Arena *arena, GPtrArray *slots, GError **error)
     for (guint i = 0; i < slots->len; i++) {
         const Slot *slot = slots->pdata[i];
         const char *flag_value = slot->switched_on ? "true" : slot->text;
+        if (slot->list)
+            memcpy((char *)slot->values + slot->setting->offset, &slot->list, sizeof slot->list);
         if (!setting_resolve(slot->values, arena, slot->setting, flag_value, environment, error))
             return false;
     }
@@ -203,6 +214,8 @@ ExitCode cli_main(const Program *program, char **argv)
     g_set_prgname(program->name);
     log_start();
     signal(SIGPIPE, SIG_IGN); /* a closed pipe or socket must not cut a task short */
+    signal(SIGXFSZ,
+           SIG_IGN); /* nor a limit on file sizes, which is then an error like a full disk */
 
     ExitCode code = dispatch(program, argv + 1);
     if ((fflush(stdout) != 0 || ferror(stdout)) && code == EXIT_DONE) {

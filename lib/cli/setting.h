@@ -12,6 +12,7 @@ typedef enum {
     SETTING_SWITCH, /* bool; a flag with no value, or a variable that is true or false */
     SETTING_SECRET, /* a text that has no flag, is never quoted, and may be in VARIABLE_FILE */
     SETTING_URL,    /* a text that is treated as a secret if it holds a password */
+    SETTING_LIST,   /* const char *const *, which ends with NULL; a flag that may be repeated */
 } SettingKind;
 
 typedef struct {

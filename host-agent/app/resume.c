@@ -1,0 +1,41 @@
+#include "app/commands.h"
+#include "app/job.h"
+#include "base/fault.h"
+#include "message/message.h"
+
+/* The task keeps to what it told the cloud at its start, whatever the flags say now. */
+static bool pick_up(Job *job, Arena *arena, const char *task_id, GError **error)
+{
+    Recorder *recorder = &job->recorder;
+    World *world = journal_hold_task(recorder->journal, task_id, error)
+                       ? parts_world(arena, recorder->journal, task_id, error)
+                       : NULL;
+    if (!world)
+        return false;
+    if (world->ending)
+        return FAULT(
+            error, FAULT_INVALID_ARGUMENT,
+            "task %s has ended as %s, and only one that was cut off can be resumed; run its "
+            "goal again",
+            task_id, message_enum_name(arena, &pb__task_status__descriptor, world->ending->status));
+    recorder->world = world;
+    recorder->keeps_decisions = world->history == PB__HISTORY__HISTORY_NOT_REPORTED;
+    job->task.goal = world->goal;
+    if (!recorder->keeps_decisions && !job->cloud)
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "task %s reports to a cloud; give its address with --cloud or WHYTAP_CLOUD",
+                     task_id);
+    return task_check(&job->task, error);
+}
+
+ExitCode command_resume(Arena *arena, const void *values, const char *task_id, GError **error)
+{
+    Job job = {values, .stop = parts_stop(arena)};
+    if (!parts_check_task_id(task_id, error) ||
+        !parts_task(&job.task, arena, job.settings, error) || !job_connect(&job, arena, error) ||
+        !pick_up(&job, arena, task_id, error) ||
+        !(job.task.planner = parts_planner(arena, job.settings, error)))
+        return cli_exit_code(*error);
+    g_message("resuming task %s at step %u", task_id, job.recorder.world->events->len + 1);
+    return job_run_and_report(&job, arena, error);
+}

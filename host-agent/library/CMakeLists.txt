@@ -1,0 +1,3 @@
+whytap_module(library
+  SOURCES library.c
+  PUBLIC whytap_cloud whytap_shelf)
