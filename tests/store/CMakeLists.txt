@@ -11,3 +11,5 @@ foreach(name store_erase store_events store_history store_migration store_queue 
   set_tests_properties(${name}_postgresql PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 300
                                                      SKIP_RETURN_CODE 77)
 endforeach()
+
+whytap_test(shelf whytap_fakes whytap_message whytap_shelf)
