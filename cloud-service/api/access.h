@@ -1,6 +1,7 @@
 /* Who is calling, and whether they may. */
 #pragma once
 
+#include "rpc/server.h"
 #include "store/store.h"
 
 typedef enum {
@@ -17,16 +18,21 @@ typedef struct {
     Role role;
 } Caller;
 
-/* Remembers each live token for this long, which is how late a revocation can take effect. */
-enum { ACCESS_MEMORY_MS = 2000 };
+/* The most calls that one token may have in progress. */
+typedef struct {
+    gint64 streams;
+    gint64 requests; /* unary calls, long polls among them */
+} AccessLimits;
 
 /* Any number of threads may use one at once. */
 typedef struct Access Access;
 
-Access *access_new(Store *store);
+Access *access_new(Store *store, AccessLimits limits);
+
+/* Every call that it admitted must be over. */
 void access_free(Access *access);
 
-/* Fails with UNAUTHENTICATED if `token` is NULL or not live, and with PERMISSION_DENIED if its role
- * is not among `roles`. */
-const Caller *access_check(Access *access, Arena *arena, const char *token, Role roles,
-                           GError **error);
+/* Fails with UNAUTHENTICATED unless the call's token is live, with PERMISSION_DENIED if its role is
+ * not the method's, and with RESOURCE_EXHAUSTED if it is at its limit. If the token is revoked
+ * later, the call is cancelled. */
+const Caller *access_admit(Access *access, RpcExchange *exchange, GError **error);

@@ -52,7 +52,8 @@ static const RpcMethod methods[] = {
 Api *api_new(ApiParts parts)
 {
     Api *api = g_new(Api, 1);
-    *api = (Api){parts, ingest_start(parts.store), access_new(parts.store), turns_new(), 0};
+    *api = (Api){parts, ingest_start(parts.store), access_new(parts.store, parts.limits),
+                 turns_new(), 0};
     return api;
 }
 
@@ -66,8 +67,7 @@ void api_free(Api *api)
 
 static bool authorize(RpcExchange *exchange, GError **error)
 {
-    exchange->caller = access_check(call_api(exchange)->access, exchange->arena, exchange->token,
-                                    exchange->method->roles, error);
+    exchange->caller = access_admit(call_api(exchange)->access, exchange, error);
     return exchange->caller != NULL;
 }
 
@@ -88,7 +88,7 @@ static void observe(void *api, const RpcMethod *method, const GError *fault, dou
 
 RpcService api_service(Api *api)
 {
-    return (RpcService){methods, api, authorize, is_healthy, observe};
+    return (RpcService){methods, api, authorize, is_healthy, observe, api->parts.stall_ms};
 }
 
 const char *api_render_metrics(void *context, Arena *arena)

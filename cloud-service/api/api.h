@@ -1,6 +1,7 @@
 /* The whytap.v1 services. */
 #pragma once
 
+#include "api/access.h"
 #include "llm/llm.h"
 #include "metrics/metrics.h"
 #include "rpc/server.h"
@@ -14,6 +15,8 @@ typedef struct {
     GPtrArray *models; /* of Llm: those that Plan may use, the default first; may be empty */
     gint64 max_plans;  /* in flight */
     gint64 lease_ms;
+    gint64 stall_ms;
+    AccessLimits limits;
 } ApiParts;
 
 typedef struct Api Api;

@@ -46,10 +46,7 @@ Pb__Task *call_readable_task(RpcExchange *exchange, Arena *arena, const char *ta
 
 bool call_check(RpcExchange *exchange, GError **error)
 {
-    g_autoptr(Arena) arena = arena_new();
-    return deadline_check(exchange->deadline, error) && rpc_check_stopping(exchange, error) &&
-           access_check(call_api(exchange)->access, arena, exchange->token, exchange->method->roles,
-                        error);
+    return deadline_check(exchange->deadline, error) && rpc_check_stopping(exchange, error);
 }
 
 bool call_wait(RpcExchange *exchange, SqlListener *listener, Deadline until, GError **error)

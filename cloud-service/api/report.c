@@ -77,17 +77,6 @@ static Window *read_window(Stream *stream, bool may_wait)
     return window;
 }
 
-/* The token is checked again, since a stream may outlive it. */
-static bool begin_commit(Stream *stream, Window *window, GError **error)
-{
-    const RpcExchange *exchange = stream->exchange;
-    const Api *api = call_api(exchange);
-    if (!access_check(api->access, window->arena, exchange->token, exchange->method->roles, error))
-        return false;
-    window->delivery = ingest_begin(api->ingest, window->reported, window->size);
-    return true;
-}
-
 static bool acknowledge(Stream *stream, Window *window, GError **error)
 {
     GPtrArray *rejections = arena_list(window->arena);
@@ -124,8 +113,8 @@ static bool serve(Stream *stream, GError **error)
             return false;
         if (next->reported->len == 0)
             continue;
-        if (!begin_commit(stream, next, error))
-            return false;
+        next->delivery =
+            ingest_begin(call_api(stream->exchange)->ingest, next->reported, next->size);
         committing = g_steal_pointer(&next);
     }
     return !stream->reason || fault_pass(error, &stream->reason);

@@ -5,6 +5,7 @@ static const CommandSettings serve_settings[] = {
     {&rpc_server_settings, offsetof(CloudSettings, security)},
     {&settings_database, 0},
     {&settings_tasks, 0},
+    {&settings_limits, 0},
     {&settings_plans, 0},
     {&llm_settings, offsetof(CloudSettings, model)},
     {&embedding_settings, offsetof(CloudSettings, embedding)},

@@ -74,8 +74,8 @@ ExitCode command_serve(Arena *arena, const void *values, const char *operand G_G
     g_autoptr(Upkeep) upkeep =
         upkeep_start(store, (UpkeepSettings){lease_ms, settings->silence_seconds * 1000,
                                              settings->retention_days * DAY_MS});
-    Api *api = api_new(
-        (ApiParts){store, shelf, metrics_new(arena), models, settings->max_plans, lease_ms});
+    Api *api = api_new((ApiParts){store, shelf, metrics_new(arena), models, settings->max_plans,
+                                  lease_ms, settings->stall_seconds * 1000, settings->limits});
     arena_adopt(arena, api, (GDestroyNotify)api_free);
     if (settings->metrics && !serve_metrics(arena, settings->metrics, api, error))
         return EXIT_UNUSABLE;

@@ -1,6 +1,5 @@
 #include "app/settings.h"
 
-#include "api/access.h"
 #include "event/event.h"
 #include "rpc/address.h"
 
@@ -51,6 +50,20 @@ static const Setting plan_rows[] = {
     {0},
 };
 const SettingGroup settings_plans = {"Planning", plan_rows};
+
+static const Setting limit_rows[] = {
+    {AT(limits.streams), .flag = "max-streams", .variable = "WHYTAP_MAX_STREAMS",
+     .placeholder = "N", SETTING_RANGE(1, RPC_MAX_CALLS), .fallback = "2000",
+     .help = "the most streams that one token may have open"},
+    {AT(limits.requests), .flag = "max-requests", .variable = "WHYTAP_MAX_REQUESTS",
+     .placeholder = "N", SETTING_RANGE(1, RPC_MAX_CALLS), .fallback = "1000",
+     .help = "the most other calls that one token may have in flight"},
+    {AT(stall_seconds), .flag = "stall-seconds", .variable = "WHYTAP_STALL_SECONDS",
+     .placeholder = "N", SETTING_RANGE(1, 3600), .fallback = "60",
+     .help = "end a call whose client takes this long to read a response or to send its request"},
+    {0},
+};
+const SettingGroup settings_limits = {"Limits", limit_rows};
 
 static const Setting cloud_rows[] = {
     {AT(cloud), .flag = "cloud", .variable = "WHYTAP_CLOUD", .placeholder = "HOST:PORT",

@@ -1,6 +1,7 @@
 /* Every setting of cloud-service. */
 #pragma once
 
+#include "api/access.h"
 #include "llm/embedding_settings.h"
 #include "llm/settings.h"
 #include "rpc/security.h"
@@ -15,6 +16,8 @@ typedef struct {
     gint64 retention_days; /* 0 keeps everything */
     const char *allowed_models;
     gint64 max_plans;
+    AccessLimits limits;
+    gint64 stall_seconds;
     const char *cloud;
     RpcSecuritySettings security;
     gint64 migrate_to; /* 0 for the latest */
@@ -30,6 +33,7 @@ extern const SettingGroup settings_database;
 extern const SettingGroup settings_listen;
 extern const SettingGroup settings_tasks;
 extern const SettingGroup settings_plans;
+extern const SettingGroup settings_limits;
 extern const SettingGroup settings_cloud;
 extern const SettingGroup settings_migrate;
 extern const SettingGroup settings_new_token;

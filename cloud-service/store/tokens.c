@@ -77,3 +77,17 @@ const TokenInfo *store_find_token(Store *store, Arena *arena, const char *token,
                           "create`");
     return rows ? read_info(arena, rows->cells) : NULL;
 }
+
+GHashTable *store_live_tokens(Store *store, Arena *arena, GError **error)
+{
+    const SqlRows *rows =
+        sql_pool_query(store->pool, arena, "SELECT hash FROM token WHERE revoked_at IS NULL",
+                       SQL_NO_PARAMS, error);
+    if (!rows)
+        return NULL;
+    GHashTable *live =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    for (size_t i = 0; i < rows->count; i++)
+        g_hash_table_add(live, g_bytes_new_static(rows->cells[i].bytes, rows->cells[i].size));
+    return arena_adopt(arena, live, (GDestroyNotify)g_hash_table_unref);
+}

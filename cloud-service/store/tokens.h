@@ -23,3 +23,6 @@ GPtrArray *store_list_tokens(Store *store, Arena *arena, GError **error);
 
 /* Fails with UNAUTHENTICATED unless `token` is live. */
 const TokenInfo *store_find_token(Store *store, Arena *arena, const char *token, GError **error);
+
+/* The set of the live tokens' hashes, as GBytes. */
+GHashTable *store_live_tokens(Store *store, Arena *arena, GError **error);

@@ -47,6 +47,9 @@ bool call_await(Call *call, Batch *batch, Deadline deadline, GError **error)
 {
     while (!pluck(call, batch, deadline_slice_ms(deadline))) {
         if (!deadline_check(deadline, error)) {
+            if (call->lateness)
+                grpc_call_cancel_with_status(call->handle, GRPC_STATUS_RESOURCE_EXHAUSTED,
+                                             call->lateness, NULL);
             abandon(call, batch);
             return false;
         }

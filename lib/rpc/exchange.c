@@ -20,16 +20,24 @@ Exchange *exchange_new(RpcServer *server)
 
 void exchange_free(Exchange *exchange)
 {
+    arena_free(exchange->public.arena); /* first, since rpc_cancel is allowed until then */
     grpc_metadata_array_destroy(&exchange->headers);
     grpc_call_details_destroy(&exchange->details);
     call_clear(&exchange->call);
-    arena_free(exchange->public.arena);
     g_free(exchange);
 }
 
-void exchange_cancel(Exchange *exchange, grpc_status_code status, const char *reason)
+void rpc_cancel(RpcExchange *exchange, Fault code, const char *reason)
 {
-    grpc_call_cancel_with_status(exchange->call.handle, status, reason, NULL);
+    grpc_call_cancel_with_status(((Exchange *)exchange)->call.handle, (grpc_status_code)code,
+                                 reason, NULL);
+}
+
+/* For a wait that is the client's doing. */
+static Deadline stall_deadline(const Exchange *exchange)
+{
+    gint64 stall_ms = exchange->server->service.stall_ms;
+    return stall_ms > 0 ? deadline_within(DEADLINE_NEVER, stall_ms) : DEADLINE_NEVER;
 }
 
 static bool set_idle(Exchange *exchange, bool idle)
@@ -42,12 +50,13 @@ static bool set_idle(Exchange *exchange, bool idle)
 void *rpc_receive(RpcExchange *exchange, Arena *arena, GError **error)
 {
     Call *call = &((Exchange *)exchange)->call;
-    if (exchange->method->stream) {
-        if (!set_idle((Exchange *)exchange, !call_is_readable(call)))
-            return FAULT_NULL(error, FAULT_UNAVAILABLE, RPC_STOPPING);
-        call_await(call, &call->receiving, DEADLINE_NEVER, NULL);
-        set_idle((Exchange *)exchange, false);
-    }
+    if (!exchange->method->stream)
+        return call_receive(call, arena, exchange->method->request_type,
+                            stall_deadline((Exchange *)exchange), error);
+    if (!set_idle((Exchange *)exchange, !call_is_readable(call)))
+        return FAULT_NULL(error, FAULT_UNAVAILABLE, RPC_STOPPING);
+    call_await(call, &call->receiving, DEADLINE_NEVER, NULL);
+    set_idle((Exchange *)exchange, false);
     return call_receive(call, arena, exchange->method->request_type, DEADLINE_NEVER, error);
 }
 
@@ -65,7 +74,8 @@ bool rpc_is_readable(RpcExchange *exchange)
 /* gRPC itself fails the operations of a call that is cancelled or out of time. */
 bool rpc_send(RpcExchange *exchange, const ProtobufCMessage *response, GError **error)
 {
-    return call_send(&((Exchange *)exchange)->call, response, NULL, DEADLINE_NEVER, error);
+    return call_send(&((Exchange *)exchange)->call, response, NULL,
+                     stall_deadline((Exchange *)exchange), error);
 }
 
 static const char *bearer_token(Arena *arena, const grpc_metadata_array *headers)
@@ -94,6 +104,28 @@ static Deadline client_deadline(Exchange *exchange)
     return left_ms < G_MAXINT32 ? deadline_within(deadline, left_ms) : deadline;
 }
 
+static int count_open_streams(const Exchange *exchange, int change)
+{
+    RpcServer *server = exchange->server;
+    void *method = (void *)exchange->public.method;
+    MONITOR_HOLD(&server->monitor);
+    int count = GPOINTER_TO_INT(g_hash_table_lookup(server->open_streams, method)) + change;
+    g_hash_table_insert(server->open_streams, method, GINT_TO_POINTER(count));
+    return count;
+}
+
+/* Anyone may open these, so they must not be able to take every thread. */
+static bool run_open_stream(Exchange *exchange, GError **error)
+{
+    bool served =
+        count_open_streams(exchange, 1) <= RPC_MAX_OPEN_STREAMS
+            ? exchange->public.method->stream(&exchange->public, error)
+            : FAULT(error, FAULT_RESOURCE_EXHAUSTED,
+                    "the limit of %d streams of this method is reached", RPC_MAX_OPEN_STREAMS);
+    count_open_streams(exchange, -1);
+    return served;
+}
+
 static bool run_method(ProtobufCMessage **response, Exchange *exchange, GError **error)
 {
     RpcExchange *public = &exchange->public;
@@ -110,7 +142,7 @@ static bool run_method(ProtobufCMessage **response, Exchange *exchange, GError *
     if (!is_open && !service->authorize(public, error))
         return false;
     if (public->method->stream)
-        return public->method->stream(public, error);
+        return is_open ? run_open_stream(exchange, error) : public->method->stream(public, error);
 
     const void *request = rpc_receive(public, public->arena, error);
     if (!request)
@@ -126,6 +158,10 @@ void exchange_serve(Exchange *exchange)
     grpc_op ending = {.op = GRPC_OP_RECV_CLOSE_ON_SERVER,
                       .data.recv_close_on_server = {&exchange->cancelled}};
     call_start(call, &call->ending, &ending, 1);
+    call->lateness = arena_printf(arena,
+                                  "the client has stalled for the limit of %g seconds; it must "
+                                  "send its request, and read each response, sooner",
+                                  (double)exchange->server->service.stall_ms / 1000);
 
     g_autoptr(GError) error = NULL;
     ProtobufCMessage *response = NULL;
@@ -146,7 +182,7 @@ void exchange_serve(Exchange *exchange)
         .data.send_status_from_server = {.status = error ? error->code : GRPC_STATUS_OK,
                                          .status_details = &details},
     };
-    if (call_send(call, response, &status, DEADLINE_NEVER, NULL))
-        call_await(call, &call->ending, DEADLINE_NEVER, NULL);
+    if (call_send(call, response, &status, stall_deadline(exchange), NULL))
+        call_await(call, &call->ending, stall_deadline(exchange), NULL);
     grpc_slice_unref(details);
 }

@@ -14,6 +14,7 @@ struct RpcServer {
 
     Monitor monitor; /* guards what follows, and each exchange's `idle` */
     GHashTable *exchanges;
+    GHashTable *open_streams; /* a count for each method that needs no token */
     bool stopping;
 };
 
@@ -33,9 +34,6 @@ void exchange_free(Exchange *exchange);
 
 /* Finds the method, runs it and sends the status. */
 void exchange_serve(Exchange *exchange);
-
-/* Ends the call from any thread. */
-void exchange_cancel(Exchange *exchange, grpc_status_code status, const char *reason);
 
 #define RPC_STOPPING "the service is stopping"
 

@@ -89,8 +89,9 @@ static void *accept_calls(void *context)
             return NULL;
         }
         if (!admit(server, exchange) || !start_thread(exchange)) {
-            exchange_cancel(exchange, GRPC_STATUS_UNAVAILABLE,
-                            "the service has too many calls in progress; try again");
+            rpc_cancel(&exchange->public, FAULT_UNAVAILABLE,
+                       "the service has too many calls in progress (the limit is " G_STRINGIFY(
+                           RPC_MAX_CALLS) "); try again");
             dismiss(server, exchange);
         }
     }
@@ -101,6 +102,7 @@ static void destroy(RpcServer *server)
     grpc_server_destroy(server->handle);
     grpc_completion_queue_destroy(server->arrivals);
     g_hash_table_unref(server->exchanges);
+    g_hash_table_unref(server->open_streams);
     monitor_clear(&server->monitor);
     g_free(server);
     rpc_core_stop();
@@ -126,6 +128,7 @@ RpcServer *rpc_server_start(const RpcEndpoint *endpoint, const RpcService *servi
     server->handle = grpc_server_create(&(grpc_channel_args){G_N_ELEMENTS(args), args}, NULL);
     server->arrivals = grpc_completion_queue_create_for_next(NULL);
     server->exchanges = g_hash_table_new(NULL, NULL);
+    server->open_streams = g_hash_table_new(NULL, NULL);
     monitor_init(&server->monitor);
     grpc_server_register_completion_queue(server->handle, server->arrivals, NULL);
 
@@ -158,7 +161,7 @@ static void end_idle_streams(RpcServer *server)
     g_hash_table_iter_init(&each, server->exchanges);
     for (void *exchange; g_hash_table_iter_next(&each, &exchange, NULL);) {
         if (((Exchange *)exchange)->idle)
-            exchange_cancel(exchange, GRPC_STATUS_UNAVAILABLE, RPC_STOPPING);
+            rpc_cancel(exchange, FAULT_UNAVAILABLE, RPC_STOPPING);
     }
 }
 

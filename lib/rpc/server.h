@@ -4,11 +4,14 @@
 
 #include "base/arena.h"
 #include "base/deadline.h"
+#include "base/fault.h"
 #include "rpc/security.h"
 
 #include <protobuf-c/protobuf-c.h>
 
-enum { RPC_MAX_CALLS = 4096 }; /* in progress at once */
+/* In progress at once. */
+#define RPC_MAX_CALLS 4096
+#define RPC_MAX_OPEN_STREAMS 256 /* of each method that needs no token */
 
 typedef struct RpcMethod RpcMethod;
 
@@ -39,6 +42,9 @@ typedef struct {
     bool (*is_healthy)(void *context);
     /* Told of each of those methods' calls as it ends. `fault` is NULL for OK. May be NULL. */
     void (*observe)(void *context, const RpcMethod *method, const GError *fault, double seconds);
+    /* A call ends with RESOURCE_EXHAUSTED if its client takes this long to read one response, or to
+     * send a unary call's request. 0 for no limit. */
+    gint64 stall_ms;
 } RpcService;
 
 typedef struct RpcServer RpcServer;
@@ -52,6 +58,9 @@ int rpc_server_port(const RpcServer *server);
  * calls `grace_ms` to finish before it cancels them. Frees the server once every handler has
  * returned. */
 void rpc_server_stop(RpcServer *server, gint64 grace_ms);
+
+/* Ends a call from any thread, while its arena lives. The handler's next wait fails. */
+void rpc_cancel(RpcExchange *exchange, Fault code, const char *reason);
 
 /* A handler that waits should ask this now and then, and give up. */
 bool rpc_check_stopping(RpcExchange *exchange, GError **error);

@@ -19,33 +19,36 @@ const decision = (task_id, more) => ({
   decision: { task_id, step_index: 1, tool_name: "tap", ...more },
 });
 
-/** A private authority, and a certificate from it for `name`. */
-async function certify(name) {
+/** A private authority, and a certificate from it for `name` that is good for `days`. */
+async function certify(name, days = 1) {
   const dir = folder();
-  const [ca, cert, key] = ["ca.pem", "cert.pem", "key.pem"].map((each) => join(dir, each));
-  const openssl = async (...args) => {
-    const common = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1".split(
-      " ",
-    );
-    assertExit(await launch("openssl", [...common, ...args]).ended, 0);
-  };
-  await openssl("-subj", "/CN=test authority", "-keyout", `${ca}.key`, "-out", ca);
-  await openssl(
-    "-subj",
-    "/CN=cloud",
-    "-addext",
-    `subjectAltName=${name}`,
-    "-CA",
-    ca,
-    "-CAkey",
-    `${ca}.key`,
-    "-keyout",
-    key,
-    "-out",
-    cert,
+  const [ca, caKey, request, cert, key] = ["ca", "ca-key", "request", "cert", "key"].map((each) =>
+    join(dir, `${each}.pem`),
   );
+  const openssl = async (words, ...args) =>
+    assertExit(await launch("openssl", [...words.split(" "), ...args]).ended, 0);
+  const newKey = "req -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes";
+  await openssl(`${newKey} -x509 -days 1 -subj /CN=authority -out`, ca, "-keyout", caKey);
+  const subject = `-subj /CN=cloud -addext subjectAltName=${name}`;
+  await openssl(`${newKey} ${subject} -out`, request, "-keyout", key);
+  const sign = `x509 -req -copy_extensions copy -days ${days} -in`;
+  await openssl(sign, request, "-CA", ca, "-CAkey", caKey, "-out", cert);
   return { ca, env: { WHYTAP_TLS_CERT: cert, WHYTAP_TLS_KEY: key } };
 }
+
+test("a host sends nothing to a service whose certificate has expired", async (t) => {
+  const expired = await certify("IP:127.0.0.1", 0);
+  const [phone, model] = await Promise.all([startPhone(t), startModel(t, () => finish())]);
+  const cloud = await startCloud(t, { env: { ...model.env, ...expired.env } });
+  const ask = () => launch("grpcurl", ["-cacert", expired.ca, cloud.address, "list"]).ended;
+  await until(async () => /certificate has expired/.test((await ask()).stderr));
+
+  const tls = ["--tls-ca", expired.ca];
+  assertExit(await cloudService(["health", "--cloud", cloud.address, ...tls]), 3);
+  const env = { ...cloud.hostEnv, WHYTAP_CLOUD_TIMEOUT: "1" };
+  assertExit(await hostAgent(["run", "Go", ...phone.flags, ...tls], env), 3);
+  assert.equal(model.requests.length, 0);
+});
 
 test("a task runs over TLS with a private authority, and no other client gets through", async (t) => {
   const [own, other] = await Promise.all([certify("IP:127.0.0.1"), certify("DNS:elsewhere.test")]);

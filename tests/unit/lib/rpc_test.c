@@ -70,8 +70,9 @@ static const RpcMethod methods[] = {
 
 static RpcServer *serve(Rig *rig, const char *address, GError **error)
 {
-    return rpc_server_start(&(RpcEndpoint){.address = address},
-                            &(RpcService){methods, rig, authorize, NULL, NULL}, error);
+    return rpc_server_start(
+        &(RpcEndpoint){.address = address},
+        &(RpcService){.methods = methods, .context = rig, .authorize = authorize}, error);
 }
 
 static void rig_stop(Rig *rig, gint64 grace_ms)
