@@ -35,3 +35,8 @@ bool store_cancel_task(Store *store, const char *task_id, GError **error);
 /* Frees the claims whose time is up, and marks as lost the running tasks whose lease is, or that
  * have none and have been silent for `silence_ms`. */
 bool store_expire_leases(Store *store, gint64 silence_ms, GError **error);
+
+/* A claim or a lease that ends over two hours from now, twice the longest, was given before the
+ * database's clock was set back. This makes it end in `lease_ms`, which leaves a live host time to
+ * renew it. */
+bool store_rein_in_leases(Store *store, gint64 lease_ms, GError **error);

@@ -45,7 +45,9 @@ struct Upkeep {
 
 static int expire(const Upkeep *upkeep, GError **error)
 {
-    return store_expire_leases(upkeep->store, upkeep->settings.silence_ms, error) ? 0 : -1;
+    bool swept = store_rein_in_leases(upkeep->store, upkeep->settings.lease_ms, error) &&
+                 store_expire_leases(upkeep->store, upkeep->settings.silence_ms, error);
+    return swept ? 0 : -1;
 }
 
 static int delete_old(const Upkeep *upkeep, GError **error)

@@ -132,6 +132,18 @@ TEST(a_task_with_no_lease_is_lost_after_a_long_silence_until_its_host_is_heard_a
     assert_true(is_cancelled && status_of(store, arena, "t") == STATUS(RUNNING));
 }
 
+TEST(a_claim_from_before_the_clock_was_set_back_ends_as_any_other)
+{
+    Store *store = fixture_store(arena);
+    assert_ok(store_submit_task(store, arena, order(arena, "sound"), error) &&
+              claim(store, arena, NULL, HOUR_MS));
+    assert_ok(store_submit_task(store, arena, order(arena, "far"), error) &&
+              claim(store, arena, NULL, (gint64)24 * HOUR_MS));
+    assert_ok(store_rein_in_leases(store, PAST_MS, error) &&
+              store_expire_leases(store, HOUR_MS, error));
+    assert_text(claim(store, arena, NULL, HOUR_MS), "far");
+}
+
 TEST(cancelling_ends_a_queued_task_and_tells_the_host_of_a_running_one)
 {
     Store *store = fixture_store(arena);
@@ -202,6 +214,7 @@ int main(void)
         cmocka_unit_test(a_started_task_is_lost_and_not_run_again_and_a_late_finish_replaces_that),
         cmocka_unit_test(
             a_task_with_no_lease_is_lost_after_a_long_silence_until_its_host_is_heard_again),
+        cmocka_unit_test(a_claim_from_before_the_clock_was_set_back_ends_as_any_other),
         cmocka_unit_test(cancelling_ends_a_queued_task_and_tells_the_host_of_a_running_one),
         cmocka_unit_test(many_claimers_never_get_the_same_task),
         cmocka_unit_test(a_ring_reaches_another_process_through_postgresql),
