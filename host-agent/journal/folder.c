@@ -8,6 +8,8 @@
 
 #define FILE_NAME "journal.db"
 #define ASIDE_PREFIX "damaged-"
+/* Those that a journal of any version has. */
+#define TASK_COLUMNS "task_id, sender, is_reported, finished_at"
 
 extern const EmbeddedFile journal_migrations[];
 
@@ -50,7 +52,8 @@ static const char *set_aside(Arena *arena, const char *folder, GError **error)
 static bool copy_task(Sql *sql, void *task_id, GError **error)
 {
     const char *const copies[] = {
-        "INSERT INTO main.task SELECT * FROM old.task WHERE task_id = $1",
+        "INSERT INTO main.task (" TASK_COLUMNS ") SELECT " TASK_COLUMNS
+        " FROM old.task WHERE task_id = $1",
         "INSERT INTO main.event SELECT * FROM old.event WHERE task_id = $1",
         "INSERT INTO main.outbox SELECT * FROM old.outbox"
         " WHERE event_id IN (SELECT id FROM main.event WHERE task_id = $1)",

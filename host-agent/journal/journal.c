@@ -162,10 +162,14 @@ bool journal_replay(Journal *journal, const char *task_id,
     }
 }
 
-static bool keep_aside(Sql *sql, gint64 event_id, const char *reason, GError **error)
+/* Unless its task has moved to another sender, whom the cloud may not refuse. */
+static bool keep_aside(const Journal *journal, gint64 event_id, const char *reason, GError **error)
 {
-    return sql_execute(sql, "UPDATE outbox SET rejection = $2 WHERE event_id = $1",
-                       SQL_PARAMS(sql_integer(event_id), sql_text(reason)), error);
+    return sql_execute(
+        journal->sql,
+        "UPDATE outbox SET rejection = $2 WHERE event_id = $1"
+        " AND (SELECT sender FROM task WHERE task_id = outbox.task_id) = $3",
+        SQL_PARAMS(sql_integer(event_id), sql_text(reason), sql_text(journal->sender)), error);
 }
 
 bool journal_next_batch(JournalBatch *batch, Journal *journal, Arena *arena, GError **error)
@@ -185,7 +189,7 @@ bool journal_next_batch(JournalBatch *batch, Journal *journal, Arena *arena, GEr
         if (!event) {
             g_warning("record %" G_GINT64_FORMAT " of the journal is damaged, and cannot be sent",
                       last_id);
-            if (!keep_aside(journal->sql, last_id, "the journal's copy is damaged", error))
+            if (!keep_aside(journal, last_id, "the journal's copy is damaged", error))
                 return false;
             continue;
         }
@@ -197,6 +201,7 @@ bool journal_next_batch(JournalBatch *batch, Journal *journal, Arena *arena, GEr
 }
 
 typedef struct {
+    const Journal *journal;
     const JournalBatch *batch;
     const char *const *rejections;
 } Settling;
@@ -207,7 +212,7 @@ static bool settle_all(Sql *sql, void *context, GError **error)
     for (guint i = 0; i < settling->batch->events->len; i++) {
         const char *rejection = settling->rejections[i];
         const gint64 id = settling->batch->ids[i];
-        if (!(rejection ? keep_aside(sql, id, rejection, error)
+        if (!(rejection ? keep_aside(settling->journal, id, rejection, error)
                         : sql_execute(sql, "DELETE FROM outbox WHERE event_id = $1",
                                       SQL_PARAMS(sql_integer(id)), error)))
             return false;
@@ -218,7 +223,8 @@ static bool settle_all(Sql *sql, void *context, GError **error)
 bool journal_settle(Journal *journal, const JournalBatch *batch, const char *const *rejections,
                     GError **error)
 {
-    return sql_transaction(journal->sql, settle_all, &(Settling){batch, rejections}, error);
+    return sql_transaction(journal->sql, settle_all, &(Settling){journal, batch, rejections},
+                           error);
 }
 
 gint64 journal_count_waiting(Journal *journal, bool of_all, GError **error)
@@ -244,7 +250,17 @@ GPtrArray *journal_list_strays(Journal *journal, Arena *arena, bool unfinished_t
 
 bool journal_adopt(Journal *journal, const char *task_id, GError **error)
 {
-    return sql_execute(journal->sql, "UPDATE task SET sender = $2 WHERE task_id = $1",
+    return sql_execute(
+        journal->sql,
+        "UPDATE task SET sender = $2, former_sender = sender WHERE task_id = $1 AND sender <> $2",
+        SQL_PARAMS(sql_text(task_id), sql_text(journal->sender)), error);
+}
+
+bool journal_give_back(Journal *journal, const char *task_id, GError **error)
+{
+    return sql_execute(journal->sql,
+                       "UPDATE task SET sender = former_sender, former_sender = ''"
+                       " WHERE task_id = $1 AND sender = $2 AND former_sender IS NOT NULL",
                        SQL_PARAMS(sql_text(task_id), sql_text(journal->sender)), error);
 }
 

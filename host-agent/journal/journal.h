@@ -50,7 +50,8 @@ typedef struct {
 
 bool journal_next_batch(JournalBatch *batch, Journal *journal, Arena *arena, GError **error);
 
-/* Takes the batch out of the outbox. Those of its events that have a rejection are kept aside. */
+/* Takes the batch out of the outbox. Those of its events that have a rejection are kept aside, or
+ * go on waiting if their task is now another agent's to send. */
 bool journal_settle(Journal *journal, const JournalBatch *batch, const char *const *rejections,
                     GError **error);
 
@@ -62,6 +63,9 @@ GPtrArray *journal_list_strays(Journal *journal, Arena *arena, bool unfinished_t
 
 /* Moves one of those to this agent's outbox. */
 bool journal_adopt(Journal *journal, const char *task_id, GError **error);
+
+/* Undoes that, with all its events still waiting. Leaves a task that has never moved. */
+bool journal_give_back(Journal *journal, const char *task_id, GError **error);
 
 /* Removes the tasks that ended more than `age_ms` ago, and of which the cloud has taken everything.
  */

@@ -5,6 +5,7 @@
 #include "base/retry.h"
 
 #include <stdatomic.h>
+#include <string.h>
 
 enum { BATCH_TIMEOUT_MS = 60 * 1000 };
 
@@ -47,6 +48,25 @@ static void warn_of_rejections(const JournalBatch *batch, const char *const *rej
                   count == 1 ? "" : "s", rejections[first]);
 }
 
+/* A task that was adopted because the cloud did not know it may have reached the cloud under its
+ * own token since. Its events are then for that token to send. */
+static bool give_back_lost_tasks(Uplink *uplink, const JournalBatch *batch,
+                                 const char *const *rejections, Deadline deadline, GError **error)
+{
+    g_autoptr(GHashTable) asked = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < batch->events->len; i++) {
+        const char *task_id = event_task_id(batch->events->pdata[i]);
+        if (!rejections[i] || strstr(rejections[i], EVENT_WAS_DELETED) ||
+            !event_check_id(task_id, NULL) || !g_hash_table_add(asked, (char *)task_id))
+            continue;
+        CloudTask found;
+        if (!cloud_find_task(&found, uplink->cloud, task_id, deadline, error) ||
+            (found == CLOUD_TASK_TAKEN && !journal_give_back(uplink->journal, task_id, error)))
+            return false;
+    }
+    return true;
+}
+
 static bool send_all(Uplink *uplink, GError **error)
 {
     for (;;) {
@@ -58,7 +78,8 @@ static bool send_all(Uplink *uplink, GError **error)
             return true;
         Deadline deadline = deadline_within(until_stopped(uplink), BATCH_TIMEOUT_MS);
         const char **rejections = cloud_report(uplink->cloud, arena, batch.events, deadline, error);
-        if (!rejections || !journal_settle(uplink->journal, &batch, rejections, error))
+        if (!rejections || !give_back_lost_tasks(uplink, &batch, rejections, deadline, error) ||
+            !journal_settle(uplink->journal, &batch, rejections, error))
             return false;
         warn_of_rejections(&batch, rejections);
 

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import test from "node:test";
+import { startLink, targetOf } from "../faults/link.js";
 import { FILLABLE_DISK, fillDisk } from "../faults/machine.js";
 import { startCloud } from "./support/cloud.js";
 import { closedAddress } from "./support/http.js";
@@ -25,8 +26,9 @@ async function setUp(t, { direct, script = twoSteps }) {
     ...(direct && { ...model.env, AI_PLANNER_TRANSPORT: "direct" }),
     WHYTAP_STATE_DIR: folder(),
   };
+  const command = ["run", "Count up", "--json", "--no-skills", ...phone.flags];
   const begin = (id, args = [], more = {}) =>
-    start("host-agent", ["run", "Count up", "--task-id", id, "--json", ...phone.flags, ...args], {
+    start("host-agent", [...command, "--task-id", id, ...args], {
       ...env,
       ...more,
     });
@@ -65,11 +67,11 @@ test("records wait in the journal until flush or the next run delivers them", as
   const offline = assertExit(
     await run("first", ["--report-decisions"]),
     0,
-    /undelivered records: 9.*flush/,
+    /undelivered records: 10.*flush/,
   );
-  assert.equal(offline.json.undelivered, 9);
+  assert.equal(offline.json.undelivered, 10);
   const flush = () => hostAgent(["flush", "--json", "--cloud-timeout", "1"], env);
-  assert.deepEqual(assertExit(await flush(), 3, /the cloud at 127/).json, { undelivered: 9 });
+  assert.deepEqual(assertExit(await flush(), 3, /the cloud at 127/).json, { undelivered: 10 });
 
   await cloud.start();
   assert.deepEqual(assertExit(await flush(), 0).json, { undelivered: 0 });
@@ -89,7 +91,7 @@ test("a cloud that never answers holds no step up", async (t) => {
   const { run } = await setUp(t, { direct: true });
   const WHYTAP_CLOUD = `127.0.0.1:${silent.address().port}`;
   const { json } = assertExit(await run("t", ["--report-decisions"], { WHYTAP_CLOUD }), 0);
-  assert.deepEqual([json.steps.length, json.undelivered], [2, 9]);
+  assert.deepEqual([json.steps.length, json.undelivered], [2, 10]);
 });
 
 test("a task goes on across a restart of the cloud, with each decision stored once", async (t) => {
@@ -196,6 +198,26 @@ test("flush leaves the records of another host's task for that host", async (t) 
   assertExit(await hostAgent(["flush"], env), 3, /that host's token/);
   assertExit(await hostAgent(["flush"], { ...env, WHYTAP_TOKEN: cloud.tokens.second }), 0);
   await cloud.reaches("t", "SUCCEEDED");
+});
+
+test("a task that its own host reports just after another adopted it goes back", async (t) => {
+  const { run, cloud, env, stored } = await setUp(t, { direct: true });
+  await cloud.createToken("host", "second");
+  await run("t", ["--report-decisions"], { WHYTAP_CLOUD: await closedAddress() });
+
+  const link = await startLink(t, () => targetOf(cloud.address));
+  const asSecond = { ...env, WHYTAP_TOKEN: cloud.tokens.second };
+  const adopter = start("host-agent", ["flush"], { ...asSecond, WHYTAP_CLOUD: link.address });
+  const isAdopted = link.trap({ pattern: /Count up/, patience: 60_000 }, (connection) => {
+    connection.cut();
+    adopter.child.kill("SIGKILL");
+  });
+  assert.ok(await isAdopted);
+  await cloud.report({ decision: { task_id: "t", step_index: 9, tool_name: "tap" } });
+
+  assertExit(await hostAgent(["flush"], asSecond), 3, /that host's token/);
+  assertExit(await hostAgent(["flush"], env), 0);
+  assert.equal((await stored("t")).length, 3);
 });
 
 test("an agent whose journal cannot be written stops before it acts", async (t) => {

@@ -87,6 +87,27 @@ TEST(an_agent_sends_another_tokens_task_only_once_it_has_adopted_it)
     assert_int_equal(batch.events->len, 1);
 }
 
+TEST(a_rejection_counts_only_for_the_agent_whose_task_it_is_now)
+{
+    const char *folder = check_folder(arena), *refused[] = {"refused"};
+    const Event *event = start(arena, "t", "goal");
+    Journal *first = open_in(arena, folder, error);
+    g_autoptr(Journal) adopter = journal_open(folder, "another token", error);
+    JournalBatch batch;
+    assert_ok(journal_append(first, &(JournalEntry){event, event}, 1, error) &&
+              journal_next_batch(&batch, first, arena, error) &&
+              journal_give_back(first, "t", error));
+    assert_int_equal(journal_count_waiting(first, false, error), 1);
+
+    assert_ok(journal_adopt(adopter, "t", error) && journal_settle(first, &batch, refused, error));
+    assert_int_equal(journal_count_waiting(adopter, false, error), 1);
+    assert_ok(journal_give_back(adopter, "t", error) &&
+              journal_settle(adopter, &batch, refused, error));
+    assert_int_equal(journal_count_waiting(first, false, error), 1);
+    assert_ok(journal_settle(first, &batch, refused, error));
+    assert_text(replay(first, arena, "t", error), "goal/refused");
+}
+
 static void add_ended_task(Journal *journal, Arena *arena, const char *id, bool is_reported,
                            GError **error)
 {
@@ -258,6 +279,7 @@ int main(void)
         cmocka_unit_test(the_outbox_holds_only_what_the_cloud_is_to_get_until_it_is_settled),
         cmocka_unit_test(a_known_task_id_is_refused_and_nothing_beside_it_is_written),
         cmocka_unit_test(an_agent_sends_another_tokens_task_only_once_it_has_adopted_it),
+        cmocka_unit_test(a_rejection_counts_only_for_the_agent_whose_task_it_is_now),
         cmocka_unit_test(pruning_removes_only_old_tasks_that_the_cloud_has_in_full),
         cmocka_unit_test(the_journal_is_private_to_its_user),
         cmocka_unit_test(a_task_is_held_from_its_start_to_its_end),
