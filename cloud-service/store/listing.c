@@ -79,39 +79,56 @@ static const char *order_columns(Arena *arena, const Listing *listing, const cha
     return list->str;
 }
 
-/* Each row has the order columns, and then those of each table. */
+static const char *order_by(Arena *arena, const Listing *listing)
+{
+    return arena_printf(arena, "ORDER BY %s",
+                        order_columns(arena, listing, listing->descending ? " DESC" : ""));
+}
+
+/* From WHERE to LIMIT. The cursor's values follow the listing's own. */
+static const char *choose_rows(Arena *arena, const Listing *listing, Cursor after)
+{
+    GString *text = arena_string(arena);
+    g_string_printf(text, "WHERE TRUE%s", listing->conditions ? listing->conditions->str : "");
+    if (after)
+        g_string_append_printf(
+            text, " AND (%s) %c (%s)", order_columns(arena, listing, ""),
+            listing->descending ? '<' : '>',
+            sql_placeholders(arena, listing->value_count + 1, order_width(listing)));
+    g_string_append_printf(text, " %s LIMIT %d", order_by(arena, listing), ROWS_PER_QUERY);
+    return text->str;
+}
+
+/* Each row has the order columns, and then those of each table.
+ *
+ * Where it can, this picks the rows before it joins the other tables. PostgreSQL takes any new task
+ * for a short one, and would otherwise pair each of its steps with each of its results. */
 static SqlRows *fetch(Sql *sql, Arena *arena, const Listing *listing, Cursor after, GError **error)
 {
     const Table *first = listing->tables[0];
-    GString *query = arena_string(arena);
-    g_string_printf(query, "SELECT %s, %s", order_columns(arena, listing, ""),
-                    table_select_list(arena, first));
-    for (size_t i = 1; i < LISTING_MAX_TABLES && listing->tables[i]; i++)
-        g_string_append_printf(query, ", %s", table_select_list(arena, listing->tables[i]));
     const char *key = table_column_names(arena, first, first->key_width);
-    g_string_append_printf(query, " FROM %s", first->name);
+    const char *choice = choose_rows(arena, listing, after);
+    GString *query = arena_string(arena);
+    g_string_printf(query, "SELECT %s", order_columns(arena, listing, ""));
+    for (size_t i = 0; i < LISTING_MAX_TABLES && listing->tables[i]; i++)
+        g_string_append_printf(query, ", %s", table_select_list(arena, listing->tables[i]));
     if (listing->index)
-        g_string_append_printf(query, " JOIN %s USING (%s)", listing->index, key);
+        g_string_append_printf(query, " FROM %s JOIN %s USING (%s)", first->name, listing->index,
+                               key);
+    else
+        g_string_append_printf(query, " FROM (SELECT * FROM %s %s) AS %s", first->name, choice,
+                               first->name);
     for (size_t i = 1; i < LISTING_MAX_TABLES && listing->tables[i]; i++)
         g_string_append_printf(query, " LEFT JOIN %s USING (%s)", listing->tables[i]->name, key);
-    g_string_append_printf(query, " WHERE TRUE%s",
-                           listing->conditions ? listing->conditions->str : "");
+    g_string_append_printf(query, " %s", listing->index ? choice : order_by(arena, listing));
 
     SqlValue values[LISTING_MAX_CONDITIONS + G_N_ELEMENTS(listing->order)];
-    size_t count = listing->value_count;
+    size_t cursor_width = after ? order_width(listing) : 0;
     memcpy(values, listing->values, sizeof listing->values);
-    if (after) {
-        size_t width = order_width(listing);
-        g_string_append_printf(query, " AND (%s) %c (%s)", order_columns(arena, listing, ""),
-                               listing->descending ? '<' : '>',
-                               sql_placeholders(arena, count + 1, width));
-        memcpy(values + count, after, width * sizeof *after);
-        count += width;
-    }
-    g_string_append_printf(query, " ORDER BY %s LIMIT %d",
-                           order_columns(arena, listing, listing->descending ? " DESC" : ""),
-                           ROWS_PER_QUERY);
-    return sql_query(sql, arena, query->str, (SqlParams){values, count}, error);
+    for (size_t i = 0; i < cursor_width; i++)
+        values[listing->value_count + i] = after[i];
+    return sql_query(sql, arena, query->str,
+                     (SqlParams){values, listing->value_count + cursor_width}, error);
 }
 
 /* No less than the row takes in a response: 12 bytes cover a field's tag, and a number or a length.

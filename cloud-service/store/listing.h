@@ -16,7 +16,8 @@ enum {
 typedef struct {
     /* The first table is listed. Any others have its key, and add to its rows where they can. */
     const Table *tables[LISTING_MAX_TABLES];
-    /* One more table with that key, which must have a row and is not read. May be NULL. */
+    /* One more table with that key, which must have a row and is not read. Without one,
+     * the conditions and the order may name only the first table. */
     const char *index;
     /* Qualified columns that are never null, and together unique among the rows. */
     struct {
