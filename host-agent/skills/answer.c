@@ -1,6 +1,5 @@
 #include "skills/answer.h"
 
-#include "change/neighbour.h"
 #include "screen/words.h"
 #include "skill/wording.h"
 #include "skills/mention.h"
@@ -17,7 +16,7 @@ bool answer_is_asked_for(const char *goal)
         goal, G_REGEX_CASELESS, 0);
 }
 
-/* An element's text by itself, and after its neighbour's, for a value that has no words. */
+/* An element's text by itself, and after the one before it, for a value that has no words. */
 static GPtrArray *list_lines(Arena *arena, const Screen *screen)
 {
     GPtrArray *lines = arena_list(arena);
@@ -27,12 +26,11 @@ static GPtrArray *list_lines(Arena *arena, const Screen *screen)
         if (line && !(element->state & ELEMENT_PASSWORD))
             g_ptr_array_add(lines, (char *)line);
     }
-    for (int i = 0; i < screen->count; i++) {
-        const ScreenElement *element = &screen->elements[i];
-        const char *neighbour = neighbour_of(screen, element).label;
-        if (element->label && neighbour && g_str_equal(element->role, "text"))
-            g_ptr_array_add(
-                lines, arena_printf(arena, "%s" TARGET_PART_MARK "%s", neighbour, element->label));
+    for (int i = 1; i < screen->count; i++) {
+        const ScreenElement *element = &screen->elements[i], *caption = element - 1;
+        if (element->label && caption->label && g_str_equal(element->role, "text"))
+            g_ptr_array_add(lines, arena_printf(arena, "%s" TARGET_PART_MARK "%s", caption->label,
+                                                element->label));
     }
     return lines;
 }

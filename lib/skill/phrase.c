@@ -6,7 +6,8 @@ enum { MOST_WORDS = 6 };
 
 /* Words that join, order, count, limit or negate. Beyond English, only the commonest are known. */
 static const char joiners[] =
-    " & + after afterward afterwards again all also and before both but each either every "
+    " & + - / > | -> after afterward afterwards again all also and before both but each either "
+    "every "
     "everything except finally if instead later never next no nor not nothing once only or "
     "otherwise plus so than then thrice times too twice unless until when whenever while without "
     " dann danach und et puis ensuite y luego después e poi depois en daarna и потом затем ";
@@ -58,28 +59,47 @@ static bool is_listed(const char *list, const char *word)
     return strstr(list, spaced) != NULL;
 }
 
-static bool has_break(const char *text)
+/* A mark inside a word or a number is part of it: "example.com", "1,000", "7:30". */
+static bool is_break_at(const char *at)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(unspaced_joiners); i++) {
-        if (strstr(text, unspaced_joiners[i]))
-            return true;
+    gunichar character = g_utf8_get_char(at);
+    bool ends_word = !at[1] || at[1] == ' ';
+    return g_utf8_strchr(";\"“”()\n\r，。；、！？—–→", -1, character) ||
+           (character == ',' && !g_ascii_isdigit(at[1])) ||
+           (character < 0x80 && strchr(":.!?", *at) && ends_word);
+}
+
+/* With a space for each kind of white space. NULL if a mark parts it, or it has space at an end. */
+static char *fold_unbroken(Phrase phrase)
+{
+    g_autofree char *text = g_utf8_strdown(phrase.text, (gssize)phrase.size);
+    g_autoptr(GString) folded = g_string_new(NULL);
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        bool is_space = g_unichar_isspace(character);
+        if (is_break_at(at) || (is_space && (at == text || !*g_utf8_next_char(at))))
+            return NULL;
+        if (!is_space || !g_str_has_suffix(folded->str, " "))
+            g_string_append_unichar(folded, is_space ? ' ' : character);
     }
-    /* A mark inside a word or a number is part of it: "example.com", "1,000", "7:30". */
-    return g_regex_match_simple(
-        "[,:.!?](\\s|$)|,\\D|[;\"“”()\\n\\r，。；、！？—–→]|\\s[-/>|]+\\s|^\\s|\\s$", text, 0, 0);
+    return g_string_free(g_steal_pointer(&folded), FALSE);
 }
 
 bool phrase_is_one_thing(Phrase phrase)
 {
-    g_autofree char *text = g_utf8_strdown(phrase.text, (gssize)phrase.size);
-    if (has_break(text))
+    g_autofree char *text = fold_unbroken(phrase);
+    if (!text || is_listed(" all both everything nothing ", text))
         return false;
-    g_auto(GStrv) words = g_regex_split_simple("\\s+", text, 0, 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(unspaced_joiners); i++) {
+        if (strstr(text, unspaced_joiners[i]))
+            return false;
+    }
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
     for (int i = 0; words[i]; i++) {
         bool is_alone = i == 0 && !words[1];
         if (i == MOST_WORDS || (!is_alone && is_listed(joiners, words[i])) ||
             (i > 0 && is_listed(verbs, words[i])))
             return false;
     }
-    return !is_listed(" all both everything nothing ", text);
+    return true;
 }

@@ -6,7 +6,7 @@
 
 enum {
     LONGEST_NAME = 32,
-    MOST_READINGS_TRIED = 20000, /* parameters that touch can be split in very many ways */
+    MOST_READINGS_TRIED = 1000, /* parameters that touch can be split in very many ways */
 };
 
 #define SECRET_START "{{secret:"

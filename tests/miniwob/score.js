@@ -1,35 +1,57 @@
-// Run by scripts/miniwob: plays seeds 1 to SEEDS of each task, and prints the wins.
+// Run by scripts/miniwob: plays SEEDS seeds of each task, and prints the wins.
 import { startBrowser } from "../e2e/support/browser.js";
 import { startModel } from "../e2e/support/model.js";
 import { folder } from "../e2e/support/programs.js";
 import { withScope } from "../e2e/support/scope.js";
 import { play, readGoals, servePages } from "./episode.js";
 import { SOLVERS, solve } from "./solver.js";
+import { TAUGHT_TASKS, teachAndReplay } from "./taught.js";
 
-const [player, seeds, ...named] = process.argv.slice(2);
-if (!["scripted", "model"].includes(player) || !(seeds > 0)) {
-  console.error("usage: scripts/miniwob scripted|model SEEDS [TASK...]");
+const [player, count, ...named] = process.argv.slice(2);
+const seeds = Number(count);
+if (!["scripted", "model", "skills"].includes(player) || !(seeds > 0)) {
+  console.error("usage: scripts/miniwob scripted|model|skills SEEDS [TASK...]");
   process.exit(2);
 }
-const tasks = named.length > 0 ? named : Object.keys(SOLVERS);
+const all = player === "skills" ? TAUGHT_TASKS : Object.keys(SOLVERS);
+const tasks = named.length > 0 ? named : all;
+
+async function playAfresh(scope, browser, pages, task) {
+  const episodes = Array.from({ length: seeds }, (_, index) => ({ task, seed: index + 1 }));
+  const runs = [];
+  for (const episode of await readGoals(browser, pages, episodes)) {
+    const env =
+      player === "model"
+        ? { ...process.env, WHYTAP_STATE_DIR: folder() }
+        : (await startModel(scope, solve(task))).env;
+    runs.push(await play(scope, browser, pages, episode, env));
+  }
+  return runs;
+}
+
+function printRow(name, runs) {
+  const calls = runs.map((run) => run.json?.model_calls ?? 0);
+  const wins = runs.filter((run) => run.won).length;
+  console.log(
+    `${name.padEnd(20)} ${wins} of ${runs.length} won, ${calls.filter((each) => !each).length} ` +
+      `with no model, ${calls.reduce((sum, each) => sum + each)} model calls`,
+  );
+}
 
 await withScope(async (scope) => {
   const [browser, pages] = await Promise.all([startBrowser(scope), servePages(scope)]);
-  let total = 0;
+  const total = [];
   for (const task of tasks) {
-    const episodes = Array.from({ length: seeds }, (_, index) => ({ task, seed: index + 1 }));
-    let wins = 0;
-    for (const episode of await readGoals(browser, pages, episodes)) {
-      const env =
-        player === "model"
-          ? { ...process.env, WHYTAP_STATE_DIR: folder() }
-          : (await startModel(scope, solve(task))).env;
-      const { won, stderr } = await play(scope, browser, pages, episode, env);
-      if (won) wins++;
-      else console.error(`${task}, seed ${episode.seed}, was lost:\n${stderr}`);
+    const runs =
+      player === "skills"
+        ? (await teachAndReplay(scope, browser, pages, task, seeds)).slice(1)
+        : await playAfresh(scope, browser, pages, task);
+    for (const { won, calls, stderr } of runs) {
+      if (!won || calls > 0)
+        console.error(`${task} ${won ? "took the model" : "was lost"}:\n${stderr}`);
     }
-    console.log(`${task.padEnd(20)} ${wins} of ${seeds}`);
-    total += wins;
+    printRow(task, runs);
+    total.push(...runs);
   }
-  console.log(`${"all".padEnd(20)} ${total} of ${tasks.length * seeds} (${player})`);
+  printRow(`all (${player})`, total);
 });

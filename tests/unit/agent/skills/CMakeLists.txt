@@ -1,0 +1,10 @@
+whytap_test(form whytap_form)
+whytap_test(wording whytap_skill)
+whytap_test(skill_file whytap_skills)
+whytap_test(skill_learn whytap_skills whytap_sketch)
+whytap_test(skill_replay whytap_skills whytap_sketch)
+whytap_test(skill_changes whytap_skills)
+target_sources(skill_changes_test PRIVATE views.c)
+
+add_library(whytap_sketch STATIC sketch.c)
+target_link_libraries(whytap_sketch PUBLIC whytap_screen whytap_check)

@@ -1,0 +1,231 @@
+#include "sketch.h"
+#include "skills/file.h"
+#include "skills/learn.h"
+
+#define SETTINGS "Settings\nrow:Network | On\nrow:Display | Bright"
+#define DISPLAY(state) "Display\nbutton:Back\nswitch:Dark theme+" state "\nswitch:Rotate+off"
+#define TODOS "Todos\nfield:New"
+
+static Footstep *walk(Trail *trail, const char *tool, const char *arguments, const char *after)
+{
+    Arena *arena = trail->arena;
+    trail_add(trail, &(Footstep){.tool = tool, .arguments = check_json(arena, arguments)},
+              trail->last, after ? sketch(arena, after) : trail->last);
+    return trail->steps->pdata[trail->steps->len - 1];
+}
+
+static Footstep *tap(Trail *trail, int element, const char *after)
+{
+    return walk(trail, "tap", arena_printf(trail->arena, "{'element': %d}", element), after);
+}
+
+static Trail *start(Arena *arena, const char *screen)
+{
+    return trail_new(arena, sketch(arena, screen));
+}
+
+#define LEARN(...) learn_skill(arena, &(Lesson){.trail = trail, __VA_ARGS__}, error)
+
+static const json_t *part(Arena *arena, const Skill *skill, int step, const char *key)
+{
+    assert_non_null(skill);
+    const json_t *file = skill_file_to_json(arena, skill);
+    return json_object_get(
+        step ? json_array_get(json_object_get(file, "steps"), (size_t)step - 1) : file, key);
+}
+
+TEST(p4_p5_arguments_purpose_and_expected_outcome_reach_the_flow_and_the_embedding_text)
+{
+    Trail *trail = start(arena, TODOS);
+    Footstep *step = walk(trail, "type_text", "{'element': 1, 'text': 'milk', 'submit': true}",
+                          TODOS "\ncheckbox:milk+off");
+    step->purpose = "Enter milk";
+    step->expected_outcome = "The list has a new row";
+    tap(trail, 2, TODOS "\ncheckbox:milk+on");
+    const Skill *skill = LEARN(.goal = "Add milk as done");
+    assert_ok(skill);
+    assert_text(skill->goal, "Add milk as done");
+    assert_text(skill->wording, "Add {{new}} as done");
+    assert_json(check_json(arena, skill->steps[0]->arguments_json),
+                "{'element': 1, 'text': 'milk', 'submit': true}");
+    assert_text(skill->steps[0]->expected_outcome, "The list has a new row");
+    assert_null(skill->steps[1]->purpose);
+    assert_text(skill_embedding_text(arena, skill),
+                "Add milk as done\nEnter milk\nThe list has a new row");
+    assert_json(part(arena, skill, 1, "signs"), "[{'shows': '{{new}}'}, {'changed': true}]");
+    assert_json(part(arena, skill, 2, "target"), "{'role': 'checkbox', 'label': '{{new}}'}");
+    assert_json(part(arena, skill, 2, "signs"), "[{'state': 'on'}]");
+}
+
+TEST(failed_steps_detours_and_scrolling_are_dropped)
+{
+    Trail *trail = start(arena, SETTINGS);
+    tap(trail, 9, NULL)->result = FOOTSTEP_FAILED;
+    tap(trail, 1, "Network\nbutton:Back\ntext:Offline");
+    walk(trail, "scroll", "{'direction': 'down'}", "Network\nbutton:Back\ntext:Proxy");
+    tap(trail, 1, SETTINGS);
+    tap(trail, 1, NULL);
+    tap(trail, 2, DISPLAY("off"));
+    tap(trail, 3, "Display\nbutton:Back\nswitch:Dark theme+off\nswitch:Rotate+on");
+    tap(trail, 3, DISPLAY("off"));
+    tap(trail, 2, DISPLAY("on"));
+    assert_json(
+        part(arena, LEARN(.goal = "Turn on Dark theme"), 0, "steps"),
+        "[{'tool': 'tap', 'page': 'Settings', 'target': {'role': 'row', 'label': 'Display'},"
+        "  'signs': [{'page': 'Display'}, {'changed': true}]},"
+        " {'tool': 'tap', 'page': 'Display', 'target': {'role': 'switch', 'label': 'Dark theme'},"
+        "  'signs': [{'state': 'on'}]}]");
+}
+
+TEST(steps_that_end_where_they_began_are_kept_if_they_may_have_done_something)
+{
+    Trail *trail = start(arena, "Chat\nbutton:Ping");
+    tap(trail, 1, "Sent\nbutton:Back");
+    tap(trail, 1, "Chat\nbutton:Ping");
+    const Skill *skill = LEARN(.goal = "Poke her");
+    assert_ok(skill);
+    assert_int_equal(skill->n_steps, 2);
+}
+
+TEST(a_task_that_could_not_be_repeated_safely_is_no_skill)
+{
+    Trail *trail = start(arena, SETTINGS);
+    assert_fault(LEARN(.goal = "Go"), FAULT_FAILED_PRECONDITION, "nothing that could be repeated");
+    Footstep *step = tap(trail, 2, DISPLAY("off"));
+    trail_judge(trail, false);
+    assert_fault(LEARN(.goal = "Go"), FAULT_FAILED_PRECONDITION, "last expectation was not met");
+    trail_judge(trail, true);
+    step->result = FOOTSTEP_IN_DOUBT;
+    assert_fault(LEARN(.goal = "Go"), FAULT_FAILED_PRECONDITION, "unknown whether");
+
+    trail = start(arena, SETTINGS);
+    walk(trail, "tap_point", "{'x': 1, 'y': 1}", DISPLAY("off"));
+    assert_fault(LEARN(.goal = "Go"), FAULT_FAILED_PRECONDITION, "tapped a point");
+
+    trail = start(arena, "Code\ntext:Yours is 4711\nfield:Code");
+    walk(trail, "type_text", "{'element': 2, 'text': '4711'}", "Code\nfield:Code=4711");
+    assert_fault(LEARN(.goal = "Enter the code"), FAULT_FAILED_PRECONDITION,
+                 "something that it had read");
+
+    trail = start(arena, "Pad\nbutton:Go;button:Go");
+    tap(trail, 2, SETTINGS);
+    assert_fault(LEARN(.goal = "Leave"), FAULT_FAILED_PRECONDITION, "only its place");
+}
+
+static const char *wording_of_tap(Arena *arena, const char *goal, const char *screen, int element)
+{
+    Trail *trail = start(arena, screen);
+    tap(trail, element, "Next");
+    const Skill *skill = learn_skill(arena, &(Lesson){.goal = goal, .trail = trail}, NULL);
+    assert_non_null(skill);
+    return skill->wording;
+}
+
+TEST(only_an_item_that_was_picked_from_like_ones_is_a_parameter)
+{
+    assert_text(wording_of_tap(arena, "Open Display now", SETTINGS, 2), "Open {{item}} now");
+    assert_text(wording_of_tap(arena, "Press \"Go\"", "P\nbutton:Go", 1), "Press \"{{item}}\"");
+    assert_text(wording_of_tap(arena, "Delete tea", "P\nrow:tea;button:Delete", 2),
+                "Delete {{item}}");
+    assert_text(wording_of_tap(arena, "Press Submit", "P\nbutton:Submit", 1), "Press Submit");
+    assert_text(wording_of_tap(arena, "Turn on Dark theme", DISPLAY("off"), 2),
+                "Turn on Dark theme");
+    assert_text(wording_of_tap(arena, "Turn it Up", "P\nbutton:Up\nbutton:Down", 1), "Turn it Up");
+    assert_text(wording_of_tap(arena, "Archive it", "P\nbutton:Archive\nbutton:Erase", 1),
+                "Archive it");
+}
+
+static const Skill *learn_typing(Arena *arena, const char *goal, const char *first,
+                                 const char *second)
+{
+    Trail *trail = start(arena, "P\nfield:User\nfield:Pass word");
+    walk(trail, "type_text", arena_printf(arena, "{'element': 1, 'text': '%s'}", first), NULL);
+    walk(trail, "type_text", arena_printf(arena, "{'element': 2, 'text': '%s'}", second), NULL);
+    const Skill *skill = learn_skill(arena, &(Lesson){.goal = goal, .trail = trail}, NULL);
+    assert_non_null(skill);
+    return skill;
+}
+
+TEST(typed_values_are_parameters_and_secrets_stay_placeholders)
+{
+    const Skill *skill =
+        learn_typing(arena, "Sign in as secret with {{secret:PIN}}", "secret", "{{secret:PIN}}");
+    assert_text(skill->wording, "Sign in as {{user}} with {{secret:PIN}}");
+    assert_json(part(arena, skill, 2, "arguments"), "{'text': '{{secret:PIN}}'}");
+    assert_text(learn_typing(arena, "Type \"the\" in the 2 fields", "the", "the")->wording,
+                "Type \"{{user}}\" in the 2 fields");
+    assert_text(learn_typing(arena, "Use 5 for 15", "5", "15")->wording,
+                "Use {{user}} for {{pass_word}}");
+    assert_text(learn_typing(arena, "Invite Ana", "Ana", "ana@example.com")->wording, "Invite Ana");
+    assert_text(learn_typing(arena, "Buy mac and cheese", "mac and cheese", "x")->wording,
+                "Buy mac and cheese");
+}
+
+TEST(a_repair_keeps_the_id_and_the_names_of_its_skill)
+{
+    const Skill *old = skill_file_parse(arena,
+                                        "{id: mine, goal: 'Open {{page}}', parameters: {page: x},"
+                                        " steps: {tool: tap, target: '{{page}}'}}",
+                                        error);
+    Trail *trail = start(arena, SETTINGS);
+    tap(trail, 2, DISPLAY("off"));
+    const Skill *skill = LEARN(.goal = "Open Display", .repairs = old);
+    assert_json(part(arena, skill, 0, "parameters"), "{'page': 'Display'}");
+    assert_text(skill->skill_id, "mine");
+    assert_text(document_text(part(arena, LEARN(.goal = "Open Display", .picks_are_fixed = true), 1,
+                                   "target"),
+                              "label"),
+                "Display");
+}
+
+TEST(a_switch_that_the_lesson_found_set_must_be_set_at_the_end)
+{
+    Trail *trail = start(arena, SETTINGS);
+    tap(trail, 2, DISPLAY("on"));
+    assert_json(part(arena, LEARN(.goal = "Turn on dark mode"), 0, "finally"),
+                "[{'state': 'on', 'target': {'role': 'switch', 'label': 'Dark theme'}}]");
+}
+
+TEST(a_switch_that_asks_first_is_tapped_only_from_the_same_state)
+{
+    Trail *trail = start(arena, DISPLAY("off"));
+    tap(trail, 2, "Display\ntext:Really?\nbutton:Cancel;button:OK");
+    tap(trail, 3, DISPLAY("on"));
+    const Skill *skill = LEARN(.goal = "Turn on dark mode");
+    assert_json(part(arena, skill, 1, "target"),
+                "{'role': 'switch', 'label': 'Dark theme', 'state': 'off'}");
+    assert_text(skill->steps[1]->page, "Display [dialog: Really?]");
+}
+
+TEST(an_answer_is_kept_as_its_place_and_never_as_its_value)
+{
+    Trail *trail = start(arena, SETTINGS);
+    tap(trail, 2, "About\nrow:Version | 14\ntext:Level;text:80%\ntext:3 items left");
+    assert_json(part(arena, LEARN(.goal = "Go", .answer = "14"), 0, "answer"),
+                "'Version | {{answer}}'");
+    assert_json(part(arena, LEARN(.goal = "Go", .answer = "80%"), 0, "answer"),
+                "'Level | {{answer}}'");
+    assert_json(part(arena, LEARN(.goal = "Go", .answer = "3"), 0, "answer"),
+                "'{{answer}} items left'");
+    assert_json(part(arena, LEARN(.goal = "Go", .answer = "It is new"), 0, "answer"), "'model'");
+    assert_json(part(arena, LEARN(.goal = "Which version is it"), 0, "answer"), "'model'");
+    assert_null(part(arena, LEARN(.goal = "Mark all as read"), 0, "answer"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(
+            p4_p5_arguments_purpose_and_expected_outcome_reach_the_flow_and_the_embedding_text),
+        cmocka_unit_test(failed_steps_detours_and_scrolling_are_dropped),
+        cmocka_unit_test(steps_that_end_where_they_began_are_kept_if_they_may_have_done_something),
+        cmocka_unit_test(a_task_that_could_not_be_repeated_safely_is_no_skill),
+        cmocka_unit_test(only_an_item_that_was_picked_from_like_ones_is_a_parameter),
+        cmocka_unit_test(typed_values_are_parameters_and_secrets_stay_placeholders),
+        cmocka_unit_test(a_repair_keeps_the_id_and_the_names_of_its_skill),
+        cmocka_unit_test(a_switch_that_the_lesson_found_set_must_be_set_at_the_end),
+        cmocka_unit_test(a_switch_that_asks_first_is_tapped_only_from_the_same_state),
+        cmocka_unit_test(an_answer_is_kept_as_its_place_and_never_as_its_value),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
