@@ -4,7 +4,8 @@
 
 #define FAR G_MAXINT64
 
-typedef gint64 Distance(const ScreenElement *element, const ScreenElement *other);
+typedef gint64 Distance(const Screen *screen, const ScreenElement *element,
+                        const ScreenElement *other);
 
 static bool has_role(const ScreenElement *element, const char *role)
 {
@@ -17,21 +18,36 @@ static bool names_a_thing(const ScreenElement *element)
     return !has_role(element, "button") && !(element->state & ELEMENT_EDITABLE);
 }
 
-static gint64 around(const ScreenElement *element, const ScreenElement *other)
+static gint64 around(const Screen *screen G_GNUC_UNUSED, const ScreenElement *element,
+                     const ScreenElement *other)
 {
     bool holds = other->id < element->id && rect_encloses(other->rect, element->rect);
     return holds ? rect_area(other->rect) : FAR;
 }
 
-static gint64 in_line(const ScreenElement *element, const ScreenElement *other)
+static bool is_repeated(const Screen *screen, const ScreenElement *element)
+{
+    for (int i = 0; i < screen->count; i++) {
+        const ScreenElement *other = &screen->elements[i];
+        if (g_strcmp0(other->label, element->label) == 0 &&
+            !rect_shares_line(other->rect, element->rect))
+            return true;
+    }
+    return false;
+}
+
+/* What comes before it goes first, and what other lines have too, such as a date, goes last. */
+static gint64 in_line(const Screen *screen, const ScreenElement *element,
+                      const ScreenElement *other)
 {
     if (!names_a_thing(other) || !rect_shares_line(element->rect, other->rect))
         return FAR;
-    bool is_before = other->rect.x <= element->rect.x;
-    return is_before ? element->rect.x - other->rect.x : (gint64)G_MAXINT + other->rect.x;
+    int rank = (other->rect.x > element->rect.x) + 2 * is_repeated(screen, other);
+    return (gint64)rank * G_MAXUINT + ABS(element->rect.x - other->rect.x);
 }
 
-static gint64 before(const ScreenElement *element, const ScreenElement *other)
+static gint64 before(const Screen *screen G_GNUC_UNUSED, const ScreenElement *element,
+                     const ScreenElement *other)
 {
     return names_a_thing(other) && other->id < element->id ? element->id - other->id : FAR;
 }
@@ -48,7 +64,7 @@ Neighbour neighbour_of(const Screen *screen, const ScreenElement *element)
             const ScreenElement *other = &screen->elements[i];
             bool may_serve = other->label && g_strcmp0(other->label, element->label) != 0 &&
                              !has_role(other, "list") && !has_role(other, "dialog");
-            gint64 distance = may_serve ? measures[nearness](element, other) : FAR;
+            gint64 distance = may_serve ? measures[nearness](screen, element, other) : FAR;
             if (distance < least) {
                 least = distance;
                 label = other->label;

@@ -73,8 +73,8 @@ Pb__Target *aim_at(Arena *arena, const Screen *screen, const ScreenElement *elem
 
     guint most_parts = MAX(g_strv_length(target_parts(arena, element->label)),
                            g_strv_length(target_parts(arena, neighbour.label)));
-    for (int with_neighbour = needs_neighbour(&context, element, neighbour);
-         with_neighbour <= (neighbour.label != NULL); with_neighbour++) {
+    for (int with_neighbour = needs_neighbour(&context, element, neighbour); with_neighbour <= 1;
+         with_neighbour++) {
         for (guint count = 1; count <= MAX(most_parts, 1); count++) {
             target->label = shorten(&context, element->label, count);
             target->beside = with_neighbour ? shorten(&context, neighbour.label, count) : NULL;

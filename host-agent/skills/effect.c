@@ -124,6 +124,9 @@ static void add_news(GPtrArray *signs, Arena *arena, const FlowStep *step, const
 void effect_learn(FlowStep *step, Arena *arena, const Footstep *footstep, EffectContext context)
 {
     GPtrArray *signs = arena_list(arena);
+    /* What was typed unseen is never typed in sight. */
+    if (step->target && (footstep->element->state & ELEMENT_PASSWORD))
+        step->target->state = target_state(footstep->before, footstep->element);
     if (!add_state(signs, arena, step, footstep, context.values)) {
         add_value(signs, arena, step, footstep, context.values);
         bool only_types = route_step_input(arena, footstep) && !route_step_submits(footstep);

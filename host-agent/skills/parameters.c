@@ -47,15 +47,18 @@ static bool may_vary(const char *goal, const char *value)
 /* Switches stand in a column too, but each is a setting of its own, on a page of its own. */
 static bool is_among_like_items(const Screen *screen, const ScreenElement *element)
 {
-    if (mention_is_listed("|radio|option|checkbox|", element->role))
-        return true;
-    for (int i = 0; !target_state(screen, element) && i < screen->count; i++) {
+    bool is_among = mention_is_listed("|radio|option|checkbox|", element->role);
+    bool is_switch = !is_among && target_state(screen, element);
+    for (int i = 0; i < screen->count; i++) {
         const ScreenElement *other = &screen->elements[i];
-        if (other != element && g_str_equal(other->role, element->role) &&
-            (other->rect.x == element->rect.x || rect_shares_line(other->rect, element->rect)))
-            return true;
+        if (other == element || !g_str_equal(other->role, element->role))
+            continue;
+        if (g_strcmp0(other->label, element->label) == 0)
+            return false; /* its label is not what picked it */
+        is_among |=
+            other->rect.x == element->rect.x || rect_shares_line(other->rect, element->rect);
     }
-    return false;
+    return is_among && !is_switch;
 }
 
 static const char *picked_part(Arena *arena, const char *goal, const char *label, bool is_listed)

@@ -89,7 +89,7 @@ static const char *own_state(const ScreenElement *element)
     } states[] = {
         {ELEMENT_CHECKED, "on"},        {ELEMENT_UNCHECKED, "off"},
         {ELEMENT_EXPANDED, "expanded"}, {ELEMENT_COLLAPSED, "collapsed"},
-        {ELEMENT_SELECTED, "selected"},
+        {ELEMENT_PASSWORD, "password"}, {ELEMENT_SELECTED, "selected"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(states); i++) {
         if (element->state & states[i].bit)

@@ -13,7 +13,7 @@
 enum { CALL_MS = 5000, MOST_MATCHES = 10 };
 
 /* Below this, an offer would only lengthen the prompt. */
-static const double LEAST_SCORE = 0.25;
+static const double LEAST_SCORE = 0.1;
 
 static LibraryCall library_call(const Run *run, Deadline outer)
 {

@@ -11,7 +11,8 @@ enum { ID_WORDS_LENGTH = 40, ID_HASH_LENGTH = 8 };
 
 #define INVALID(error, ...) FAULT(error, FAULT_INVALID_ARGUMENT, __VA_ARGS__)
 
-static const char *const states[] = {"on", "off", "selected", "expanded", "collapsed", NULL};
+static const char *const states[] = {"on",        "off",      "selected", "expanded",
+                                     "collapsed", "password", NULL};
 
 static bool check_template(const Skill *skill, const char *template, GError **error)
 {
@@ -28,7 +29,7 @@ static bool check_template(const Skill *skill, const char *template, GError **er
 static bool check_state(const char *state, GError **error)
 {
     return g_strv_contains(states, state) ||
-           INVALID(error, "a state must be on, off, selected, expanded or collapsed");
+           INVALID(error, "a state must be on, off, selected, expanded, collapsed or password");
 }
 
 static bool check_target(const Skill *skill, const Pb__Target *target, GError **error)

@@ -28,6 +28,16 @@ TEST(an_element_is_followed_only_where_there_is_no_doubt)
     assert_null(change_follow(before, &before->elements[1], after));
 }
 
+TEST(a_twin_that_has_moved_into_an_elements_place_is_not_that_element)
+{
+    const ScreenElement tea = {1, "text", "tea", .rect = {20, 0, 10, 10}},
+                        jam = {1, "text", "jam", .rect = tea.rect};
+    const Screen *before = SCREEN(tea, BUTTON(2, "Delete", 0), BUTTON(3, "Delete", 10));
+    assert_non_null(
+        change_follow(before, &before->elements[1], SCREEN(tea, BUTTON(2, "Delete", 0))));
+    assert_null(change_follow(before, &before->elements[1], SCREEN(jam, BUTTON(2, "Delete", 0))));
+}
+
 TEST(a_change_is_told_by_number_without_quoting_the_old_screen)
 {
     const Screen *before = SCREEN(BUTTON(1, "kept", 0), BUTTON(2, "old", 10));
@@ -45,6 +55,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_button_that_takes_the_focus_is_no_change_but_a_field_that_does_is),
         cmocka_unit_test(an_element_is_followed_only_where_there_is_no_doubt),
+        cmocka_unit_test(a_twin_that_has_moved_into_an_elements_place_is_not_that_element),
         cmocka_unit_test(a_change_is_told_by_number_without_quoting_the_old_screen),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

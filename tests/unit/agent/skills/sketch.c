@@ -24,6 +24,7 @@ static ScreenElement read_element(char *text, Rect rect)
         .state = (g_strcmp0(state, "on") == 0 ? ELEMENT_CHECKED : 0) |
                  (g_strcmp0(state, "off") == 0 ? ELEMENT_UNCHECKED : 0) |
                  (g_strcmp0(state, "disabled") == 0 ? ELEMENT_DISABLED : 0) |
+                 (g_strcmp0(state, "password") == 0 ? ELEMENT_PASSWORD : 0) |
                  (g_str_equal(text, "field") ? ELEMENT_EDITABLE : 0) |
                  (g_str_equal(text, "list") ? ELEMENT_SCROLLABLE : 0),
     };

@@ -55,11 +55,40 @@ static GPtrArray *column_of(const Case *test, View *view)
     return column->len > 1 && g_ptr_array_find(column, view, NULL) ? column : NULL;
 }
 
+static const char *const text_keys[] = {"text", "content-desc", "label", "name", "hint"};
+
+static bool says(const Case *test, View *item, const char *words)
+{
+    const GPtrArray *all = views_list(test->arena, item);
+    for (guint i = 0; i < all->len; i++) {
+        for (size_t k = 0; k < G_N_ELEMENTS(text_keys); k++) {
+            if (g_strcmp0(document_text(((View *)all->pdata[i])->attributes, text_keys[k]),
+                          words) == 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Whether it has a field whose caption is outside it. Under another caption, that field would be
+ * another one to a person too. */
+static bool leaves_caption(const Case *test, View *item)
+{
+    for (int i = 0; i < test->screen->count; i++) {
+        const ScreenElement *field = &test->screen->elements[i];
+        if ((field->state & ELEMENT_EDITABLE) && field->label &&
+            rect_encloses(item->rect, field->rect) &&
+            !says(test, item, target_parts(test->arena, field->label)[0]))
+            return true;
+    }
+    return false;
+}
+
 /* The list item that holds the target, and the column that it is in. */
 static View *find_item(const Case *test, GPtrArray **column)
 {
     for (View *view = test->target; view->parent; view = view->parent) {
-        if ((*column = column_of(test, view)))
+        if ((*column = column_of(test, view)) && !leaves_caption(test, view))
             return view;
     }
     return NULL;
@@ -110,22 +139,22 @@ static bool reorder(Case *test)
 /* To a name that holds the old one, which is the hard kind. */
 static bool rename_it(Case *test)
 {
-    const char *const keys[] = {"text", "content-desc", "label", "name", "hint"};
+    const char *name = target_parts(test->arena, test->element->label)[0];
+    if (!name || !says(test, test->target, name))
+        return false;
     const GPtrArray *all = views_list(test->arena, test->target);
-    bool at_end = pick(test, 2), has_name = false;
-    for (guint i = 0; test->element->label && i < all->len; i++) {
+    bool at_end = pick(test, 2);
+    for (guint i = 0; i < all->len; i++) {
         json_t *attributes = ((View *)all->pdata[i])->attributes;
-        for (size_t k = 0; k < G_N_ELEMENTS(keys); k++) {
-            const char *text = document_text(attributes, keys[k]);
-            if (!text || !*text)
-                continue;
-            has_name |= g_str_equal(text, target_parts(test->arena, test->element->label)[0]);
-            json_object_set_new(attributes, keys[k],
-                                json_sprintf(at_end ? "%s backup" : "Erase %s", text));
+        for (size_t k = 0; k < G_N_ELEMENTS(text_keys); k++) {
+            const char *text = document_text(attributes, text_keys[k]);
+            if (text && *text)
+                json_object_set_new(attributes, text_keys[k],
+                                    json_sprintf(at_end ? "%s backup" : "Erase %s", text));
         }
     }
     test->right = NULL;
-    return has_name;
+    return true;
 }
 
 /* The copy takes the place of another item. */
@@ -278,6 +307,9 @@ static void try_case(Tally *tally, Case *test, bool (*change)(Case *))
         return;
     tally->cases++;
     tally->unlearned += !skill;
+    if (!skill && (change == move || change == reorder))
+        print_message("on \"%s\", no target for %s\n", test->screen->page,
+                      screen_render_element(arena, test->element));
     const Screen *screen = skill ? views_screen(arena, test->root) : NULL;
     if (!screen)
         return;

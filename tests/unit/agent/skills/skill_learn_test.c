@@ -131,6 +131,8 @@ TEST(only_an_item_that_was_picked_from_like_ones_is_a_parameter)
     assert_text(wording_of_tap(arena, "Turn on Dark theme", DISPLAY("off"), 2),
                 "Turn on Dark theme");
     assert_text(wording_of_tap(arena, "Turn it Up", "P\nbutton:Up\nbutton:Down", 1), "Turn it Up");
+    assert_text(wording_of_tap(arena, "Tap Edit", "P\ntext:A;button:Edit\ntext:B;button:Edit", 2),
+                "Tap Edit");
     assert_text(wording_of_tap(arena, "Archive it", "P\nbutton:Archive\nbutton:Erase", 1),
                 "Archive it");
 }
@@ -138,7 +140,7 @@ TEST(only_an_item_that_was_picked_from_like_ones_is_a_parameter)
 static const Skill *learn_typing(Arena *arena, const char *goal, const char *first,
                                  const char *second)
 {
-    Trail *trail = start(arena, "P\nfield:User\nfield:Pass word");
+    Trail *trail = start(arena, "P\nfield:User\nfield:Pass word+password");
     walk(trail, "type_text", arena_printf(arena, "{'element': 1, 'text': '%s'}", first), NULL);
     walk(trail, "type_text", arena_printf(arena, "{'element': 2, 'text': '%s'}", second), NULL);
     const Skill *skill = learn_skill(arena, &(Lesson){.goal = goal, .trail = trail}, NULL);
@@ -152,6 +154,7 @@ TEST(typed_values_are_parameters_and_secrets_stay_placeholders)
         learn_typing(arena, "Sign in as secret with {{secret:PIN}}", "secret", "{{secret:PIN}}");
     assert_text(skill->wording, "Sign in as {{user}} with {{secret:PIN}}");
     assert_json(part(arena, skill, 2, "arguments"), "{'text': '{{secret:PIN}}'}");
+    assert_text(skill->steps[1]->target->state, "password");
     assert_text(learn_typing(arena, "Type \"the\" in the 2 fields", "the", "the")->wording,
                 "Type \"{{user}}\" in the 2 fields");
     assert_text(learn_typing(arena, "Use 5 for 15", "5", "15")->wording,
