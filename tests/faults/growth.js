@@ -1,13 +1,12 @@
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
 /**
- * The medians of each quarter of a soak's samples. The first is for caches to fill. They are `flat`
- * if the last is within a tenth of the second, or within 2 of it for a small count.
+ * The least sample in each quarter of a soak: work in progress comes and goes, and a leak raises
+ * the floor. The first quarter is for caches to fill. They are `flat` if the last is within a tenth
+ * of the second, or within 2 of it for a small count.
  */
 export function judgeGrowth(values) {
   const size = values.length / 4;
   const [first, second, third, last] = [0, 1, 2, 3].map((index) =>
-    median(values.slice(index * size, (index + 1) * size)),
+    Math.min(...values.slice(index * size, (index + 1) * size)),
   );
   return { first, second, third, last, flat: last - second <= Math.max(second / 10, 2) };
 }
