@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(whytap VERSION 0.1.0 LANGUAGES C)
 
+option(WHYTAP_CONSOLE "Build cloud-console, whose page needs Node.js" ON)
 option(WHYTAP_WERROR "Treat warnings as errors" OFF)
 set(WHYTAP_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
@@ -16,6 +17,9 @@ add_subdirectory(proto)
 add_subdirectory(lib)
 add_subdirectory(cloud-service)
 add_subdirectory(host-agent)
+if(WHYTAP_CONSOLE)
+  add_subdirectory(console)
+endif()
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

@@ -1,0 +1,143 @@
+#include "server/server.h"
+
+#include "base/fault.h"
+#include "server/visit.h"
+
+#include <errno.h>
+#include <netdb.h>
+#include <string.h>
+
+/* Each connection has a thread, and its own connection to the cloud. The two descriptors of each
+ * fit the usual limit of 1,024. */
+enum { MOST_CONNECTIONS = 384, HEAD_BYTES = 128 << 10 };
+
+static enum MHD_Result refuse(Visit *visit)
+{
+    return reply_text(visit, visit->route.status, visit->route.reason);
+}
+
+static enum MHD_Result say_ok(Visit *visit)
+{
+    return reply_text(visit, MHD_HTTP_OK, "SERVING");
+}
+
+static enum MHD_Result (*const answers[])(Visit *) = {
+    [ROUTE_REFUSED] = refuse,
+    [ROUTE_HEALTH] = say_ok,
+    [ROUTE_ASSET] = assets_serve_file,
+    [ROUTE_PAGE] = assets_serve_page,
+    [ROUTE_SIGN_IN] = entrance_sign_in,
+    [ROUTE_USE_LINK] = entrance_use_link,
+    [ROUTE_SIGN_OUT] = entrance_sign_out,
+    [ROUTE_CALL] = relay_call,
+};
+
+static Visit *begin_visit(const ConsoleSetup *setup, struct MHD_Connection *connection,
+                          const char *method, const char *path)
+{
+    Arena *arena = arena_new();
+    Visit *visit = ARENA_NEW(arena, Visit, 1);
+    *visit = (Visit){
+        .arena = arena,
+        .connection = connection,
+        .setup = setup,
+        .line =
+            MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context,
+        .body = arena_string(arena),
+    };
+    RequestHead head = {
+        .method = method,
+        .path = arena_strdup(arena, path),
+        .host = visit_header(visit, "Host"),
+        .origin = visit_header(visit, "Origin"),
+        .fetch_site = visit_header(visit, "Sec-Fetch-Site"),
+        .content_type = visit_header(visit, "Content-Type"),
+        .content_length = visit_header(visit, "Content-Length"),
+    };
+    visit->route = route_request(&head, setup->hostnames);
+    return visit;
+}
+
+/* Called with the head, with each piece of the body, and once more at its end. */
+static enum MHD_Result advance(void *setup, struct MHD_Connection *connection, const char *path,
+                               const char *method, const char *version G_GNUC_UNUSED,
+                               const char *piece, size_t *piece_size, void **state)
+{
+    Visit *visit = *state;
+    if (!visit) {
+        *state = visit = begin_visit(setup, connection, method, path);
+        return visit->route.kind == ROUTE_REFUSED ? refuse(visit) : MHD_YES;
+    }
+    if (*piece_size == 0)
+        return answers[visit->route.kind](visit);
+    if (*piece_size > visit->route.body_limit - visit->body->len)
+        return MHD_NO; /* It gave no length. No answer can be sent in mid-body, so hang up. */
+    g_string_append_len(visit->body, piece, (gssize)*piece_size);
+    *piece_size = 0;
+    return MHD_YES;
+}
+
+static void end_visit(void *context G_GNUC_UNUSED, struct MHD_Connection *connection G_GNUC_UNUSED,
+                      void **state, enum MHD_RequestTerminationCode reason G_GNUC_UNUSED)
+{
+    const Visit *visit = g_steal_pointer(state);
+    if (visit)
+        arena_free(visit->arena);
+}
+
+static void track_line(void *context G_GNUC_UNUSED, struct MHD_Connection *connection G_GNUC_UNUSED,
+                       void **line, enum MHD_ConnectionNotificationCode news)
+{
+    if (news == MHD_CONNECTION_NOTIFY_STARTED)
+        *line = g_new0(Line, 1);
+    else
+        relay_free_line(*line);
+}
+
+static const struct addrinfo *resolve(Arena *arena, const char *address, GError **error)
+{
+    const char *colon = strrchr(address, ':');
+    size_t bracket = address[0] == '[';
+    const char *host =
+        arena_copy(arena, address + bracket, (size_t)(colon - address) - 2 * bracket);
+    struct addrinfo *found = NULL;
+    if (getaddrinfo(host, colon + 1, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found) != 0)
+        return FAULT_NULL(error, FAULT_UNAVAILABLE, "cannot find the address of %s", host);
+    return arena_adopt(arena, found, (GDestroyNotify)freeaddrinfo);
+}
+
+int console_server_start(Arena *arena, const ConsoleSetup *setup, GError **error)
+{
+    const RpcEndpoint *listen = setup->listen;
+    const struct addrinfo *found = resolve(arena, listen->address, error);
+    if (!found)
+        return 0;
+    /* gRPC's core runs only while it has a client, and is slow to start. */
+    arena_adopt(arena, rpc_client_new(setup->cloud, NULL), (GDestroyNotify)rpc_client_free);
+
+    struct MHD_OptionItem tls[] = {
+        {MHD_OPTION_HTTPS_MEM_CERT, 0, (void *)listen->certificate},
+        {MHD_OPTION_HTTPS_MEM_KEY, 0, (void *)listen->key},
+        {MHD_OPTION_END, 0, NULL},
+    };
+    unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC |
+                     (found->ai_family == AF_INET6 ? MHD_USE_DUAL_STACK : 0) |
+                     (listen->uses_tls ? MHD_USE_TLS : 0);
+    errno = 0;
+    // clang-format off
+    struct MHD_Daemon *daemon = MHD_start_daemon(flags, 0, NULL, NULL, advance, (void *)setup,
+        MHD_OPTION_SOCK_ADDR, found->ai_addr,
+        MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)HEAD_BYTES,
+        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)VISIT_IDLE_SECONDS,
+        MHD_OPTION_NOTIFY_CONNECTION, track_line, NULL,
+        MHD_OPTION_NOTIFY_COMPLETED, end_visit, NULL,
+        MHD_OPTION_ARRAY, listen->uses_tls ? tls : &tls[2],
+        MHD_OPTION_END);
+    // clang-format on
+    if (!daemon)
+        return FAULT(error, FAULT_UNAVAILABLE, "cannot listen on %s: %s", listen->address,
+                     errno ? g_strerror(errno) : "the certificate and its key cannot be used");
+    arena_adopt(arena, daemon, (GDestroyNotify)MHD_stop_daemon);
+    return MHD_get_daemon_info(daemon, MHD_DAEMON_INFO_BIND_PORT)->port;
+}

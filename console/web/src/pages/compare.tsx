@@ -1,0 +1,221 @@
+import { Equal, SearchX, Split } from "lucide-preact";
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import type { Task } from "../../gen/whytap/v1/task_pb";
+import { tasks } from "../api/cloud";
+import { usePages, useRead } from "../api/hooks";
+import { SkillNote } from "../task/card";
+import { Changes } from "../task/diff";
+import { NoSteps, NoTask } from "../task/empty";
+import { tokensOf } from "../task/head";
+import { type History, useTaskLog } from "../task/log";
+import { MoreSteps } from "../task/page";
+import { Fold, Reasons, Troubles, Words } from "../task/parts";
+import { Screenshot, WithAlbum } from "../task/screenshot";
+import { describeStep, essenceOfStep, type Step } from "../task/step";
+import { TextFilter } from "../ui/controls";
+import { counted, formatDuration, startOf } from "../ui/format";
+import { compareLink, taskLink, useQuery } from "../ui/links";
+import { Empty, MoreButton, Pending, useTitle } from "../ui/states";
+import { StatusBadge, VerdictBadge } from "../ui/status";
+import { Age, Snippet } from "../ui/text";
+import { TaskRows } from "./task-rows";
+
+function Head({ taskId, title }: { taskId: string; title: string }): VNode {
+  useTitle(title);
+  return (
+    <>
+      <p class="crumbs">
+        <a href="/">Tasks</a> /{" "}
+        <a href={taskLink(taskId)}>
+          <code>{taskId}</code>
+        </a>
+      </p>
+      <div class="page-head">
+        <h1>{title}</h1>
+      </div>
+    </>
+  );
+}
+
+function Candidates({ task }: { task: Task }): VNode {
+  const [{ q }, change] = useQuery();
+  const pages = usePages(
+    async (pageToken, options) => {
+      const request = { pageToken, pageSize: 50, goalContains: q ?? startOf(task.goal, 200) };
+      const alike = await tasks.listTasks(request, options);
+      const isAlone = !q && !pageToken && alike.tasks.length < 2;
+      return isAlone
+        ? { ...(await tasks.listTasks({ pageSize: 50 }, options)), nextPageToken: "", isAlone }
+        : { ...alike, isAlone };
+    },
+    [q],
+  );
+  const others = pages.value
+    ?.flatMap((page) => page.tasks)
+    .filter((it) => it.taskId !== task.taskId);
+  return (
+    <>
+      <search class="filters">
+        <TextFilter isMain label="Search other goals" value={q} onChange={(q) => change({ q })} />
+      </search>
+      {!others && <Pending {...pages} />}
+      {others?.length === 0 && (
+        <Empty title="There is nothing to compare it with" Icon={SearchX}>
+          {q ? "No other task's goal has those words." : "Run it again, and then come back."}
+        </Empty>
+      )}
+      {!!others?.length && !q && (
+        <h2 class="section">
+          {pages.value?.[0]?.isAlone
+            ? "No other run has this goal. Recent tasks"
+            : "Runs of the same goal"}
+        </h2>
+      )}
+      {!!others?.length && (
+        <TaskRows tasks={others} link={(it) => compareLink(task.taskId, it.taskId)} />
+      )}
+      <MoreButton more={pages.more} />
+    </>
+  );
+}
+
+export function CompareWithPage({ taskId }: { taskId: string }): VNode {
+  const { value, failure } = useRead((options) => tasks.getTask({ taskId }, options), []);
+  if (!value?.task) return <NoTask taskId={taskId} failure={failure} />;
+  return (
+    <>
+      <Head taskId={taskId} title="Compare with which run?" />
+      <Candidates task={value.task} />
+    </>
+  );
+}
+
+function Run({ history: { task, steps } }: { history: History }): VNode {
+  return (
+    <div class="run">
+      <StatusBadge task={task} />
+      <h2>
+        <a href={taskLink(task.taskId)}>
+          <Snippet text={task.goal || task.taskId} />
+        </a>
+      </h2>
+      <p class="dotted">
+        <code>{task.taskId}</code>
+        <span>{counted(task.stepCount, "step")}</span>
+        {tokensOf(task) > 0 && <span>{counted(tokensOf(task), "token")}</span>}
+        {task.durationMs > 0 && <span>{formatDuration(task.durationMs)}</span>}
+        {task.createdAt && <Age time={task.createdAt} />}
+      </p>
+      {steps.length === 0 && <NoSteps task={task} />}
+    </div>
+  );
+}
+
+function Side({ step, isFull }: { step?: Step; isFull: boolean }): VNode {
+  if (!step) return <div class="side absent">No further step</div>;
+  const { decision, verdict } = step;
+  return (
+    <div class="side">
+      {step.hasScreenshot && <Screenshot step={step} alt={`The screen at step ${step.index}`} />}
+      <div class="side-text">
+        <a href={taskLink(decision.taskId, step.index)}>
+          <Words phrase={describeStep(step)} />
+        </a>
+        {!isFull && decision.nullableRationale.value && (
+          <p class="quiet">
+            <Snippet text={decision.nullableRationale.value} />
+          </p>
+        )}
+        <div class="step-notes">
+          {!isFull && verdict && <VerdictBadge verdict={verdict} />}
+          <SkillNote decision={decision} />
+        </div>
+        {isFull && <Reasons choice={decision} verdict={verdict} />}
+        {isFull && <Troubles result={step.result} />}
+      </div>
+    </div>
+  );
+}
+
+const doTheSame = (left?: Step, right?: Step): boolean =>
+  !!left && !!right && essenceOfStep(left) === essenceOfStep(right);
+
+function Pair(props: { number: number; left?: Step; right?: Step; isParting: boolean }): VNode {
+  const { number, left, right, isParting } = props;
+  return useMemo(() => {
+    const isSame = doTheSame(left, right);
+    return (
+      <li class={isParting ? "pair parting" : "pair"} id={isParting ? "parting" : undefined}>
+        <h3>
+          Step {number}
+          <span>
+            {isSame ? <Equal /> : <Split />}
+            {isSame ? "same action" : isParting ? "the runs part here" : "different"}
+          </span>
+        </h3>
+        <Side step={left} isFull={isParting} />
+        <Side step={right} isFull={isParting} />
+        {isParting && left?.decision.userPrompt && right?.decision.userPrompt && (
+          <Fold title="What the right run was shown, against the left">
+            {() => <Changes from={left} to={right} />}
+          </Fold>
+        )}
+      </li>
+    );
+  }, [left, right, isParting]);
+}
+
+export function ComparePage({ taskIds }: { taskIds: [string, string] }): VNode {
+  const [{ value: left, failure: leftFailure }, leftLog] = useTaskLog(taskIds[0]);
+  const [{ value: right, failure: rightFailure }, rightLog] = useTaskLog(taskIds[1]);
+  if (!left) return <NoTask taskId={taskIds[0]} failure={leftFailure} />;
+  if (!right) return <NoTask taskId={taskIds[1]} failure={rightFailure} />;
+
+  // Only as far as both are known: a step that is still to be read is no difference.
+  const unfinished = [left, right].filter((run) => run.hasMore).map((run) => run.steps.length);
+  const count = Math.min(Math.max(left.steps.length, right.steps.length), ...unfinished);
+  const canCompare = left.steps.length > 0 && right.steps.length > 0;
+  const places = Array.from({ length: canCompare ? count : 0 }, (_, i) => i);
+  const parting = places.find((i) => !doTheSame(left.steps[i], right.steps[i]));
+  const numberAt = (i: number): number => (left.steps[i] ?? right.steps[i])?.index ?? 0;
+  return (
+    <WithAlbum>
+      <div class="compare">
+        <Head taskId={taskIds[0]} title="Compare two runs" />
+        <div class="runs">
+          <Run history={left} />
+          <Run history={right} />
+        </div>
+        {parting !== undefined && (
+          <a class="notice warn" href="#parting">
+            <Split /> <b>The runs first part at step {numberAt(parting)}.</b>
+          </a>
+        )}
+        {canCompare && parting === undefined && (
+          <p class="notice good">
+            <Equal />{" "}
+            <b>
+              The runs do the same in {unfinished.length > 0 ? "their first" : "all"}{" "}
+              {counted(count, "step")}.
+            </b>
+          </p>
+        )}
+        <ol>
+          {places.map((i) => (
+            <Pair
+              key={i}
+              number={numberAt(i)}
+              left={left.steps[i]}
+              right={right.steps[i]}
+              isParting={i === parting}
+            />
+          ))}
+        </ol>
+        {canCompare && unfinished.length > 0 && (
+          <MoreSteps last={numberAt(count - 1)} logs={[leftLog, rightLog]} />
+        )}
+      </div>
+    </WithAlbum>
+  );
+}

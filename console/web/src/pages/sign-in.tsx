@@ -1,0 +1,50 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { useOrder } from "../api/hooks";
+import { signIn, signInProblem } from "../api/session";
+import { useWatched } from "../api/watched";
+import icon from "../icon.svg";
+import { Problem, useTitle } from "../ui/states";
+
+/** It shows at whatever address was asked for, so that is where signing in leads. */
+export function SignInPage(): VNode {
+  useTitle("Sign in");
+  const problem = useWatched(signInProblem);
+  const order = useOrder();
+  const field = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => field.current?.focus(), []);
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    order.give(() => signIn(field.current?.value ?? ""));
+  };
+  return (
+    <main class="entrance">
+      <form class="form" onSubmit={submit}>
+        <img src={icon} alt="" width={44} height={44} />
+        <div>
+          <h1>Whytap</h1>
+          <p class="quiet">See why the agent did it.</p>
+        </div>
+        <label>
+          Token
+          <input
+            ref={field}
+            type="password"
+            name="token"
+            required
+            autocomplete="current-password"
+            placeholder="whytap_…"
+          />
+        </label>
+        <Problem>{problem}</Problem>
+        <button type="submit" class="button primary" aria-disabled={order.busy}>
+          Sign in
+        </button>
+      </form>
+      <p class="quiet">
+        To make a token, run this beside the service:
+        <code>cloud-service token create --role operator --name NAME</code>
+      </p>
+    </main>
+  );
+}

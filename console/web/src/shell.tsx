@@ -1,0 +1,101 @@
+import {
+  ChartColumn,
+  ListChecks,
+  LogOut,
+  Moon,
+  Repeat2,
+  Server,
+  Sun,
+  WifiOff,
+} from "lucide-preact";
+import type { ComponentChildren, VNode } from "preact";
+import { useState } from "preact/hooks";
+import { useLocation } from "preact-iso/router";
+import { stalledReads } from "./api/cloud";
+import { useCaller } from "./api/hooks";
+import { signOut } from "./api/session";
+import { useWatched } from "./api/watched";
+import icon from "./icon.svg";
+
+const SECTIONS = [
+  { href: "/", name: "Tasks", Icon: ListChecks, paths: /^\/($|tasks|search|compare)/ },
+  { href: "/overview", name: "Overview", Icon: ChartColumn, paths: /^\/overview/ },
+  { href: "/skills", name: "Skills", Icon: Repeat2, paths: /^\/skills/ },
+  { href: "/hosts", name: "Hosts", Icon: Server, paths: /^\/hosts/ },
+];
+
+const root = document.documentElement;
+const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+root.dataset.theme = localStorage.getItem("theme") ?? "";
+
+/** Choosing the system's own theme goes back to following the system. */
+function ThemeSwitch(): VNode {
+  const [theme, setTheme] = useState(root.dataset.theme);
+  const isDark = theme ? theme === "dark" : systemIsDark.matches;
+  const other = isDark ? "light" : "dark";
+  const change = (): void => {
+    root.dataset.theme = isDark === systemIsDark.matches ? other : "";
+    localStorage.setItem("theme", root.dataset.theme);
+    setTheme(root.dataset.theme);
+  };
+  const label = `Use the ${other} theme`;
+  return (
+    <button type="button" class="icon-button" aria-label={label} title={label} onClick={change}>
+      {isDark ? <Sun /> : <Moon />}
+    </button>
+  );
+}
+
+export function ConnectionNotice(): VNode {
+  const isLost = useWatched(stalledReads) > 0;
+  return (
+    <div role="status">
+      {isLost && (
+        <p class="connection">
+          <WifiOff /> Connection lost. Trying again…
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function Shell({ children }: { children: ComponentChildren }): VNode {
+  const { path } = useLocation();
+  const { name, role } = useCaller();
+  return (
+    <>
+      <header class="bar">
+        <a class="skip" href="#content">
+          Skip to the content
+        </a>
+        <a class="brand" href="/">
+          <img src={icon} alt="" width={24} height={24} /> Whytap
+        </a>
+        <nav aria-label="Sections">
+          {SECTIONS.map(({ href, name, Icon, paths }) => (
+            <a key={href} href={href} aria-current={paths.test(path) ? "page" : undefined}>
+              <Icon /> {name}
+            </a>
+          ))}
+        </nav>
+        <span class="caller">
+          <b>{name}</b> {name !== role && role}
+        </span>
+        <ThemeSwitch />
+        <button
+          type="button"
+          class="icon-button"
+          aria-label="Sign out"
+          title="Sign out"
+          onClick={signOut}
+        >
+          <LogOut />
+        </button>
+      </header>
+      <ConnectionNotice />
+      <main id="content" tabIndex={-1}>
+        {children}
+      </main>
+    </>
+  );
+}

@@ -1,0 +1,168 @@
+import { MessageCircleQuestion, Repeat2 } from "lucide-preact";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import {
+  type ModelMiss,
+  type PlannerDecisionRecord,
+  Source,
+} from "../../gen/whytap/v1/decision_pb";
+import { useIsOperator } from "../api/hooks";
+import { Badge, Dialog } from "../ui/controls";
+import { skillLink, taskLink } from "../ui/links";
+import { Listing, Prose, Snippet } from "../ui/text";
+import { AskAgain } from "./ask-again";
+import { Changes } from "./diff";
+import { Cost, Fold, Miss, Reasons, Thinking, Troubles, Words } from "./parts";
+import { Screenshot } from "./screenshot";
+import { describeStep, type Step, wentWrong } from "./step";
+
+/** Tools after which the same screen is no news. */
+const STILL_TOOLS = ["finish", "remember", "use_skill"];
+
+export const stepElementId = (index: number): string => `step-${index}`;
+
+export function SkillNote({ decision }: { decision: PlannerDecisionRecord }): VNode | null {
+  const { skill, source } = decision;
+  const isReplayed = source === Source.SKILL;
+  if (!skill?.skillId && !isReplayed) return null;
+  const badge = (text: string): VNode => (
+    <Badge tone="busy" Icon={Repeat2}>
+      {text}
+    </Badge>
+  );
+  if (!skill?.skillId || skill.version === 0) return badge(isReplayed ? "Replayed" : "Skill file");
+  const replayed =
+    skill.step > 0 ? `Replayed from skill step ${skill.step}` : "Replayed from a skill";
+  return (
+    <a class="skill-note" href={skillLink(skill.skillId, skill.version, skill.step)}>
+      {badge(isReplayed ? replayed : "See the skill")}
+    </a>
+  );
+}
+
+function Enlarged({
+  step,
+  next,
+  onClose,
+}: {
+  step: Step;
+  next?: Step;
+  onClose: () => void;
+}): VNode {
+  return (
+    <Dialog title={`The screen at step ${step.index}`} isWide onClose={onClose}>
+      <div class="enlarged">
+        <figure>
+          <figcaption>Before the action</figcaption>
+          <Screenshot step={step} alt="The screen before the action" />
+        </figure>
+        {next?.hasScreenshot && (
+          <figure>
+            <figcaption>After it</figcaption>
+            <Screenshot step={next} alt="The screen after the action" isUnmarked />
+          </figure>
+        )}
+      </div>
+    </Dialog>
+  );
+}
+
+function Folds({ step, previous }: { step: Step; previous?: Step }): VNode {
+  const { decision } = step;
+  const scene = decision.nullableSceneSummary.value;
+  return (
+    <div class="folds">
+      <Thinking choice={decision} />
+      {(decision.userPrompt || decision.systemPrompt) && (
+        <Fold title="Prompt">
+          {scene && (
+            <div class="quiet">
+              <Prose text={scene} />
+            </div>
+          )}
+          {decision.userPrompt && <Listing title="User prompt" text={decision.userPrompt} />}
+          {decision.systemPrompt && <Listing title="System prompt" text={decision.systemPrompt} />}
+          {decision.sawScreenshot && <p class="quiet">The model saw the screenshot too.</p>}
+        </Fold>
+      )}
+      {decision.userPrompt && previous?.decision.userPrompt && (
+        <Fold title={`What changed since step ${previous.index}`}>
+          {() => <Changes from={previous} to={step} />}
+        </Fold>
+      )}
+    </div>
+  );
+}
+
+export interface CardProps {
+  step: Step;
+  previous?: Step;
+  next?: Step;
+  misses: ModelMiss[];
+  isChosen: boolean;
+  /** Far down a long task, where the browser may skip what is out of sight. */
+  isDistant: boolean;
+}
+
+export function StepCard({ step, previous, next, misses, isChosen, isDistant }: CardProps): VNode {
+  const { decision, result, index } = step;
+  const [dialog, setDialog] = useState<"screen" | "ask">();
+  const close = (): void => setDialog(undefined);
+  const mayAsk = useIsOperator() && decision.userPrompt !== "";
+  const id = stepElementId(index);
+  const didNothing =
+    result?.success && !result.screenChanged && !STILL_TOOLS.includes(decision.toolName);
+  const classes = [wentWrong(step) && "wrong", isChosen && "chosen", isDistant && "distant"];
+  return (
+    <article
+      id={id}
+      class={["step", ...classes.filter(Boolean)].join(" ")}
+      tabIndex={-1}
+      aria-labelledby={`${id}-title`}
+    >
+      {step.hasScreenshot && (
+        <button
+          type="button"
+          class="step-screen"
+          aria-label={`Enlarge the screen of step ${index}`}
+          onClick={() => setDialog("screen")}
+        >
+          <Screenshot step={step} alt={`The screen at step ${index}`} />
+        </button>
+      )}
+      <header class="step-head">
+        <p class="dotted">
+          <a class="step-number" href={taskLink(decision.taskId, index)}>
+            Step {index}
+          </a>
+          {decision.nullablePage.value && <Snippet text={decision.nullablePage.value} limit={80} />}
+        </p>
+        <h2 id={`${id}-title`}>
+          <Words phrase={describeStep(step)} />
+        </h2>
+        <div class="step-notes">
+          <SkillNote decision={decision} />
+          {didNothing && <Badge tone="warn">The screen did not change</Badge>}
+        </div>
+      </header>
+      <div class="step-body">
+        {misses.map((miss) => (
+          <Miss key={miss.attempt} miss={miss} />
+        ))}
+        <Reasons choice={decision} verdict={step.verdict} />
+        <Troubles result={result} />
+        <Folds step={step} previous={previous} />
+        <footer>
+          <Cost of={decision} result={result} />
+          {mayAsk && (
+            <button type="button" class="button small" onClick={() => setDialog("ask")}>
+              <MessageCircleQuestion /> Ask again
+            </button>
+          )}
+        </footer>
+      </div>
+      {dialog === "screen" && <Enlarged step={step} next={next} onClose={close} />}
+      {dialog === "ask" && <AskAgain step={step} onClose={close} />}
+    </article>
+  );
+}

@@ -1,0 +1,114 @@
+// Made-up histories, as events for HostService/Report.
+import { crc32, deflateSync } from "node:zlib";
+
+export const SYSTEM_PROMPT = "You operate a phone.\n\nAnswer with exactly one tool call.";
+export const SCREEN = { width: 390, height: 844 };
+export const TARGET = { x: 39, y: 211, width: 195, height: 211 };
+
+export const promptOf = (goal, lines) =>
+  `Goal: ${goal}\n\n<screen>\npage "Settings"\n${lines.map((line, i) => `${i + 1} ${line}\n`).join("")}</screen>\n`;
+
+/** A grey PNG of the screen's shape, with stripes that depend on `seed`. */
+export function picture(seed) {
+  const { width, height } = SCREEN;
+  const chunk = (name, data) => {
+    const bytes = Buffer.concat([Buffer.alloc(4), Buffer.from(name), data, Buffer.alloc(4)]);
+    bytes.writeUInt32BE(data.length);
+    bytes.writeUInt32BE(crc32(bytes.subarray(4, -4)), bytes.length - 4);
+    return bytes;
+  };
+  const head = Buffer.from([0, 0, width >> 8, width, 0, 0, height >> 8, height, 8, 0, 0, 0, 0]);
+  const rows = Array.from({ length: height }, (_, y) =>
+    Buffer.alloc(width + 1, (y + seed) % 211 < 30 ? 160 + (seed % 61) : 250).fill(0, 0, 1),
+  );
+  return Buffer.concat([
+    Buffer.from("\x89PNG\r\n\x1a\n", "latin1"),
+    chunk("IHDR", head),
+    chunk("IDAT", deflateSync(Buffer.concat(rows))),
+    chunk("IEND", Buffer.alloc(0)),
+  ]);
+}
+
+export const started = (task_id, goal, more) => ({ task_started: { task_id, goal, ...more } });
+
+export const finished = (task_id, status, more) => ({
+  task_finished: { task_id, status: `TASK_STATUS_${status}`, ...more },
+});
+
+/** A decision with only the fields that must be there, and those of `more`. */
+export const decided = (task_id, step_index, more) => ({
+  decision: { task_id, step_index, tool_name: "tap", ...more },
+});
+
+/** A step with everything: it taps the switch `label`. The three after it change its records. */
+export function fullStep(task_id, step_index, label, { decision, result, outcome = "MET" } = {}) {
+  const key = { task_id, step_index };
+  const image = { media_type: "image/png", data: picture(step_index).toString("base64") };
+  return [
+    decided(task_id, step_index, {
+      system_prompt: SYSTEM_PROMPT,
+      user_prompt: promptOf("Tidy up", [`switch "${label}" unchecked`, 'button "Back"']),
+      arguments_json: '{"element":1}',
+      rationale: `${label} is off, so I tap it.`,
+      thinking: `Let me weigh ${label}.`,
+      purpose: `Switch ${label} on`,
+      expected_outcome: `${label} is on`,
+      page: "Settings",
+      model: "scripted",
+      usage: { input_tokens: 1200, output_tokens: 34 },
+      latency_ms: 1500,
+      ...decision,
+    }),
+    {
+      step_screenshot: { ...key, image, screen_width: SCREEN.width, screen_height: SCREEN.height },
+    },
+    {
+      step_result: {
+        ...key,
+        success: true,
+        screen_changed: true,
+        duration_ms: 250,
+        target: TARGET,
+        target_label: `switch "${label}"`,
+        ...result,
+      },
+    },
+    { step_verdict: { ...key, outcome: `OUTCOME_${outcome}`, judge: "JUDGE_MODEL" } },
+  ];
+}
+
+/** A whole task that taps these switches. One that ends in "!" does not have its expected outcome. */
+export function run(task_id, goal, labels) {
+  const steps = labels.flatMap((label, i) =>
+    fullStep(task_id, i + 1, label.replace("!", ""), {
+      outcome: label.endsWith("!") ? "NOT_MET" : "MET",
+    }),
+  );
+  const status = labels.some((label) => label.endsWith("!")) ? "FAILED" : "SUCCEEDED";
+  return [started(task_id, goal), ...steps, finished(task_id, status, { summary: "It is over." })];
+}
+
+export const SKILL = {
+  skill_id: "add-item",
+  goal: "Add milk to the list",
+  wording: "Add {{item}} to the list",
+  parameters: [{ name: "item", example: "milk" }],
+  platform: "PLATFORM_WEB",
+  steps: [
+    {
+      tool_name: "type_text",
+      arguments_json: '{"element":2,"text":"milk"}',
+      template_json: '{"text":"{{item}}"}',
+      purpose: "Enter {{item}}",
+      expected_outcome: "The field holds {{item}}",
+      target: { role: "field", label: "New item" },
+      signs: [{ kind: "SIGN_KIND_VALUE", text: "{{item}}" }],
+    },
+    {
+      tool_name: "tap",
+      arguments_json: '{"element":3}',
+      target: { role: "button", label: "Add" },
+      signs: [{ kind: "SIGN_KIND_SHOWS", text: "{{item}}" }],
+    },
+  ],
+};
