@@ -25,7 +25,9 @@ static bool pick_up(Job *job, Arena *arena, const char *task_id, GError **error)
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "task %s reports to a cloud; give its address with --cloud or WHYTAP_CLOUD",
                      task_id);
-    return task_check(&job->task, error);
+    /* Its token may have been replaced since. */
+    return task_check(&job->task, error) &&
+           (!job->cloud || journal_adopt(recorder->journal, task_id, error));
 }
 
 ExitCode command_resume(Arena *arena, const void *values, const char *task_id, GError **error)

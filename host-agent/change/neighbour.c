@@ -52,6 +52,15 @@ static gint64 before(const Screen *screen G_GNUC_UNUSED, const ScreenElement *el
     return names_a_thing(other) && other->id < element->id ? element->id - other->id : FAR;
 }
 
+/* A button with no name of its own has its row's. The row is all that tells the two apart, since a
+ * row that loses its last button reads as a button itself. */
+static bool may_serve(const ScreenElement *element, const ScreenElement *other, Nearness nearness)
+{
+    return other->label && !has_role(other, "list") && !has_role(other, "dialog") &&
+           (g_strcmp0(other->label, element->label) != 0 ||
+            (nearness == NEIGHBOUR_AROUND && has_role(element, "button")));
+}
+
 Neighbour neighbour_of(const Screen *screen, const ScreenElement *element)
 {
     static Distance *const measures[] = {
@@ -62,9 +71,9 @@ Neighbour neighbour_of(const Screen *screen, const ScreenElement *element)
         gint64 least = FAR;
         for (int i = 0; i < screen->count; i++) {
             const ScreenElement *other = &screen->elements[i];
-            bool may_serve = other->label && g_strcmp0(other->label, element->label) != 0 &&
-                             !has_role(other, "list") && !has_role(other, "dialog");
-            gint64 distance = may_serve ? measures[nearness](screen, element, other) : FAR;
+            gint64 distance = may_serve(element, other, nearness)
+                                  ? measures[nearness](screen, element, other)
+                                  : FAR;
             if (distance < least) {
                 least = distance;
                 label = other->label;

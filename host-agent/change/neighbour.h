@@ -11,7 +11,7 @@ typedef enum {
 } Nearness;
 
 typedef struct {
-    const char *label; /* never the element's own; NULL if it has no neighbour */
+    const char *label; /* NULL if it has no neighbour */
     Nearness nearness;
 } Neighbour;
 

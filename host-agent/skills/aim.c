@@ -47,6 +47,8 @@ static bool is_alone_in_role(const Screen *screen, const ScreenElement *element)
 static bool needs_neighbour(const Context *context, const ScreenElement *element,
                             Neighbour neighbour)
 {
+    if (neighbour.label && g_strcmp0(neighbour.label, element->label) == 0)
+        return true;
     if (!neighbour.label || has_value(context, element->label))
         return false;
     const char *name = target_parts(context->arena, neighbour.label)[0];

@@ -1,5 +1,7 @@
 #include "cli/help.h"
 
+#include <string.h>
+
 static const char *synopsis(Arena *arena, const Command *command)
 {
     return command->operand ? arena_printf(arena, "%s %s", command->name, command->operand)
@@ -10,8 +12,11 @@ void help_print_program(FILE *out, const Program *program)
 {
     g_autoptr(Arena) arena = arena_new();
     fprintf(out, "Usage: %s COMMAND [FLAGS]\n\n%s\n\nCommands:\n", program->name, program->summary);
+    int width = 0;
     for (const Command *command = program->commands; command->name; command++)
-        fprintf(out, "  %-20s%s\n", synopsis(arena, command), command->summary);
+        width = MAX(width, (int)strlen(synopsis(arena, command)));
+    for (const Command *command = program->commands; command->name; command++)
+        fprintf(out, "  %-*s  %s\n", width, synopsis(arena, command), command->summary);
     fprintf(out, "\n`%s COMMAND --help` lists a command's settings.\n", program->name);
     fputs("--version prints the version, --manual the man page, and --completion SHELL the\n"
           "completion script for bash, zsh or fish.\n",

@@ -29,7 +29,7 @@ TEST(a_secret_in_a_file_keeps_its_spaces_and_loses_its_line_break)
 TEST(a_secret_that_is_mentioned_but_unset_is_named)
 {
     assert_fault(secrets_check(secrets_load(arena, ENVIRONMENT("WHYTAP_SECRET_PIN="), error),
-                               "use {{secret:PIN}}", error),
+                               "the goal", "use {{secret:PIN}}", error),
                  FAULT_INVALID_ARGUMENT, "WHYTAP_SECRET_PIN is not set");
 }
 

@@ -11,7 +11,7 @@
 
 #include <stdlib.h>
 
-enum { USUAL_CASES = 100 }; /* of each change; WHYTAP_CHANGE_CASES sets another number */
+enum { USUAL_CASES = 200 }; /* of each change; WHYTAP_CHANGE_CASES sets another number */
 
 typedef struct {
     Arena *arena;
@@ -251,10 +251,15 @@ static bool flip(View *target, Arena *arena)
     return has_switch;
 }
 
+static bool is_switch(const Case *test)
+{
+    return mention_is_listed("|on|off|", target_state(test->screen, test->element));
+}
+
 static bool set_already(Case *test)
 {
     test->right = NULL;
-    return target_state(test->screen, test->element) && flip(test->target, test->arena);
+    return is_switch(test) && flip(test->target, test->arena);
 }
 
 /* The outermost of the smallest views around the element. */
@@ -276,7 +281,7 @@ static const Skill *teach(const Case *test)
 {
     Arena *arena = test->arena;
     const Screen *after = &(Screen){.kind = test->screen->kind, .page = "Next"};
-    if (target_state(test->screen, test->element) && flip(test->target, arena)) {
+    if (is_switch(test) && flip(test->target, arena)) {
         after = views_screen(arena, test->root);
         flip(test->target, arena);
     }
