@@ -1,6 +1,8 @@
 #include "shelf/catalog.h"
 
 #include "base/monitor.h"
+#include "message/message.h"
+#include "whytap/v1/host.pb-c.h"
 
 #include <string.h>
 
@@ -63,7 +65,7 @@ static Entry *entry_new(const SqlValue *row, size_t width)
     entry->stamp = row[1].integer;
     entry->version = (guint32)row[2].integer;
     entry->is_active = g_str_equal(row[3].bytes, "active");
-    entry->platform = keep(&spare, row[4]);
+    entry->platform = message_enum_value(&pb__platform__descriptor, row[4].bytes);
     entry->app = keep(&spare, row[5]);
     entry->wording = keep(&spare, row[6]);
     entry->goal_terms = keep(&spare, row[7]);

@@ -11,7 +11,7 @@ typedef struct {
     gint64 stamp;
     guint32 version;
     bool is_active;
-    const char *platform; /* by name */
+    int platform;
     const char *app;
     const char *wording;
     const char *goal_terms;

@@ -1,6 +1,5 @@
 #include "shelf/rank.h"
 
-#include "message/message.h"
 #include "shelf/terms.h"
 #include "skill/wording.h"
 
@@ -24,12 +23,11 @@ typedef struct {
     double weights[MOST_TERMS]; /* together 1 */
 } Query;
 
-static bool is_eligible(const Entry *entry, const Pb__SearchSkillsRequest *request,
-                        const char *platform)
+static bool is_eligible(const Entry *entry, const Ranking *ranking)
 {
+    const Pb__SearchSkillsRequest *request = ranking->request;
     return (entry->is_active || request->include_inactive) &&
-           (!request->platform || g_str_equal(entry->platform, platform) ||
-            g_str_equal(entry->platform, "unspecified")) &&
+           (!request->platform || !entry->platform || entry->platform == (int)request->platform) &&
            (!*request->app || !*entry->app || g_str_equal(entry->app, request->app));
 }
 
@@ -109,18 +107,28 @@ static void keep_if_among_best(Ranking *ranking, Candidate candidate)
     g_array_set_size(best, MIN(best->len, ranking->limit));
 }
 
+void rank_glance(const GPtrArray *entries, void *context)
+{
+    Ranking *ranking = context;
+    g_autoptr(Arena) scratch = arena_new();
+    for (guint i = 0; i < entries->len && !ranking->has_wording; i++) {
+        const Entry *entry = entries->pdata[i];
+        if (!is_eligible(entry, ranking))
+            continue;
+        ranking->eligible++;
+        ranking->has_wording = wording_match(scratch, entry->wording, ranking->request->query);
+    }
+}
+
 void rank_entries(const GPtrArray *entries, void *context)
 {
     Ranking *ranking = context;
     g_autoptr(Arena) scratch = arena_new();
-    const Pb__SearchSkillsRequest *request = ranking->request;
-    const char *platform =
-        message_enum_name(scratch, &pb__platform__descriptor, (int)request->platform);
-    Query query = {.terms = terms_of_query(scratch, request->query, MOST_TERMS)};
+    Query query = {.terms = terms_of_query(scratch, ranking->request->query, MOST_TERMS)};
     Hits *hits = ARENA_NEW(scratch, Hits, entries->len);
     ranking->eligible = ranking->by_vector = 0;
     for (guint i = 0; i < entries->len; i++) {
-        if (is_eligible(entries->pdata[i], request, platform))
+        if (is_eligible(entries->pdata[i], ranking))
             hits[ranking->eligible++] = find_terms(&query, entries->pdata[i]);
     }
     weigh_terms(&query, ranking->eligible);

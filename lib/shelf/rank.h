@@ -21,9 +21,14 @@ typedef struct {
 
     /* The answer. */
     size_t eligible;  /* how many skills the request's filters let through */
-    size_t by_vector; /* how many of those could be compared by meaning */
+    bool has_wording; /* one of those has the query's wording */
+    size_t by_vector; /* how many of them could be compared by meaning */
     GArray *best;     /* of Candidate, best first */
 } Ranking;
 
-/* Answers a Ranking. It suits catalog_use. */
-void rank_entries(const GPtrArray *entries, void *ranking);
+/* These suit catalog_use, with a Ranking as `context`. */
+
+/* A quick look, which only sets has_wording, and leaves `eligible` 0 if no skill is. */
+void rank_glance(const GPtrArray *entries, void *context);
+
+void rank_entries(const GPtrArray *entries, void *context);

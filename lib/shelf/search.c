@@ -1,4 +1,5 @@
-/* SearchSkills. It ranks by words first, which tells how long meaning is worth waiting for. */
+/* SearchSkills. It looks for the wording first, which tells how long meaning is worth waiting for.
+ */
 #include "base/fault.h"
 #include "base/text.h"
 #include "event/event.h"
@@ -28,39 +29,35 @@ static bool check_request(const Pb__SearchSkillsRequest *request, Arena *arena, 
 }
 
 /* Leaves at least half of the caller's time for the answer by words. */
-static Deadline patience(const ShelfCall *call, const Ranking *by_words)
+static Deadline patience(const ShelfCall *call, bool has_wording)
 {
-    bool has_match =
-        by_words->best->len > 0 && g_array_index(by_words->best, Candidate, 0).same_wording;
-    return deadline_within(call->deadline, MIN(has_match ? PATIENCE_WITH_A_MATCH_MS : PATIENCE_MS,
+    return deadline_within(call->deadline, MIN(has_wording ? PATIENCE_WITH_A_MATCH_MS : PATIENCE_MS,
                                                deadline_left_ms(call->deadline) / 2));
 }
 
-/* Ranks again with the query's meaning, or says why not. */
-static bool add_meaning(const char **why_not, const ShelfCall *call, Ranking *ranking,
-                        GError **error)
+/* Gives the ranking the query's meaning, or says why it has none. */
+static bool find_meaning(const char **why_not, const ShelfCall *call, Ranking *ranking,
+                         GError **error)
 {
     Embedder *embedder = call->shelf->embedder;
-    if (!embedder)
+    if (!embedder) {
         *why_not = "no embedding model is set; set AI_EMBEDDING_BASE_URL and AI_EMBEDDING_MODEL";
-    if (!embedder || ranking->eligible == 0)
+        return true;
+    }
+    if (!catalog_use(call->shelf->catalog, rank_glance, ranking, error))
+        return false;
+    if (ranking->eligible == 0)
         return true;
 
     g_autoptr(GError) cause = NULL;
     const char *query =
         text_shorten(call->arena, ranking->request->query, LONGEST_EMBEDDED_QUERY, "");
-    const Embedding *embedding =
-        embedder_embed(embedder, call->arena, &query, 1, patience(call, ranking), &cause);
-    if (!embedding) {
+    const Embedding *embedding = embedder_embed(embedder, call->arena, &query, 1,
+                                                patience(call, ranking->has_wording), &cause);
+    if (embedding)
+        ranking->meaning = vector_of_embedding(call->arena, *embedding);
+    else
         *why_not = arena_strdup(call->arena, cause->message);
-        return true;
-    }
-    ranking->meaning = vector_of_embedding(call->arena, *embedding);
-    if (!catalog_use(call->shelf->catalog, rank_entries, ranking, error))
-        return false;
-    if (ranking->by_vector == 0)
-        *why_not = arena_printf(call->arena, "the skills have no embeddings by %s yet",
-                                embedder_model(embedder));
     return true;
 }
 
@@ -104,9 +101,12 @@ Pb__SearchSkillsResponse *shelf_search(const ShelfCall *call,
         .request = request,
         .limit = request->limit ? MIN(request->limit, MOST_MATCHES) : DEFAULT_MATCHES,
     };
-    if (!catalog_use(call->shelf->catalog, rank_entries, &ranking, error) ||
-        !add_meaning(&response->words_only, call, &ranking, error))
+    if (!find_meaning(&response->words_only, call, &ranking, error) ||
+        !catalog_use(call->shelf->catalog, rank_entries, &ranking, error))
         return NULL;
+    if (!response->words_only && ranking.eligible > 0 && ranking.by_vector == 0)
+        response->words_only = arena_printf(call->arena, "the skills have no embeddings by %s yet",
+                                            embedder_model(call->shelf->embedder));
     const GPtrArray *matches = read_matches(call, ranking.best, error);
     if (!matches)
         return NULL;
