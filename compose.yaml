@@ -75,6 +75,10 @@ services:
       AI_PLANNER_PROVIDER:
       AI_PLANNER_MODEL:
       AI_PLANNER_THINKING_BUDGET_TOKENS:
+      AI_PLANNER_ALLOWED_MODELS:
+      AI_EMBEDDING_BASE_URL:
+      AI_EMBEDDING_MODEL:
+      AI_EMBEDDING_API_KEY:
       ANTHROPIC_API_KEY:
       ANTHROPIC_BASE_URL:
       OPENAI_API_KEY:
@@ -88,6 +92,25 @@ services:
       - 127.0.0.1:${WHYTAP_METRICS_PORT:-9464}:9464
     depends_on:
       tokens: { condition: service_completed_successfully }
+    restart: unless-stopped
+
+  # It has no secret: people sign in with their own tokens.
+  cloud-console:
+    <<: *program
+    command: [cloud-console]
+    environment:
+      WHYTAP_CONSOLE_LISTEN: 0.0.0.0:8080
+      WHYTAP_CLOUD: cloud-service:50051
+      WHYTAP_ALLOW_PLAINTEXT: "true"
+      WHYTAP_CONSOLE_HOSTNAMES:
+      WHYTAP_LOG_FORMAT:
+    networks: [fleet]
+    ports:
+      - 127.0.0.1:${WHYTAP_CONSOLE_PORT:-8080}:8080
+    depends_on:
+      cloud-service: { condition: service_healthy }
+    healthcheck:
+      test: [CMD, cloud-console, health, --url, "http://127.0.0.1:8080"]
     restart: unless-stopped
 
   host-agent:

@@ -5,7 +5,8 @@ set(CPACK_PACKAGE_CONTACT
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "phone automation that records why it did each thing")
 set(CPACK_PACKAGE_DESCRIPTION
     "host-agent does a job on a phone from one sentence, through Appium and a model.
-cloud-service queues the jobs, and keeps every decision in PostgreSQL or SQLite.")
+cloud-service queues the jobs, and keeps every decision in PostgreSQL or SQLite.
+cloud-console shows those decisions in a browser.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/PackageManuals.cmake")

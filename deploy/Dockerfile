@@ -1,11 +1,17 @@
-# Both programs in one image. From the repository's root: docker build --file deploy/Dockerfile .
+# All three programs in one image. From the repository's root:
+# docker build --file deploy/Dockerfile .
 
 ARG BASE_IMAGE=debian:bookworm-slim
+ARG NODE_IMAGE=node:24-bookworm-slim
+
+FROM ${NODE_IMAGE} AS node
 
 FROM ${BASE_IMAGE} AS build
 WORKDIR /source
 COPY scripts/lib scripts/lib
 RUN bash -c 'source scripts/lib/install.sh && need_build_packages'
+# Node.js builds the Console's page, and Debian 12's is too old. It is not in the final image.
+COPY --from=node /usr/local/ /usr/local/
 COPY . .
 RUN cmake -B build -G Ninja -DBUILD_TESTING=OFF \
  && cmake --build build \
@@ -27,7 +33,8 @@ RUN useradd --uid 10001 --user-group --home-dir /var/lib/whytap whytap \
 
 COPY --from=build /staged/bin/ /usr/local/bin/
 COPY deploy/provision /usr/local/bin/
-RUN chmod 755 /usr/local/bin/provision && cloud-service --version && host-agent --version
+RUN chmod 755 /usr/local/bin/provision \
+ && cloud-service --version && cloud-console --version && host-agent --version
 
 USER 10001:10001
 WORKDIR /var/lib/whytap

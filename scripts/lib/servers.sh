@@ -94,10 +94,14 @@ remove_on_exit() {
 # Ends the servers, newest first, and returns when they are gone.
 stop_servers() {
   while ((${#SERVER_GROUPS[@]} > 0)); do
-    end_group TERM "${SERVER_GROUPS[-1]}" || end_group KILL "${SERVER_GROUPS[-1]}" ||
-      say "${SERVER_NAMES[-1]} (process group ${SERVER_GROUPS[-1]}) would not end."
-    forget_newest_server
+    stop_newest_server
   done
+}
+
+stop_newest_server() {
+  end_group TERM "${SERVER_GROUPS[-1]}" || end_group KILL "${SERVER_GROUPS[-1]}" ||
+    say "${SERVER_NAMES[-1]} (process group ${SERVER_GROUPS[-1]}) would not end."
+  forget_newest_server
 }
 
 forget_newest_server() {

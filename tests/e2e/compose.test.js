@@ -5,7 +5,7 @@ import { dirname } from "node:path";
 import test from "node:test";
 import { readCompose, readDockerfile } from "./deploy/files.js";
 import { Stack } from "./deploy/stack.js";
-import { operator } from "./deploy/tasks.js";
+import { assertConsoleServes, operator } from "./deploy/tasks.js";
 import { finish, startModel, tap, type } from "./support/model.js";
 import { startPhone } from "./support/phone.js";
 import { assertExit, file } from "./support/programs.js";
@@ -40,13 +40,13 @@ test("ports are published on loopback, and the browser is there only if asked fo
   const ports = Object.values((await readCompose()).services).flatMap(({ ports = [] }) => ports);
   assert.deepEqual(
     ports.map((port) => `${port.host_ip}:${port.published}`),
-    ["127.0.0.1:50051", "127.0.0.1:9464"],
+    ["127.0.0.1:8080", "127.0.0.1:50051", "127.0.0.1:9464"],
   );
   assert.ok(compose.services["host-agent"] && !compose.services.chromium);
   // Between containers, which is beyond loopback, neither end would start or connect without it.
   assert.deepEqual(
     servicesWith(compose, ({ environment }) => environment?.WHYTAP_ALLOW_PLAINTEXT === "true"),
-    ["cloud-service", "host-agent"],
+    ["cloud-console", "cloud-service", "host-agent"],
   );
 });
 
@@ -92,6 +92,9 @@ test("the file's own commands and settings carry out tasks on both of its device
     tools: ["type_text", "finish"],
   });
   assert.ok((await fetch(`http://${stack.published("cloud-service", 9464)}/metrics`)).ok);
+
+  await stack.up("cloud-console");
+  await assertConsoleServes(stack.published("cloud-console", 8080), token);
 });
 
 test("secrets are made once, and a start that was cut off is completed by the next", async (t) => {

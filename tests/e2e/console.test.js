@@ -21,6 +21,7 @@ import {
   SYSTEM_PROMPT,
   started,
 } from "./console/history.js";
+import { go } from "./console/tour.js";
 import { startCloud } from "./support/cloud.js";
 import { startHost } from "./support/fleet.js";
 import { act, finish, inTurn, startModel, tap } from "./support/model.js";
@@ -151,7 +152,7 @@ test("every other empty page says why it is empty", async (t) => {
     "/skills/absent": "There is no such skill",
     "/nowhere": "There is no such page",
   })) {
-    await page.goto(path);
+    await go(page, path, "main");
     await shows(page, text);
   }
 });
@@ -234,7 +235,7 @@ test("a host's token is told what it may not see, and shown no error", async (t)
     "/hosts": "A host's token cannot see the other hosts",
     "/overview": "A host's token cannot see the overview",
   })) {
-    await page.goto(path);
+    await go(page, path, "main");
     await shows(page, text);
     assert.equal(await page.getByRole("alert").count(), 0);
   }
@@ -438,7 +439,7 @@ test("an operator asks a step again, as it is and edited, and nothing is stored"
 test("an operator submits, cancels, runs again on a host, and deletes", async (t) => {
   const page = await open(t, "/", { as: "operator" });
   await press(page, "New task");
-  await page.getByLabel("Goal").fill("Press it once");
+  await page.getByRole("textbox", { name: "Goal" }).fill("Press it once");
   await page.getByLabel("Device labels").fill("no!good");
   await press(page, "Submit");
   await page.getByRole("alert").getByText(/label/i).waitFor();

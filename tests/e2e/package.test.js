@@ -5,7 +5,7 @@ import { join } from "node:path";
 import nodeTest, { before } from "node:test";
 import { pathToFileURL } from "node:url";
 import { output, readDockerfile } from "./deploy/files.js";
-import { operator } from "./deploy/tasks.js";
+import { assertConsoleServes, operator } from "./deploy/tasks.js";
 import { startPostgres } from "./support/cloud.js";
 import { closedAddress } from "./support/http.js";
 import { finish, startModel, tap } from "./support/model.js";
@@ -15,7 +15,7 @@ import { assertExit, awaitOutput, folder, launch, ROOT } from "./support/program
 const skip = !existsSync("/etc/debian_version") && "a .deb is made only on Debian and its kin";
 const test = (name, body) => nodeTest(name, { skip }, body);
 
-const PROGRAMS = ["cloud-service", "host-agent"];
+const PROGRAMS = ["cloud-console", "cloud-service", "host-agent"];
 const work = folder();
 const [deb, debRoot] = [join(work, "whytap.deb"), join(work, "root")];
 const prefixes = { "the .deb": join(debRoot, "usr"), "cmake --install": join(work, "a prefix") };
@@ -46,7 +46,7 @@ before(async () => {
 /** Starts a unit's command with its settings, much as systemd would, with `root` for "/". */
 function startUnit(scope, prefix, root, program, addedSettings) {
   const unit = readFileSync(join(prefix, `lib/systemd/system/whytap-${program}.service`), "utf8");
-  const values = (key) => unit.match(new RegExp(`(?<=^${key}=).*`, "gm"));
+  const values = (key) => unit.match(new RegExp(`(?<=^${key}=).*`, "gm")) ?? [];
   const credentials = folder();
   for (const [name, path] of values("LoadCredential").map((value) => value.split(":"))) {
     cpSync(join(root, path), join(credentials, name));
@@ -89,13 +89,18 @@ for (const [origin, prefix] of Object.entries(prefixes)) {
     const agent = startUnit(t, prefix, root, "host-agent", { WHYTAP_CLOUD: address });
     await awaitOutput(agent, "stderr", /connected to/);
 
-    const cloud = operator(address, (await createToken("operator")).trim());
+    const token = (await createToken("operator")).trim();
+    const cloud = operator(address, token);
     assert.deepEqual(await cloud.carryOut({ goal: "Count" }), {
       status: "TASK_STATUS_SUCCEEDED",
       tools: ["tap", "finish"],
     });
     assert.deepEqual(phone.taps, ["More"]);
-    for (const running of [agent, service]) {
+
+    const addresses = { WHYTAP_CLOUD: address, WHYTAP_CONSOLE_LISTEN: "127.0.0.1:0" };
+    const site = startUnit(t, prefix, root, "cloud-console", addresses);
+    await assertConsoleServes((await awaitOutput(site, "stderr", /listening on (\S+);/))[1], token);
+    for (const running of [site, agent, service]) {
       running.child.kill();
       assertExit(await running.ended, 0);
     }
@@ -181,6 +186,8 @@ for (const [shell, complete] of Object.entries(COMPLETERS)) {
       ["host-agent run Go --json --max-st", "--max-steps"],
       ["host-agent screen --so", "--source"],
       ["host-agent run --vision al", "always"],
+      ["cloud-console he", "health"],
+      ["cloud-console serve --host", "--hostnames"],
       ["cloud-service tok", "token"],
       ["cloud-service token re", "revoke"],
       ["cloud-service token create --r", "--role"],

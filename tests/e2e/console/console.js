@@ -50,7 +50,12 @@ export async function startChromium(scope) {
  * policy, opens an alert, or asks for anything that is not the Console's.
  */
 export async function newTab(scope, browser, site, options) {
-  const context = await browser.newContext({ baseURL: site.url, viewport: DESKTOP, ...options });
+  const context = await browser.newContext({
+    baseURL: site.url,
+    viewport: DESKTOP,
+    reducedMotion: "reduce",
+    ...options,
+  });
   context.setDefaultTimeout(60_000);
   const faults = [];
   context.on("weberror", (error) => faults.push(error.error().stack));

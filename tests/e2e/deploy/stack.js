@@ -9,7 +9,7 @@ import { closedAddress } from "../support/http.js";
 import { assertExit, BIN, file, folder, launch, ROOT, start, until } from "../support/programs.js";
 import { readDockerfile } from "./files.js";
 
-const OUR_PROGRAMS = ["cloud-service", "host-agent"];
+const OUR_PROGRAMS = ["cloud-console", "cloud-service", "host-agent"];
 const IMAGE_FOLDERS = { "/opt/device": join(ROOT, "scripts/device") };
 const DOCKER_HOST = "host.docker.internal";
 

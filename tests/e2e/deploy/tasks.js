@@ -1,4 +1,5 @@
 // An operator with grpcurl.
+import assert from "node:assert/strict";
 import { grpcurl } from "../support/cloud.js";
 import { assertExit } from "../support/programs.js";
 
@@ -20,4 +21,17 @@ export function operator(address, token) {
       return { status: task.status, tools: decisions.map((decision) => decision.toolName) };
     },
   };
+}
+
+/** The Console at `address` has its page, and reaches a cloud that knows `token`. */
+export async function assertConsoleServes(address, token) {
+  const page = await (await fetch(`http://${address}/tasks/any`)).text();
+  const script = await fetch(`http://${address}${/<script.* src="(.+?)"/.exec(page)[1]}`);
+  assert.match(await script.text(), /whytap-session-key/);
+  const entry = await fetch(`http://${address}/api/sign-in`, {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify({ token }),
+  });
+  assert.equal(entry.status, 200, await entry.text());
 }

@@ -1,0 +1,1 @@
+whytap_test(request whytap_request)
