@@ -407,6 +407,16 @@ test("two runs are compared, and the first step where they part is named", async
   );
   await page.goto("/compare/good/moved");
   await shows(page, "The runs do the same in all 3 steps.");
+
+  await report(run("detour", "Wander", ["Wi-Fi", "Help", "Back", "Dark theme", "Sound"]));
+  await go(page, "/compare/good/detour", "#parting");
+  assert.deepEqual(await page.locator(".pair h3").allTextContents(), [
+    "Step 1same action",
+    "Step 2the runs part here",
+    "Step 3different",
+    "Steps 2 and 4same action",
+    "Steps 3 and 5same action",
+  ]);
 });
 
 test("an operator asks a step again, as it is and edited, and nothing is stored", async (t) => {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { startBrowser } from "../support/browser.js";
 import { startCloud } from "../support/cloud.js";
 import { startModel } from "../support/model.js";
-import { hostAgent } from "../support/programs.js";
+import { file, hostAgent } from "../support/programs.js";
 import { withScope } from "../support/scope.js";
 import { startChromium, startConsole, visit } from "./console.js";
 import { GOAL, keepTodos } from "./todos.js";
@@ -17,7 +17,12 @@ await withScope(async (scope) => {
   const env = hasProvider ? Object.fromEntries(settings) : (await startModel(scope, keepTodos)).env;
   const [device, cloud] = await Promise.all([startBrowser(scope), startCloud(scope, { env })]);
   await Promise.all([cloud.createToken("operator"), cloud.createToken("host", "demo")]);
-  const args = ["run", GOAL, ...device.flags, "--app", device.app, "--task-id", "todo-list"];
+  // TodoMVC has no layout for phones, so it gets a screen that it fills.
+  const { deviceMetrics } = device.wanted["goog:chromeOptions"].mobileEmulation;
+  Object.assign(deviceMetrics, { width: 590, height: 980, mobile: false });
+  const capabilities = file("capabilities.json", JSON.stringify(device.wanted));
+  const flags = ["--appium", device.appium, "--capabilities", capabilities, "--app", device.app];
+  const args = ["run", GOAL, ...flags, "--task-id", "todo-list"];
   const run = await hostAgent(args, { ...cloud.hostEnv, WHYTAP_TOKEN: cloud.tokens.demo });
   if (run.code > 1) throw new Error(run.stderr);
 
@@ -26,7 +31,7 @@ await withScope(async (scope) => {
     const look = {
       as: "operator",
       colorScheme,
-      viewport: { width: 1240, height: 1130 },
+      viewport: { width: 1240, height: 1020 },
       deviceScaleFactor: 1.5,
     };
     const page = await visit(scope, browser, site, "/tasks/todo-list", look);

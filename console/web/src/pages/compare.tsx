@@ -10,9 +10,10 @@ import { NoSteps, NoTask } from "../task/empty";
 import { tokensOf } from "../task/head";
 import { type History, useTaskLog } from "../task/log";
 import { MoreSteps } from "../task/page";
+import { type Pairing, pairUp } from "../task/pairing";
 import { Fold, Reasons, Troubles, Words } from "../task/parts";
 import { Screenshot, WithAlbum } from "../task/screenshot";
-import { describeStep, essenceOfStep, type Step } from "../task/step";
+import { describeStep, type Step } from "../task/step";
 import { TextFilter } from "../ui/controls";
 import { counted, formatDuration, startOf } from "../ui/format";
 import { compareLink, taskLink, useQuery } from "../ui/links";
@@ -113,7 +114,7 @@ function Run({ history: { task, steps } }: { history: History }): VNode {
 }
 
 function Side({ step, isFull }: { step?: Step; isFull: boolean }): VNode {
-  if (!step) return <div class="side absent">No further step</div>;
+  if (!step) return <div class="side absent">No such step in this run</div>;
   const { decision, verdict } = step;
   return (
     <div class="side">
@@ -138,17 +139,19 @@ function Side({ step, isFull }: { step?: Step; isFull: boolean }): VNode {
   );
 }
 
-const doTheSame = (left?: Step, right?: Step): boolean =>
-  !!left && !!right && essenceOfStep(left) === essenceOfStep(right);
+/** "Step 3", or "Steps 3 and 2" once one run is ahead. */
+function nameOf({ left, right }: Pairing): string {
+  const numbers = [...new Set([left, right].flatMap((step) => step?.index ?? []))];
+  return `${numbers.length > 1 ? "Steps" : "Step"} ${numbers.join(" and ")}`;
+}
 
-function Pair(props: { number: number; left?: Step; right?: Step; isParting: boolean }): VNode {
-  const { number, left, right, isParting } = props;
-  return useMemo(() => {
-    const isSame = doTheSame(left, right);
-    return (
+function Pair({ pairing, isParting }: { pairing: Pairing; isParting: boolean }): VNode {
+  const { left, right, isSame } = pairing;
+  return useMemo(
+    () => (
       <li class={isParting ? "pair parting" : "pair"} id={isParting ? "parting" : undefined}>
         <h3>
-          Step {number}
+          {nameOf(pairing)}
           <span>
             {isSame ? <Equal /> : <Split />}
             {isSame ? "same action" : isParting ? "the runs part here" : "different"}
@@ -162,8 +165,9 @@ function Pair(props: { number: number; left?: Step; right?: Step; isParting: boo
           </Fold>
         )}
       </li>
-    );
-  }, [left, right, isParting]);
+    ),
+    [left, right, isSame, isParting],
+  );
 }
 
 export function ComparePage({ taskIds }: { taskIds: [string, string] }): VNode {
@@ -174,11 +178,13 @@ export function ComparePage({ taskIds }: { taskIds: [string, string] }): VNode {
 
   // Only as far as both are known: a step that is still to be read is no difference.
   const unfinished = [left, right].filter((run) => run.hasMore).map((run) => run.steps.length);
-  const count = Math.min(Math.max(left.steps.length, right.steps.length), ...unfinished);
+  const known = Math.min(...unfinished);
   const canCompare = left.steps.length > 0 && right.steps.length > 0;
-  const places = Array.from({ length: canCompare ? count : 0 }, (_, i) => i);
-  const parting = places.find((i) => !doTheSame(left.steps[i], right.steps[i]));
-  const numberAt = (i: number): number => (left.steps[i] ?? right.steps[i])?.index ?? 0;
+  const pairings = canCompare
+    ? pairUp(left.steps.slice(0, known), right.steps.slice(0, known))
+    : [];
+  const parting = pairings.find((pairing) => !pairing.isSame);
+  const last = Math.max(...[left, right].map(({ steps }) => steps[known - 1]?.index ?? 0));
   return (
     <WithAlbum>
       <div class="compare">
@@ -187,33 +193,27 @@ export function ComparePage({ taskIds }: { taskIds: [string, string] }): VNode {
           <Run history={left} />
           <Run history={right} />
         </div>
-        {parting !== undefined && (
+        {parting && (
           <a class="notice warn" href="#parting">
-            <Split /> <b>The runs first part at step {numberAt(parting)}.</b>
+            <Split /> <b>The runs first part at {nameOf(parting).toLowerCase()}.</b>
           </a>
         )}
-        {canCompare && parting === undefined && (
+        {canCompare && !parting && (
           <p class="notice good">
             <Equal />{" "}
             <b>
               The runs do the same in {unfinished.length > 0 ? "their first" : "all"}{" "}
-              {counted(count, "step")}.
+              {counted(pairings.length, "step")}.
             </b>
           </p>
         )}
         <ol>
-          {places.map((i) => (
-            <Pair
-              key={i}
-              number={numberAt(i)}
-              left={left.steps[i]}
-              right={right.steps[i]}
-              isParting={i === parting}
-            />
+          {pairings.map((pairing, i) => (
+            <Pair key={i} pairing={pairing} isParting={pairing === parting} />
           ))}
         </ol>
         {canCompare && unfinished.length > 0 && (
-          <MoreSteps last={numberAt(count - 1)} logs={[leftLog, rightLog]} />
+          <MoreSteps last={last} logs={[leftLog, rightLog]} />
         )}
       </div>
     </WithAlbum>

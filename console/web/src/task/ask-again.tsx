@@ -1,6 +1,6 @@
 import { Equal, Split } from "lucide-preact";
 import type { VNode } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { AskAgainResponse } from "../../gen/whytap/v1/insight_service_pb";
 import type { StepResult } from "../../gen/whytap/v1/step_pb";
 import { insights } from "../api/cloud";
@@ -73,6 +73,11 @@ export function AskAgain({ step, onClose }: { step: Step; onClose: () => void })
   const order = useOrder();
   const stop = useMemo(() => new AbortController(), []);
   useEffect(() => () => stop.abort(), [stop]);
+
+  const answers = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (asked) answers.current?.lastElementChild?.scrollIntoView({ block: "nearest" });
+  }, [asked]);
 
   const ask = (event: Event): void => {
     event.preventDefault();
@@ -152,7 +157,7 @@ export function AskAgain({ step, onClose }: { step: Step; onClose: () => void })
         )}
         <Problem>{order.problem}</Problem>
       </form>
-      <div class="answers">
+      <div ref={answers} class="answers">
         <section aria-label="The stored decision">
           <h3>Then</h3>
           <Answer choice={decision} prompt={decision.userPrompt} result={step.result} />

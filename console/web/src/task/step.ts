@@ -139,6 +139,3 @@ export function essenceOf(tool: string, json: string, prompt: string, result?: S
   const kept = Object.entries(args).filter(([name]) => !COMMENTARY.includes(name));
   return JSON.stringify([tool, kept.sort(([a], [b]) => (a < b ? -1 : 1))]);
 }
-
-export const essenceOfStep = ({ decision, result }: Step): string =>
-  essenceOf(decision.toolName, decision.argumentsJson, decision.userPrompt, result);

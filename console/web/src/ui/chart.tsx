@@ -110,7 +110,7 @@ export function Chart({
           </div>
         ))}
       </div>
-      <div class="span" aria-hidden="true">
+      <div class="dates" aria-hidden="true">
         <span>{periods[0]}</span>
         <span>{periods[last]}</span>
       </div>
