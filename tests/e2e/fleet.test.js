@@ -113,7 +113,7 @@ for (const [engine, newDatabase] of Object.entries({
     ];
     startHost(t, flags, cloud.hostEnv);
     await submit("ios", { platform: "PLATFORM_IOS" });
-    for (const id of ["a", "b", "c"]) await submit(id, { labels: ["big"] });
+    for (const id of ["a", "b", "c"]) await submit(id, { goal: `Go ${id}`, labels: ["big"] });
     const task = await cloud.reaches("c", "SUCCEEDED");
 
     assert.deepEqual(
