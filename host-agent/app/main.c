@@ -12,8 +12,15 @@ static const CommandSettings run_settings[] = {
     {&settings_skills, 0}, EMBEDDING, {0},
 };
 static const CommandSettings serve_settings[] = {
-    {&settings_serve, 0}, TASK, {&settings_planning, 0}, MODEL, {&settings_skills, 0}, EMBEDDING,
-    {0},
+    {&settings_devices, 0}, {&settings_serve, 0}, TASK, {&settings_planning, 0}, MODEL,
+    {&settings_skills, 0}, EMBEDDING, {0},
+};
+static const CommandSettings suite_settings[] = {
+    {&settings_suite, 0}, {&settings_assignments, 0}, {&settings_devices, 0}, TASK,
+    {&settings_output, 0}, {&settings_planning, 0}, MODEL, {&settings_skills, 0}, {0},
+};
+static const CommandSettings mcp_settings[] = {
+    TASK, {&settings_planning, 0}, MODEL, {&settings_skills, 0}, EMBEDDING, {0},
 };
 static const CommandSettings replay_settings[] = {
     {&settings_assignments, 0}, {&settings_task_id, 0}, TASK, {&settings_output, 0},
@@ -45,6 +52,10 @@ static const Command commands[] = {
      command_serve},
     {"replay", "FILE", "Replay a skill file, with no model.", replay_settings, command_replay},
     {"resume", "TASK_ID", "Continue a task that was cut off.", resume_settings, command_resume},
+    {"suite", "FILE", "Run a list of goals and skills, and check how each ends.", suite_settings,
+     command_suite},
+    {"mcp", NULL, "Serve the device to an MCP client, on standard input and output.", mcp_settings,
+     command_mcp},
     {"screen", NULL, "Print a screen exactly as the model gets it.", screen_settings,
      command_screen},
     {"show", "TASK_ID", "Print a task's timeline from the journal.", show_settings, command_show},

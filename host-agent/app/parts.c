@@ -70,17 +70,6 @@ bool parts_check_task_id(const char *task_id, GError **error)
     return is_valid;
 }
 
-static void apply(const Event *event, const char *rejection G_GNUC_UNUSED, void *world)
-{
-    world_apply(world, event);
-}
-
-World *parts_world(Arena *arena, Journal *journal, const char *task_id, GError **error)
-{
-    World *world = world_new(arena, task_id);
-    return journal_replay(journal, task_id, apply, world, error) ? world : NULL;
-}
-
 static char *state_path(const AgentSettings *settings, const char *name)
 {
     return settings->state_dir ? g_build_filename(settings->state_dir, name, NULL)
@@ -196,15 +185,23 @@ bool parts_task(Task *task, Arena *arena, const AgentSettings *settings, GError 
     return parts_device(&task->device, arena, settings, error);
 }
 
-bool parts_recorder(Recorder *recorder, Arena *arena, const AgentSettings *settings, GError **error)
+const char *parts_try_planner(Task *task, Arena *arena, const AgentSettings *settings)
 {
+    g_autoptr(GError) fault = NULL;
+    task->planner = parts_planner(arena, settings, &fault);
+    return task->planner ? NULL : arena_strdup(arena, fault->message);
+}
+
+bool parts_connect(Station *station, Arena *arena, const AgentSettings *settings, GError **error)
+{
+    Recorder *recorder = &station->recorder;
     if (settings->report_decisions && !settings->cloud)
         return FAULT(error, FAULT_INVALID_ARGUMENT, "--report-decisions needs --cloud");
-    *recorder = (Recorder){
-        .journal = parts_journal(arena, settings, error),
-        .keeps_decisions = !parts_shares_decisions(settings),
-    };
-    return recorder->journal != NULL;
+    recorder->keeps_decisions = !parts_shares_decisions(settings);
+    bool needs_cloud = settings->cloud || !parts_is_direct(settings);
+    return (!needs_cloud || (station->cloud = parts_cloud(arena, settings, error))) &&
+           (recorder->journal = parts_journal(arena, settings, error)) &&
+           (!needs_cloud || (recorder->uplink = parts_uplink(arena, settings, false, error)));
 }
 
 void parts_prune(Journal *journal, const AgentSettings *settings)

@@ -3,7 +3,8 @@
 #pragma once
 
 #include "app/settings.h"
-#include "task/task.h"
+#include "fleet/rack.h"
+#include "task/station.h"
 
 /* Call this first: threads must start after it. */
 Deadline parts_stop(Arena *arena);
@@ -21,9 +22,22 @@ json_t *parts_assignments(Arena *arena, const AgentSettings *settings, GError **
 /* Everything of a task but its goal, its planner, its skills and its lease. */
 bool parts_task(Task *task, Arena *arena, const AgentSettings *settings, GError **error);
 
-/* Everything of a recorder but its world, its uplink and its observer. */
-bool parts_recorder(Recorder *recorder, Arena *arena, const AgentSettings *settings,
-                    GError **error);
+/* Sets the task's planner if it can, and otherwise returns why it cannot. */
+const char *parts_try_planner(Task *task, Arena *arena, const AgentSettings *settings);
+
+/* Sets the station's journal, and its uplink and cloud if there is a cloud. */
+bool parts_connect(Station *station, Arena *arena, const AgentSettings *settings, GError **error);
+
+/* The RackDevices of --devices, or else the one device of `task`. */
+GPtrArray *parts_rack(Arena *arena, const AgentSettings *settings, const Task *task,
+                      GError **error);
+
+/* Points a copy of a station at `device`, and gives it its own of whatever threads cannot share. */
+bool parts_equip(Station *station, Arena *arena, const AgentSettings *settings,
+                 const RackDevice *device, GError **error);
+
+/* The labels or tags that `flag` was given, with commas between. `list` may be NULL. */
+GPtrArray *parts_names(Arena *arena, const char *flag, const char *list, GError **error);
 
 Journal *parts_journal(Arena *arena, const AgentSettings *settings, GError **error);
 Cloud *parts_cloud(Arena *arena, const AgentSettings *settings, GError **error);
@@ -35,9 +49,6 @@ const Library *parts_library(Arena *arena, const AgentSettings *settings, GError
 
 /* The library, unless --no-skills. A host's own that cannot be opened is only a warning. */
 bool parts_skills(TaskSkills *skills, Arena *arena, const AgentSettings *settings, GError **error);
-
-/* A task as the journal has it. Fails with NOT_FOUND. */
-World *parts_world(Arena *arena, Journal *journal, const char *task_id, GError **error);
 
 /* For a command's operand. */
 bool parts_check_task_id(const char *task_id, GError **error);

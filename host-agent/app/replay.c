@@ -22,10 +22,11 @@ static bool read_skill(Task *task, Arena *arena, const AgentSettings *settings, 
 
 ExitCode command_replay(Arena *arena, const void *values, const char *path, GError **error)
 {
-    Job job = {values, .stop = parts_stop(arena)};
-    if (!parts_task(&job.task, arena, job.settings, error) ||
-        !read_skill(&job.task, arena, job.settings, path, error) || !task_check(&job.task, error) ||
-        !job_connect(&job, arena, error))
+    const AgentSettings *settings = values;
+    Station station = {.stop = parts_stop(arena)};
+    if (!parts_task(&station.task, arena, settings, error) ||
+        !read_skill(&station.task, arena, settings, path, error) ||
+        !task_check(&station.task, error) || !parts_connect(&station, arena, settings, error))
         return cli_exit_code(*error);
-    return job_run_and_report(&job, arena, error);
+    return job_run(&station, arena, settings, error);
 }

@@ -4,11 +4,11 @@
 #include "message/message.h"
 
 /* The task keeps to what it told the cloud at its start, whatever the flags say now. */
-static bool pick_up(Job *job, Arena *arena, const char *task_id, GError **error)
+static bool pick_up(Station *station, Arena *arena, const char *task_id, GError **error)
 {
-    Recorder *recorder = &job->recorder;
+    Recorder *recorder = &station->recorder;
     World *world = journal_hold_task(recorder->journal, task_id, error)
-                       ? parts_world(arena, recorder->journal, task_id, error)
+                       ? recorder_recall(arena, recorder->journal, task_id, error)
                        : NULL;
     if (!world)
         return false;
@@ -20,24 +20,26 @@ static bool pick_up(Job *job, Arena *arena, const char *task_id, GError **error)
             task_id, message_enum_name(arena, &pb__task_status__descriptor, world->ending->status));
     recorder->world = world;
     recorder->keeps_decisions = world->history == PB__HISTORY__HISTORY_NOT_REPORTED;
-    job->task.goal = world->goal;
-    if (!recorder->keeps_decisions && !job->cloud)
+    station->task.goal = world->goal;
+    if (!recorder->keeps_decisions && !station->cloud)
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "task %s reports to a cloud; give its address with --cloud or WHYTAP_CLOUD",
                      task_id);
     /* Its token may have been replaced since. */
-    return task_check(&job->task, error) &&
-           (!job->cloud || journal_adopt(recorder->journal, task_id, error));
+    return task_check(&station->task, error) &&
+           (!station->cloud || journal_adopt(recorder->journal, task_id, error));
 }
 
 ExitCode command_resume(Arena *arena, const void *values, const char *task_id, GError **error)
 {
-    Job job = {values, .stop = parts_stop(arena)};
+    const AgentSettings *settings = values;
+    Station station = {.stop = parts_stop(arena)};
     if (!parts_check_task_id(task_id, error) ||
-        !parts_task(&job.task, arena, job.settings, error) || !job_connect(&job, arena, error) ||
-        !pick_up(&job, arena, task_id, error) ||
-        !(job.task.planner = parts_planner(arena, job.settings, error)))
+        !parts_task(&station.task, arena, settings, error) ||
+        !parts_connect(&station, arena, settings, error) ||
+        !pick_up(&station, arena, task_id, error) ||
+        !(station.task.planner = parts_planner(arena, settings, error)))
         return cli_exit_code(*error);
-    g_message("resuming task %s at step %u", task_id, job.recorder.world->events->len + 1);
-    return job_run_and_report(&job, arena, error);
+    g_message("resuming task %s at step %u", task_id, station.recorder.world->events->len + 1);
+    return job_run(&station, arena, settings, error);
 }

@@ -8,41 +8,42 @@
 
 enum { SEARCH_MS = 5000 };
 
-static bool has_skill_for_goal(const Job *job, Arena *arena)
+static bool has_skill_for_goal(const Station *station, Arena *arena)
 {
     Pb__SearchSkillsRequest *request = message_new(arena, &pb__search_skills_request__descriptor);
-    request->query = job->task.goal;
+    request->query = station->task.goal;
     request->limit = 1;
-    const LibraryCall call = {job->task.skills.library, arena,
-                              deadline_within(job->stop, SEARCH_MS), false};
+    const LibraryCall call = {station->task.skills.library, arena,
+                              deadline_within(station->stop, SEARCH_MS), false};
     const Pb__SearchSkillsResponse *found =
         call.library ? library_search(&call, request, NULL) : NULL;
     return found && found->n_matches > 0 && found->matches[0]->same_wording;
 }
 
 /* A goal that has a skill needs no model, as long as the skill works. */
-static bool find_planner(Job *job, Arena *arena, GError **error)
+static bool find_planner(Station *station, Arena *arena, const AgentSettings *settings,
+                         GError **error)
 {
-    g_autoptr(GError) cause = NULL;
-    job->task.planner = parts_planner(arena, job->settings, &cause);
-    if (job->task.planner)
-        return true;
-    if (!has_skill_for_goal(job, arena))
-        return fault_pass(error, &cause);
-    g_message("if the goal's skill fails, no model can take over: %s", cause->message);
+    const char *no_model = parts_try_planner(&station->task, arena, settings);
+    if (no_model && !has_skill_for_goal(station, arena))
+        return FAULT(error, FAULT_INVALID_ARGUMENT, "%s", no_model);
+    if (no_model)
+        g_message("if the goal's skill fails, no model can take over: %s", no_model);
     return true;
 }
 
 ExitCode command_run(Arena *arena, const void *values, const char *words, GError **error)
 {
-    Job job = {values, .stop = parts_stop(arena)};
+    const AgentSettings *settings = values;
+    Station station = {.stop = parts_stop(arena)};
     const char *goal = event_check_goal(arena, text_mend(arena, words, strlen(words)), error);
-    if (!goal || !parts_task(&job.task, arena, job.settings, error))
+    if (!goal || !parts_task(&station.task, arena, settings, error))
         return cli_exit_code(*error);
-    job.task.goal = goal;
-    if (!task_check(&job.task, error) ||
-        !parts_skills(&job.task.skills, arena, job.settings, error) ||
-        !find_planner(&job, arena, error) || !job_connect(&job, arena, error))
+    station.task.goal = goal;
+    if (!task_check(&station.task, error) ||
+        !parts_skills(&station.task.skills, arena, settings, error) ||
+        !find_planner(&station, arena, settings, error) ||
+        !parts_connect(&station, arena, settings, error))
         return cli_exit_code(*error);
-    return job_run_and_report(&job, arena, error);
+    return job_run(&station, arena, settings, error);
 }

@@ -100,16 +100,36 @@ static const Setting skill_version_rows[] = {
 };
 const SettingGroup settings_skill_version = {"Skill", skill_version_rows};
 
-static const Setting serve_rows[] = {
+static const Setting devices_rows[] = {
     {AT(devices), .flag = "devices", .variable = "WHYTAP_DEVICES", .placeholder = "FILE",
      .help = "a JSON file of several devices"},
     {AT(labels), .flag = "labels", .variable = "WHYTAP_LABELS", .placeholder = "LIST",
      .help = "what tasks may ask for in the device, with commas between"},
+    {0},
+};
+const SettingGroup settings_devices = {"Devices", devices_rows};
+
+static const Setting serve_rows[] = {
     {AT(log_format), .flag = "log-format", .variable = "WHYTAP_LOG_FORMAT", .placeholder = "FORMAT",
      SETTING_CHOICES("text", "json"), .fallback = "text", .help = "how log lines look"},
     {0},
 };
 const SettingGroup settings_serve = {"Serving", serve_rows};
+
+static const Setting suite_rows[] = {
+    {AT(junit), .flag = "junit", .placeholder = "FILE",
+     .help = "write the results here as JUnit XML"},
+    {AT(tags), .flag = "tags", .placeholder = "LIST",
+     .help = "only the cases with one of these tags, with commas between"},
+    {AT(skip_tags), .flag = "skip-tags", .placeholder = "LIST",
+     .help = "none of those with one of these"},
+    {AT(heal), .flag = "heal", .kind = SETTING_SWITCH,
+     .help = "let the model repair a skill that no longer works, and save the repair"},
+    {AT(every_device), .flag = "every-device", .kind = SETTING_SWITCH,
+     .help = "run each case on every device that suits it, and not on one"},
+    {0},
+};
+const SettingGroup settings_suite = {"Suite", suite_rows};
 
 static const Setting transport_rows[] = {
     {AT(transport), .variable = "AI_PLANNER_TRANSPORT", SETTING_CHOICES("cloud", "direct"),

@@ -40,6 +40,11 @@ typedef struct {
     const char *labels;
     const char *log_format;
 
+    const char *junit;
+    const char *tags, *skip_tags;
+    bool heal;
+    bool every_device;
+
     const char *source;
     bool json;
 } AgentSettings;
@@ -54,7 +59,9 @@ extern const SettingGroup settings_planning;
 extern const SettingGroup settings_skills;
 extern const SettingGroup settings_assignments;
 extern const SettingGroup settings_skill_version;
+extern const SettingGroup settings_devices;
 extern const SettingGroup settings_serve;
+extern const SettingGroup settings_suite;
 extern const SettingGroup settings_transport;
 extern const SettingGroup settings_source;
 extern const SettingGroup settings_output;

@@ -1,6 +1,6 @@
 #include "app/commands.h"
 #include "app/parts.h"
-#include "app/timeline.h"
+#include "world/timeline.h"
 
 static void apply_and_print(const Event *event, const char *rejection, void *world)
 {
@@ -16,8 +16,8 @@ ExitCode command_show(Arena *arena, const void *values, const char *task_id, GEr
         parts_check_task_id(task_id, error) ? parts_journal(arena, settings, error) : NULL;
     if (!journal)
         return cli_exit_code(*error);
-    World *world =
-        settings->json ? parts_world(arena, journal, task_id, error) : world_new(arena, task_id);
+    World *world = settings->json ? recorder_recall(arena, journal, task_id, error)
+                                  : world_new(arena, task_id);
     if (world && settings->json)
         puts(document_dump(arena, world_to_json(arena, world)));
     else if (world && journal_replay(journal, task_id, apply_and_print, world, error))

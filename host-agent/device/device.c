@@ -53,7 +53,7 @@ static bool capability_is(const json_t *capabilities, const char *name, const ch
 }
 
 /* Between Android and iOS, the first page source has the last word. */
-static ScreenKind guess_kind(const json_t *capabilities)
+ScreenKind device_guess_kind(const json_t *capabilities)
 {
     if (capabilities_text(capabilities, "browserName") ||
         capability_is(capabilities, "automationName", "Chromium") ||
@@ -66,8 +66,8 @@ static ScreenKind guess_kind(const json_t *capabilities)
 bool device_may_visit(const DeviceSettings *settings, const char *url)
 {
     const char *scheme = g_uri_peek_scheme(url);
-    return guess_kind(settings->capabilities) != SCREEN_WEB || g_strcmp0(scheme, "http") == 0 ||
-           g_strcmp0(scheme, "https") == 0;
+    return device_guess_kind(settings->capabilities) != SCREEN_WEB ||
+           g_strcmp0(scheme, "http") == 0 || g_strcmp0(scheme, "https") == 0;
 }
 
 const DeviceSettings *device_settings(const Device *device)
@@ -104,7 +104,7 @@ Device *device_open(const DeviceSettings *settings, const char *app, Deadline st
         advise(error, cause, settings->capabilities != NULL);
         return NULL;
     }
-    device->kind = guess_kind(settings->capabilities);
+    device->kind = device_guess_kind(settings->capabilities);
     device_follow_tab(device, false); /* notes those that are open */
     if ((app && !open_start(device, app, error)) || !device_first_look(device, error))
         return NULL;

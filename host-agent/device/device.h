@@ -31,6 +31,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Device, device_close)
 
 const DeviceSettings *device_settings(const Device *device);
 
+/* What kind of screen the capabilities ask for. They may be NULL. */
+ScreenKind device_guess_kind(const json_t *capabilities);
+
 /* Whether others than the host's own user may send the device to `url`. In a browser, file: and
  * javascript: reach beyond the web. */
 bool device_may_visit(const DeviceSettings *settings, const char *url);

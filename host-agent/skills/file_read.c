@@ -237,22 +237,12 @@ static bool read_answer(Skill *skill, Arena *arena, const Form *form, GError **e
     return skill_check_answer(skill, error) || form_locate(form, error);
 }
 
-/* First, since a newer file's other keys may be unknown. */
-static bool check_format(const Form *root, GError **error)
-{
-    const Form *form = form_get(root, "format");
-    gint64 format = SKILL_FILE_FORMAT;
-    return form_number(&format, form, 1, G_MAXINT32, error) &&
-           (format <= SKILL_FILE_FORMAT ||
-            FORM_FAULT(error, form, "this format is from a newer host-agent; upgrade this one"));
-}
-
 Skill *skill_file_parse(Arena *arena, const char *text, GError **error)
 {
     const Form *root = form_parse(arena, text, error);
     Skill *skill = message_new(arena, &pb__skill__descriptor);
     bool is_read =
-        root && check_format(root, error) &&
+        root && form_check_format(root, SKILL_FILE_FORMAT, error) &&
         form_is_map(root,
                     "format, goal, parameters, id, platform, app, start, steps, finally, answer",
                     error) &&

@@ -1,7 +1,6 @@
 #include "skills/parameters.h"
 
 #include "change/neighbour.h"
-#include "message/message.h"
 #include "screen/rect.h"
 #include "skill/wording.h"
 #include "skills/mention.h"
@@ -177,16 +176,5 @@ void parameters_learn(Skill *skill, Arena *arena, const GPtrArray *route, const 
         skill->wording = earlier;
         values = renamed;
     }
-
-    GPtrArray *parameters = arena_list(arena);
-    const char *name;
-    json_t *value;
-    json_object_foreach((json_t *)values, name, value)
-    {
-        Pb__SkillParameter *parameter = message_new(arena, &pb__skill_parameter__descriptor);
-        parameter->name = name;
-        parameter->example = json_string_value(value);
-        g_ptr_array_add(parameters, parameter);
-    }
-    MESSAGE_SET_LIST(skill, parameters, parameters);
+    skill_set_examples(skill, arena, values);
 }

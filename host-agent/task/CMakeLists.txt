@@ -1,4 +1,5 @@
 whytap_module(task
-  SOURCES act.c decide.c follow.c lease.c memory.c recorder.c snapshot.c step.c task.c
+  SOURCES act.c decide.c follow.c lease.c life.c manual.c memory.c recorder.c snapshot.c
+          station.c step.c task.c
   PUBLIC whytap_library whytap_planner whytap_skills whytap_tools whytap_uplink
   PRIVATE whytap_change whytap_picture)

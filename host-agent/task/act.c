@@ -82,7 +82,6 @@ static void extend_trail(Run *run, const Step *step, const Screen *before, const
 
 bool step_act(Run *run, Step *step, GError **error)
 {
-    const Snapshot *snapshot = step->snapshot;
     const Screen *before = device_screen(run->device);
     const gint64 start = g_get_monotonic_time();
     ToolCall call = {
@@ -92,7 +91,7 @@ bool step_act(Run *run, Step *step, GError **error)
         .secrets = run->task->device.secrets,
         .scope = run->task->scope,
         .deadline = run->deadline,
-        .picture_width = snapshot && snapshot->for_model ? snapshot->width : 0,
+        .picture_width = step->picture_width,
         .arguments = step->arguments,
     };
     g_autoptr(GError) fault = NULL;

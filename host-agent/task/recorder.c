@@ -40,7 +40,18 @@ bool recorder_write(Recorder *recorder, ProtobufCMessage *const *records, size_t
     for (size_t i = 0; i < written; i++) {
         world_apply(recorder->world, entries[i].event);
         if (recorder->observe)
-            recorder->observe(recorder->world, entries[i].event);
+            recorder->observe(recorder->observer, recorder->world, entries[i].event);
     }
     return true;
+}
+
+static void apply(const Event *event, const char *rejection G_GNUC_UNUSED, void *world)
+{
+    world_apply(world, event);
+}
+
+World *recorder_recall(Arena *arena, Journal *journal, const char *task_id, GError **error)
+{
+    World *world = world_new(arena, task_id);
+    return journal_replay(journal, task_id, apply, world, error) ? world : NULL;
 }

@@ -1,5 +1,4 @@
-/* A step's screenshot, taken on a thread of its own while the model thinks. Private to this folder.
- */
+/* A step's screenshot, taken on a thread of its own while the model thinks. */
 #pragma once
 
 #include "device/device.h"

@@ -11,6 +11,22 @@ enum {
     PATIENCE_FACTOR = 5, /* times --settle-ms */
 };
 
+Run run_new(Arena *arena, const Task *task, Recorder *recorder, Device *device, Deadline stop)
+{
+    Deadline guarded = task->lease ? lease_guard(task->lease, stop) : stop;
+    return (Run){
+        .arena = arena,
+        .task = task,
+        .recorder = recorder,
+        .world = recorder->world,
+        .deadline =
+            task->max_seconds > 0 ? deadline_within(guarded, task->max_seconds * 1000) : guarded,
+        .device = device,
+        .progress = progress_new(arena),
+        .change = arena_string(arena),
+    };
+}
+
 bool run_is_in_scope(const Run *run)
 {
     return scope_allows(run->task->scope, device_screen(run->device)->place);
@@ -51,8 +67,10 @@ void step_photograph(Run *run, Step *step)
     if (!(is_for_model || is_for_record) || !run_is_in_scope(run) || device_is_blocked(run->device))
         return;
     step->snapshot = snapshot_start(step->arena, run->device, is_for_model);
-    if (is_for_model)
+    if (is_for_model) {
         snapshot_finish(step->snapshot);
+        step->picture_width = step->snapshot->width;
+    }
 }
 
 /* A step goes on without its screenshot: some apps forbid them. */

@@ -50,10 +50,14 @@ typedef struct {
     json_t *arguments; /* the executable ones */
     const char *purpose, *expected_outcome;
     Pb__SkillUse *skill;
-    bool is_search; /* a skill scrolls to find its target */
+    bool is_search;    /* a skill scrolls to find its target */
+    int picture_width; /* of the picture that the decider saw; 0 if there was none */
 } Step;
 
 /* step.c: what every step has, whoever decides it. */
+
+/* Its deadline is `stop`, the task's lease and its time limit. */
+Run run_new(Arena *arena, const Task *task, Recorder *recorder, Device *device, Deadline stop);
 
 bool run_is_in_scope(const Run *run);
 

@@ -2,16 +2,15 @@
 
 #include "base/fault.h"
 #include "message/message.h"
-#include "message/timestamp.h"
 #include "secrets/secrets.h"
 #include "skills/flow.h"
 #include "skills/page.h"
+#include "skills/sign.h"
 #include "task/follow.h"
+#include "task/life.h"
 #include "task/memory.h"
 
 #include <string.h>
-
-#define STATUS(name) PB__TASK_STATUS__TASK_STATUS_##name
 
 /* Where the model steers by the picture, the list may stay the same while the screen does not. */
 static const char *view_of(const Run *run, const Step *step)
@@ -26,25 +25,6 @@ static const char *view_of(const Run *run, const Step *step)
     return arena_printf(step->arena, "%s%s", list, digest);
 }
 
-static void end_as(Pb__TaskFinished *ending, Pb__TaskStatus status, const char *summary)
-{
-    ending->status = status;
-    ending->summary = summary;
-}
-
-/* False if the world's last step is no finish. */
-static bool end_by_finish(Pb__TaskFinished *ending, const World *world)
-{
-    const WorldEvent *last = world_last_event(world);
-    if (!last || !g_str_equal(last->action, TOOL_FINISH) || !last->result || !last->result->success)
-        return false;
-    bool reached = json_is_true(json_object_get(last->arguments, "success"));
-    end_as(ending, reached ? STATUS(SUCCEEDED) : STATUS(FAILED),
-           document_text(last->arguments, "summary"));
-    ending->answer = document_text(last->arguments, "answer");
-    return true;
-}
-
 static bool take_model_step(Pb__TaskFinished *ending, Run *run, Step *step, GError **error)
 {
     step_photograph(run, step);
@@ -52,8 +32,9 @@ static bool take_model_step(Pb__TaskFinished *ending, Run *run, Step *step, GErr
     if (progress != PROGRESS_FINE)
         step->complaint = progress_complaint(step->arena, run->progress);
     if (progress == PROGRESS_STUCK) {
-        end_as(ending, STATUS(FAILED),
-               arena_printf(run->arena, "stopped in a loop with no progress: %s", step->complaint));
+        life_end_as(
+            ending, STATUS(FAILED),
+            arena_printf(run->arena, "stopped in a loop with no progress: %s", step->complaint));
         return true;
     }
     if (!step_decide(run, step, error) || !step_act(run, step, error))
@@ -73,7 +54,7 @@ static bool take_step(Pb__TaskFinished *ending, Run *run, GError **error)
         !(step.tool ? step_record(run, &step, error) && step_act(run, &step, error)
                     : take_model_step(ending, run, &step, error)))
         return false;
-    end_by_finish(ending, run->world);
+    life_end_by_finish(ending, run->world);
     return true;
 }
 
@@ -102,9 +83,9 @@ static bool take_steps(Pb__TaskFinished *ending, Run *run, GError **error)
         g_autoptr(GError) cause = NULL;
         const char *limit = limit_reached(run->arena, run);
         if (limit)
-            end_as(ending, STATUS(FAILED), limit);
+            life_end_as(ending, STATUS(FAILED), limit);
         else if (run->task->wind_down && !deadline_check(*run->task->wind_down, NULL))
-            end_as(ending, STATUS(CANCELLED), "its host was shut down");
+            life_end_as(ending, STATUS(CANCELLED), "its host was shut down");
         else if (deadline_check(run->deadline, &cause))
             take_step(ending, run, &cause);
         /* The next round tells of a time limit. */
@@ -143,97 +124,85 @@ static bool check_platform(const Skill *file, const Screen *screen, GError **err
     return flow_check(file, page_platform(screen), error);
 }
 
+/* A claim of success stands only if the screen bears it out. */
+static bool apply_checks(Pb__TaskFinished *ending, Run *run, GError **error)
+{
+    const Skill *checks = run->task->checks;
+    if (!checks || ending->status != STATUS(SUCCEEDED))
+        return true;
+    g_autoptr(GError) fault = NULL;
+    const Deadline patience = run_patience(run);
+    Evidence evidence = {.values = skill_examples(run->arena, checks)};
+    const char *doubt;
+    do {
+        evidence.screen = device_screen(run->device);
+        doubt = run_is_in_scope(run)
+                    ? sign_check(run->arena, checks->final_signs, checks->n_final_signs, &evidence)
+                    : "the screen is outside the task's apps and sites";
+    } while (doubt && run_await_change(run, run->arena, patience, &fault));
+    if (doubt)
+        life_end_as(ending, STATUS(FAILED), arena_printf(run->arena, "a check failed: %s", doubt));
+    return !fault || fault_pass(error, &fault);
+}
+
+static bool steer(Pb__TaskFinished *ending, Run *run, bool resumes, GError **error)
+{
+    if (resumes)
+        run->briefing = "This task was cut off, and is now resumed. The app may have started "
+                        "afresh, so judge from the screen what has been done.";
+    else
+        memory_recall(run);
+    if (!run->following.is_steering && !run->task->planner)
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "no skill has this goal's wording on this device, and no model is set; set "
+                     "AI_PLANNER_MODEL and its key");
+    Task *unaided = ARENA_NEW(run->arena, Task, 1);
+    *unaided = *run->task;
+    unaided->planner = NULL;
+    if (run->following.is_steering && run->task->skills.forbids_repair)
+        run->task = unaided;
+
+    bool has_run = take_steps(ending, run, error) && apply_checks(ending, run, error);
+    memory_keep(run, ending);
+    return has_run;
+}
+
 static bool drive(Pb__TaskFinished *ending, Arena *arena, const Task *task, Recorder *recorder,
                   bool resumes, Deadline stop, GError **error)
 {
-    g_autoptr(Device) device =
-        task_check(task, error) ? device_open(&task->device, task->app, stop, error) : NULL;
+    if (!task_check(task, error))
+        return false;
+    Deadline guarded = task->lease ? lease_guard(task->lease, stop) : stop;
+    g_autoptr(Device) own =
+        task->lent_device ? NULL : device_open(&task->device, task->app, guarded, error);
+    Device *device = own ? own : task->lent_device;
     if (!device ||
         (task->skills.file && !check_platform(task->skills.file, device_screen(device), error)))
         return false;
     if (device_screen(device)->kind != SCREEN_WEB && strstr(task->goal, "{{secret:"))
         g_message("Appium's debug log can quote a secret that the app shows; start it with "
                   "--log-level info");
-    Run run = {
-        .arena = arena,
-        .task = task,
-        .recorder = recorder,
-        .world = recorder->world,
-        .deadline = task->max_seconds > 0 ? deadline_within(stop, task->max_seconds * 1000) : stop,
-        .device = device,
-        .progress = progress_new(arena),
-        .change = arena_string(arena),
-    };
-    if (resumes)
-        run.briefing =
-            "This task was cut off, and is now resumed. The app may have started afresh, "
-            "so judge from the screen what has been done.";
-    else
-        memory_recall(&run);
-    if (!run.following.is_steering && !task->planner)
-        return FAULT(error, FAULT_INVALID_ARGUMENT,
-                     "no skill has this goal's wording on this device, and no model is set; set "
-                     "AI_PLANNER_MODEL and its key");
-    bool has_run = take_steps(ending, &run, error);
-    memory_keep(&run, ending);
-    return has_run;
-}
-
-static bool record_start(Arena *arena, const Task *task, Recorder *recorder, GError **error)
-{
-    Pb__TaskStarted *start = message_new(arena, &pb__task_started__descriptor);
-    start->task_id = recorder->world->task_id;
-    start->goal = task->goal;
-    start->history = recorder->keeps_decisions ? PB__HISTORY__HISTORY_NOT_REPORTED
-                                               : PB__HISTORY__HISTORY_AVAILABLE;
-    start->started_at = timestamp_new(arena, g_get_real_time());
-    return recorder_write(recorder, (ProtobufCMessage *[]){&start->base}, 1, error);
-}
-
-/* The decision was journalled and its result was not, so the action may have been sent. */
-static bool record_cut(Arena *arena, Recorder *recorder, GError **error)
-{
-    const WorldEvent *last = world_last_event(recorder->world);
-    if (!last || last->result)
-        return true;
-    Pb__StepResult *result = message_new(arena, &pb__step_result__descriptor);
-    result->task_id = recorder->world->task_id;
-    result->step_index = last->step_index;
-    result->success =
-        g_str_equal(last->action, TOOL_FINISH) || g_str_equal(last->action, TOOL_REMEMBER);
-    result->error = result->success ? NULL : STEP_IN_DOUBT "the agent was cut off";
-    return recorder_write(recorder, (ProtobufCMessage *[]){&result->base}, 1, error);
+    Run run = run_new(arena, task, recorder, device, stop);
+    return steer(ending, &run, resumes, error);
 }
 
 bool task_run(const Task *task, Recorder *recorder, Deadline stop, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GError) cause = NULL;
-    const bool resumes = recorder->world->history != PB__HISTORY__HISTORY_UNSPECIFIED;
-    if (!(resumes ? record_cut(arena, recorder, error)
-                  : record_start(arena, task, recorder, error)))
+    const World *world = recorder->world;
+    const bool resumes = world->history != PB__HISTORY__HISTORY_UNSPECIFIED;
+    if (!(resumes ? life_record_cut(recorder, error) : life_record_start(task, recorder, error)))
         return false;
 
-    const guint steps_before = recorder->world->events->len;
+    const guint steps_before = world->events->len;
     Pb__TaskFinished *ending = message_new(arena, &pb__task_finished__descriptor);
-    if (!end_by_finish(ending, recorder->world) &&
-        !drive(ending, arena, task, recorder, resumes,
-               task->lease ? lease_guard(task->lease, stop) : stop, &cause)) {
+    if (!life_end_by_finish(ending, world) &&
+        !drive(ending, arena, task, recorder, resumes, stop, &cause)) {
         /* A wrong flag must not cost the chance to resume. */
-        if (resumes && recorder->world->events->len == steps_before &&
-            !fault_is(cause, FAULT_CANCELLED))
+        if (resumes && world->events->len == steps_before && !fault_is(cause, FAULT_CANCELLED))
             return fault_pass(error, &cause);
-        if (task->lease && fault_is(cause, FAULT_CANCELLED))
-            lease_explain(task->lease, &cause);
-        end_as(ending, fault_is(cause, FAULT_CANCELLED) ? STATUS(CANCELLED) : STATUS(ERROR),
-               cause->message);
+        life_end_by_fault(ending, task, &cause);
     }
-    ending->task_id = recorder->world->task_id;
-    ending->finished_at = timestamp_new(arena, g_get_real_time());
-    ProtobufCMessage *records[] = {
-        step_verdict(arena, recorder->world, PB__OUTCOME__OUTCOME_UNKNOWN, PB__JUDGE__JUDGE_HOST),
-        &ending->base,
-    };
-    return recorder_write(recorder, records, G_N_ELEMENTS(records), error) &&
-           (!cause || fault_pass(error, &cause));
+    return life_record_end(ending, recorder, error) && (!cause || fault_pass(error, &cause));
 }

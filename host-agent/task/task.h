@@ -24,6 +24,7 @@ typedef struct {
     /* Takes a skill that was learned, in place of the library. It is borrowed. */
     bool (*keep)(void *context, const Skill *skill, GError **error);
     void *context;
+    bool forbids_repair; /* where a skill would hand over, the task fails */
 } TaskSkills;
 
 typedef struct {
@@ -32,8 +33,11 @@ typedef struct {
     bool app_is_foreign; /* it was named by a submitter, who is not to reach this machine's files */
     Scope scope;
     DeviceSettings device;
+    Device *lent_device;    /* one that is open, and stays so; NULL to open one at `app` */
     const Planner *planner; /* with NULL, the task fails where its skill would hand over */
     TaskSkills skills;
+    const Skill
+        *checks; /* its final signs must hold, with its examples, for success; may be NULL */
     bool keeps_screenshots;
     Vision vision; /* when the model is shown one */
     gint64 max_steps;

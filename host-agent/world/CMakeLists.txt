@@ -1,3 +1,3 @@
 whytap_module(world
-  SOURCES progress.c world.c world_json.c
+  SOURCES progress.c timeline.c world.c world_json.c
   PUBLIC whytap_event)

@@ -62,3 +62,25 @@ json_t *file_read_json(Arena *arena, const char *path, GError **error)
                       "%s: line %d, column %d: this is not plain JSON: %s", path, problem.line,
                       problem.column, problem.text);
 }
+
+static bool write_through(const char *path, const char *bytes, size_t size)
+{
+    g_autoptr(FILE) file = fopen(path, "wb");
+    return file && fwrite(bytes, 1, size, file) == size && fflush(file) == 0;
+}
+
+bool file_write(const char *path, const char *bytes, gssize size, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autoptr(GError) cause = NULL;
+    /* A link, a pipe or a device must stay what it is. */
+    bool is_special =
+        g_file_test(path, G_FILE_TEST_IS_SYMLINK) ||
+        (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR));
+    bool is_written = is_special
+                          ? write_through(path, bytes, size < 0 ? strlen(bytes) : (size_t)size)
+                          : g_mkdir_with_parents(folder, 0777) == 0 &&
+                                g_file_set_contents(path, bytes, size, &cause);
+    return is_written || FAULT(error, FAULT_INVALID_ARGUMENT, "cannot write %s: %s", path,
+                               cause ? cause->message : g_strerror(errno));
+}

@@ -3,6 +3,8 @@
 
 #include "base/document.h"
 
+#include <stdbool.h>
+
 /* The whole of a file, a pipe or a device. Fails with INVALID_ARGUMENT, naming the path, if it
  * cannot be read or holds more than `limit_mib` MiB. */
 GString *file_read(Arena *arena, const char *path, int limit_mib, GError **error);
@@ -14,3 +16,7 @@ char *file_read_text(Arena *arena, const char *path, int limit_mib, GError **err
 /* The same as strict JSON, in which no key may repeat. The error names the line, and quotes nothing
  * of the file, which may hold a key. */
 json_t *file_read_json(Arena *arena, const char *path, GError **error);
+
+/* Replaces a file, all at once, and makes its folder if need be. `size` is -1 for a text. Fails
+ * with INVALID_ARGUMENT, naming the path. */
+bool file_write(const char *path, const char *bytes, gssize size, GError **error);

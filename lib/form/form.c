@@ -79,6 +79,15 @@ bool form_number(gint64 *number, const Form *form, gint64 least, gint64 most, GE
                       form->key, least, most);
 }
 
+bool form_check_format(const Form *root, int newest, GError **error)
+{
+    const Form *form = form_get(root, "format");
+    gint64 format = newest;
+    return form_number(&format, form, 1, G_MAXINT32, error) &&
+           (format <= newest ||
+            FORM_FAULT(error, form, "this format is from a newer host-agent; upgrade this one"));
+}
+
 const GPtrArray *form_items(Arena *arena, const Form *form)
 {
     if (form && form->kind == FORM_LIST)

@@ -48,5 +48,9 @@ bool form_text(const char **text, const Form *form, GError **error);
 bool form_flag(bool *flag, const Form *form, GError **error);
 bool form_number(gint64 *number, const Form *form, gint64 least, gint64 most, GError **error);
 
+/* Refuses a file whose key `format` is above `newest`. Call it first, since a newer file's other
+ * keys may be unknown. */
+bool form_check_format(const Form *root, int newest, GError **error);
+
 /* A list's items, or else `form` by itself; none if it is NULL or blank. */
 const GPtrArray *form_items(Arena *arena, const Form *form);

@@ -195,6 +195,21 @@ json_t *skill_examples(Arena *arena, const Skill *skill)
     return examples;
 }
 
+void skill_set_examples(Skill *skill, Arena *arena, const json_t *values)
+{
+    GPtrArray *parameters = arena_list(arena);
+    const char *name;
+    json_t *value;
+    json_object_foreach((json_t *)values, name, value)
+    {
+        Pb__SkillParameter *parameter = message_new(arena, &pb__skill_parameter__descriptor);
+        parameter->name = name;
+        parameter->example = json_string_value(value);
+        g_ptr_array_add(parameters, parameter);
+    }
+    MESSAGE_SET_LIST(skill, parameters, parameters);
+}
+
 const char *skill_embedding_text(Arena *arena, const Skill *skill)
 {
     const json_t *examples = skill_examples(arena, skill);

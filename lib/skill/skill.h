@@ -33,5 +33,8 @@ bool skill_same_flow(const Skill *a, const Skill *b);
 /* Each parameter's example, as an object of texts. */
 json_t *skill_examples(Arena *arena, const Skill *skill);
 
+/* The reverse: makes a parameter of each of `values`, which it borrows. */
+void skill_set_examples(Skill *skill, Arena *arena, const json_t *values);
+
 /* What a skill is found by: its goal, then its steps' purposes and expected outcomes. */
 const char *skill_embedding_text(Arena *arena, const Skill *skill);

@@ -1,4 +1,4 @@
-#include "app/timeline.h"
+#include "world/timeline.h"
 
 #include "base/text.h"
 #include "message/message.h"

@@ -1,0 +1,3 @@
+whytap_module(mcp
+  SOURCES desk.c jsonrpc.c server.c tools.c
+  PUBLIC whytap_task)

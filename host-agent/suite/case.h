@@ -1,0 +1,55 @@
+/* One case of a suite, run on one device. */
+#pragma once
+
+#include "fleet/rack.h"
+#include "suite/suite.h"
+#include "task/station.h"
+
+/* A device, and what runs tasks on it. */
+typedef struct {
+    const RackDevice *device;
+    Station station;
+} Bench;
+
+typedef struct {
+    bool heals;       /* the model may repair a skill */
+    bool uses_skills; /* goals are learned and replayed */
+} CaseRules;
+
+typedef struct {
+    Arena *arena; /* its own, since it is filled on the device's thread */
+    const SuiteCase *test;
+    const GPtrArray *skills; /* the stash's */
+    bool is_pinned;          /* to the bench, which is then set in advance */
+    const Bench *bench;
+
+    /* Set by case_run. */
+    const World *world; /* NULL if it was not run */
+    guint32 milliseconds;
+    const char *fault; /* why it has no ending */
+    const char *saved; /* the path of the skill that it learned or repaired, or NULL */
+} CaseRun;
+
+/* Lives as long as `arena`. Reads the case's skills. */
+CaseRun *case_new(Arena *arena, const SuiteCase *test, CaseRules rules, GError **error);
+
+bool case_suits(const SuiteCase *test, const Bench *bench);
+
+/* Whether it could run on the bench at all: task_check's faults, and a goal with no skill and no
+ * model. The message names its line. */
+bool case_check(CaseRun *run, const Bench *bench, CaseRules rules, GError **error);
+
+void case_run(CaseRun *run, const Bench *bench, CaseRules rules);
+
+typedef enum { CASE_PASSED, CASE_FAILED, CASE_ERROR, CASE_SKIPPED, CASE_VERDICTS } CaseVerdict;
+
+CaseVerdict case_verdict(const CaseRun *run);
+
+/* "passed", "failed", "error" or "skipped". */
+const char *case_verdict_name(CaseVerdict verdict);
+
+/* How it ended, in words. */
+const char *case_summary(const CaseRun *run);
+
+/* Counts `runs` by their verdict. */
+void case_count(guint counts[CASE_VERDICTS], const GPtrArray *runs);

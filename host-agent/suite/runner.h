@@ -1,0 +1,8 @@
+/* Runs a suite's cases on its devices, with a thread for each, and shows progress. */
+#pragma once
+
+#include "suite/case.h"
+
+/* Each of `benches` takes the first of `runs` that suits it, until none is left or its station is
+ * told to stop. */
+void runner_run(const GPtrArray *runs, const GPtrArray *benches, CaseRules rules);
