@@ -31,7 +31,7 @@ FUZZ()
         check_element(screen, &screen->elements[i]);
 
     const char *list = screen_render(arena, screen);
-    fuzz_assert_text(list);
+    g_assert(g_utf8_validate(list, -1, NULL));
     g_assert(!strstr(list, secrets->text));
     g_assert(!strstr(list, "</screen>"));
     fuzz_assert_text(screen_summary(arena, screen));

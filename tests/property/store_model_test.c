@@ -31,7 +31,7 @@ static void report_some(Model *model)
 {
     const char *host = arbitrary_below(model->source, 4) > 0 ? "usual" : "other";
     void *batch[LARGEST_BATCH + 1] = {0};
-    bool is_refused[LARGEST_BATCH];
+    bool is_refused[LARGEST_BATCH] = {0};
     for (int i = 0, count = 1 + arbitrary_below(model->source, LARGEST_BATCH); i < count; i++) {
         int task = arbitrary_below(model->source, TASKS);
         int step = 1 + arbitrary_below(model->source, STEPS);
