@@ -303,6 +303,11 @@ test("what changed is a diff that ignores renumbering, and a prompt can be copie
   assert.equal(await page.evaluate(() => navigator.clipboard.readText()), prompts[1]);
 });
 
+test("a step that an MCP client chose says so", async (t) => {
+  await report([decided("client", 1, { source: "SOURCE_CLIENT" })]);
+  await shows(await open(t, "/tasks/client"), "Chosen by an MCP client");
+});
+
 test("misses, errors and incidents show at their steps", async (t) => {
   const miss = (step_index, reason) => ({
     model_miss: {

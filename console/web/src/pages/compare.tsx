@@ -4,7 +4,7 @@ import { useMemo } from "preact/hooks";
 import type { Task } from "../../gen/whytap/v1/task_pb";
 import { tasks } from "../api/cloud";
 import { usePages, useRead } from "../api/hooks";
-import { SkillNote } from "../task/card";
+import { SourceNote } from "../task/card";
 import { Changes } from "../task/diff";
 import { NoSteps, NoTask } from "../task/empty";
 import { tokensOf } from "../task/head";
@@ -130,7 +130,7 @@ function Side({ step, isFull }: { step?: Step; isFull: boolean }): VNode {
         )}
         <div class="step-notes">
           {!isFull && verdict && <VerdictBadge verdict={verdict} />}
-          <SkillNote decision={decision} />
+          <SourceNote decision={decision} />
         </div>
         {isFull && <Reasons choice={decision} verdict={verdict} />}
         {isFull && <Troubles result={step.result} />}

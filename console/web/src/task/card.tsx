@@ -21,8 +21,10 @@ const STILL_TOOLS = ["finish", "remember", "use_skill"];
 
 export const stepElementId = (index: number): string => `step-${index}`;
 
-export function SkillNote({ decision }: { decision: PlannerDecisionRecord }): VNode | null {
+/** Who chose the action, if it was not simply the model. */
+export function SourceNote({ decision }: { decision: PlannerDecisionRecord }): VNode | null {
   const { skill, source } = decision;
+  if (source === Source.CLIENT) return <Badge tone="plain">Chosen by an MCP client</Badge>;
   const isReplayed = source === Source.SKILL;
   if (!skill?.skillId && !isReplayed) return null;
   const badge = (text: string): VNode => (
@@ -141,7 +143,7 @@ export function StepCard({ step, previous, next, misses, isChosen, isDistant }: 
           <Words phrase={describeStep(step)} />
         </h2>
         <div class="step-notes">
-          <SkillNote decision={decision} />
+          <SourceNote decision={decision} />
           {didNothing && <Badge tone="warn">The screen did not change</Badge>}
         </div>
       </header>
