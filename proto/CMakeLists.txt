@@ -42,6 +42,7 @@ add_custom_command(
 
 # What reflection serves, comments included, so that `grpcurl describe` documents the API.
 set(descriptors "${CMAKE_CURRENT_BINARY_DIR}/api.binpb")
+list(FILTER protos INCLUDE REGEX "^(grpc|whytap/v1)/")
 add_custom_command(
   OUTPUT "${descriptors}"
   COMMAND ${PROTOC} "--descriptor_set_out=${descriptors}" --include_imports --include_source_info

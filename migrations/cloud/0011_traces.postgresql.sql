@@ -1,0 +1,1 @@
+ALTER TABLE trace_mark ALTER task_id TYPE TEXT COLLATE "C";
