@@ -84,3 +84,16 @@ Neighbour neighbour_of(const Screen *screen, const ScreenElement *element)
     }
     return (Neighbour){NULL, NEIGHBOUR_NONE};
 }
+
+Neighbour neighbour_leading(const Screen *screen, const ScreenElement *element, int distance)
+{
+    const ScreenElement *other = NULL;
+    for (int id = element->id - 1; id >= element->id - distance; id--) {
+        other = screen_element(screen, id);
+        if (!other || !other->label || !(has_role(other, "text") || has_role(other, "heading")))
+            return (Neighbour){NULL, NEIGHBOUR_NONE};
+    }
+    bool is_in_line = other && rect_shares_line(other->rect, element->rect);
+    return (Neighbour){other ? other->label : NULL,
+                       is_in_line ? NEIGHBOUR_IN_LINE : NEIGHBOUR_BEFORE};
+}

@@ -16,3 +16,7 @@ typedef struct {
 } Neighbour;
 
 Neighbour neighbour_of(const Screen *screen, const ScreenElement *element);
+
+/* The texts that lead up to the element, such as an item's name and its price, by their distance
+ * from 1. There is none beyond a control. */
+Neighbour neighbour_leading(const Screen *screen, const ScreenElement *element, int distance);

@@ -1,8 +1,9 @@
 #include "skills/aim.h"
 
-#include "change/neighbour.h"
 #include "message/message.h"
 #include "skills/mention.h"
+
+#include <string.h>
 
 typedef struct {
     Arena *arena;
@@ -43,9 +44,43 @@ static bool is_alone_in_role(const Screen *screen, const ScreenElement *element)
     return count == 1;
 }
 
+static bool has_twin(const Screen *screen, const ScreenElement *element)
+{
+    for (int i = 0; i < screen->count; i++) {
+        const ScreenElement *other = &screen->elements[i];
+        if (other != element && g_str_equal(other->role, element->role) &&
+            g_strcmp0(other->label, element->label) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* A screen may repeat its own title, or the whole goal. */
+static bool is_an_item(const Screen *screen, const char *goal, const char *label)
+{
+    return label && strlen(label) < strlen(goal) && mention_in_any_case(goal, label) &&
+           !g_str_equal(label, screen->page);
+}
+
+Neighbour aim_owner(const Screen *screen, const ScreenElement *element, const char *goal)
+{
+    const Neighbour nearest = neighbour_of(screen, element);
+    if (nearest.nearness == NEIGHBOUR_AROUND || is_an_item(screen, goal, nearest.label))
+        return nearest;
+    Neighbour other;
+    for (int distance = 1; (other = neighbour_leading(screen, element, distance)).label;
+         distance++) {
+        if (is_an_item(screen, goal, other.label) &&
+            (other.nearness == NEIGHBOUR_IN_LINE ||
+             (nearest.nearness == NEIGHBOUR_BEFORE && has_twin(screen, element))))
+            return other;
+    }
+    return nearest;
+}
+
 /* The only Delete button on the screen is still its own row's. */
-static bool needs_neighbour(const Context *context, const ScreenElement *element,
-                            Neighbour neighbour)
+static bool needs_neighbour(const Context *context, const Screen *screen,
+                            const ScreenElement *element, Neighbour neighbour)
 {
     if (neighbour.label && g_strcmp0(neighbour.label, element->label) == 0)
         return true;
@@ -56,14 +91,17 @@ static bool needs_neighbour(const Context *context, const ScreenElement *element
     return (!element->label && !is_input) ||
            (neighbour.nearness == NEIGHBOUR_AROUND && g_strcmp0(name, element->label) != 0) ||
            (neighbour.nearness == NEIGHBOUR_IN_LINE && !is_input &&
-            (has_value(context, neighbour.label) || mention_in_any_case(context->goal, name)));
+            (has_value(context, neighbour.label) || mention_in_any_case(context->goal, name))) ||
+           (neighbour.nearness == NEIGHBOUR_BEFORE &&
+            mention_is_listed("|button|link|", element->role) && !has_value(context, name) &&
+            is_an_item(screen, context->goal, name));
 }
 
 Pb__Target *aim_at(Arena *arena, const Screen *screen, const ScreenElement *element,
                    const char *goal, const json_t *values)
 {
     const Context context = {arena, goal, values};
-    const Neighbour neighbour = neighbour_of(screen, element);
+    const Neighbour neighbour = aim_owner(screen, element, goal);
     Pb__Target *target = message_new(arena, &pb__target__descriptor);
     target->role = element->role;
 
@@ -75,8 +113,8 @@ Pb__Target *aim_at(Arena *arena, const Screen *screen, const ScreenElement *elem
 
     guint most_parts = MAX(g_strv_length(target_parts(arena, element->label)),
                            g_strv_length(target_parts(arena, neighbour.label)));
-    for (int with_neighbour = needs_neighbour(&context, element, neighbour); with_neighbour <= 1;
-         with_neighbour++) {
+    for (int with_neighbour = needs_neighbour(&context, screen, element, neighbour);
+         with_neighbour <= 1; with_neighbour++) {
         for (guint count = 1; count <= MAX(most_parts, 1); count++) {
             target->label = shorten(&context, element->label, count);
             target->beside = with_neighbour ? shorten(&context, neighbour.label, count) : NULL;

@@ -46,8 +46,9 @@ const char *answer_read(Arena *arena, const Screen *screen, const char *pattern,
     const char *answer = NULL;
     for (guint i = 0; i < lines->len; i++) {
         const char *line = lines->pdata[i];
-        if (strlen(line) <= strlen(start) + strlen(end) || !g_str_has_prefix(line, start) ||
-            !g_str_has_suffix(line, end))
+        if (strlen(line) <= strlen(start) + strlen(end) ||
+            g_ascii_strncasecmp(line, start, strlen(start)) != 0 ||
+            g_ascii_strcasecmp(line + strlen(line) - strlen(end), end) != 0)
             continue;
         const char *middle =
             arena_copy(arena, line + strlen(start), strlen(line) - strlen(start) - strlen(end));
@@ -60,23 +61,37 @@ const char *answer_read(Arena *arena, const Screen *screen, const char *pattern,
     return answer;
 }
 
-const char *answer_learn(Arena *arena, const Screen *screen, const char *answer,
+static bool is_asked_about(Arena *arena, const char *goal, const char *words)
+{
+    for (char **part = target_parts(arena, words); *part; part++) {
+        if (mention_in_any_case(goal, g_strstrip(*part)) || mention_count_shared(goal, *part) > 0)
+            return true;
+    }
+    return false;
+}
+
+const char *answer_learn(Arena *arena, const Screen *screen, const char *answer, const char *goal,
                          const json_t *values)
 {
     const GPtrArray *lines = list_lines(arena, screen);
+    const char *found = NULL, *found_line = NULL;
     for (guint i = 0; i < lines->len; i++) {
         const char *line = lines->pdata[i];
         const char *at = mention_find(line, line, answer);
-        if (!at)
+        if (!at || (found && strstr(line, found_line)))
             continue;
         const char *start = arena_copy(arena, line, (size_t)(at - line));
         const char *end = at + strlen(answer);
         const char *pattern =
             arena_printf(arena, "%s" SKILL_ANSWER "%s", mention_replace(arena, start, values),
                          mention_replace(arena, end, values));
-        if (g_regex_match_simple("\\pL{2}", arena_printf(arena, "%s%s", start, end), 0, 0) &&
-            g_strcmp0(answer_read(arena, screen, pattern, values), answer) == 0)
-            return pattern;
+        if (!is_asked_about(arena, goal, arena_printf(arena, "%s%s", start, end)) ||
+            g_strcmp0(answer_read(arena, screen, pattern, values), answer) != 0)
+            continue;
+        if (found)
+            return NULL;
+        found = pattern;
+        found_line = line;
     }
-    return NULL;
+    return found;
 }

@@ -7,9 +7,9 @@
 /* Judged by its English words, and by its question mark in any language. */
 bool answer_is_asked_for(const char *goal);
 
-/* The pattern of the one element that shows `answer` with words of its own around it; NULL if there
- * is none. */
-const char *answer_learn(Arena *arena, const Screen *screen, const char *answer,
+/* The pattern of the one element that shows `answer` among words of the goal; NULL if there is
+ * none. Other words may be data, by which the same answer would be found for ever. */
+const char *answer_learn(Arena *arena, const Screen *screen, const char *answer, const char *goal,
                          const json_t *values);
 
 /* NULL unless exactly one answer fits the pattern. */

@@ -55,6 +55,24 @@ static void add_value(GPtrArray *signs, Arena *arena, const FlowStep *step,
         add(signs, arena, SIGN(VALUE), mention_replace(arena, input, values));
 }
 
+/* The list may have had the item before, so it counts that the item has left its field. */
+static void add_emptied(GPtrArray *signs, Arena *arena, const Footstep *footstep,
+                        const json_t *values)
+{
+    for (int i = 0; i < footstep->before->count; i++) {
+        const ScreenElement *field = &footstep->before->elements[i];
+        bool is_own = field == footstep->element;
+        const char *text = is_own ? route_step_input(arena, footstep) : field->value;
+        if (!(field->state & ELEMENT_EDITABLE) || !sign_is_shown(footstep->after, text))
+            continue;
+        const ScreenElement *now = change_follow(footstep->before, field, footstep->after);
+        Pb__Target *target =
+            now && !now->value ? aim_at(arena, footstep->after, now, "", values) : NULL;
+        if (target)
+            add(signs, arena, SIGN(VALUE), "")->target = is_own ? NULL : target;
+    }
+}
+
 /* The parameters that the step made appear or vanish, as adding or deleting an item does. */
 static void add_parameters(GPtrArray *signs, Arena *arena, const FlowStep *step,
                            const Footstep *footstep, const json_t *values)
@@ -119,6 +137,7 @@ static void add_news(GPtrArray *signs, Arena *arena, const FlowStep *step, const
                            : NULL;
     if (text)
         add(signs, arena, SIGN(SHOWS), mention_replace(arena, text, context.values));
+    add_emptied(signs, arena, footstep, context.values);
 }
 
 void effect_learn(FlowStep *step, Arena *arena, const Footstep *footstep, EffectContext context)
@@ -127,7 +146,10 @@ void effect_learn(FlowStep *step, Arena *arena, const Footstep *footstep, Effect
     /* What was typed unseen is never typed in sight. */
     if (step->target && (footstep->element->state & ELEMENT_PASSWORD))
         step->target->state = target_state(footstep->before, footstep->element);
-    if (!add_state(signs, arena, step, footstep, context.values)) {
+    if (context.toggles && step->target &&
+        mention_is_listed("|on|off|", target_state(footstep->before, footstep->element))) {
+        add(signs, arena, SIGN(CHANGED), "");
+    } else if (!add_state(signs, arena, step, footstep, context.values)) {
         add_value(signs, arena, step, footstep, context.values);
         bool only_types = route_step_input(arena, footstep) && !route_step_submits(footstep);
         if (!only_types && !context.is_passing)

@@ -6,6 +6,7 @@
 
 typedef struct {
     const json_t *values; /* the parameters' */
+    bool toggles;         /* the goal wants a switch's other state, whichever that is */
     bool is_passing;      /* the screen after the step was only on its way to another */
 } EffectContext;
 

@@ -18,6 +18,19 @@ static bool works_anywhere(const Footstep *step)
            g_strcmp0(document_text(step->arguments, "key"), "home") == 0;
 }
 
+static bool toggles(const char *goal)
+{
+    return g_regex_match_simple("^(?!.*\\b(on|off)\\b).*\\b(toggle|flip|invert)\\b", goal,
+                                G_REGEX_CASELESS, 0);
+}
+
+/* Then the steps that reach the goal were never taken, and only a final sign could tell. */
+static bool found_it_done(const Lesson *lesson)
+{
+    return lesson->summary && g_regex_match_simple("\\b(already|nothing to|no need)\\b",
+                                                   lesson->summary, G_REGEX_CASELESS, 0);
+}
+
 /* NULL if no argument holds a parameter. */
 static const char *template_arguments(Arena *arena, const json_t *arguments, const json_t *values)
 {
@@ -57,7 +70,7 @@ static FlowStep *learn_step(Arena *arena, const Footstep *footstep, const char *
 static bool learn_steps(Skill *skill, Arena *arena, const GPtrArray *route, GError **error)
 {
     GPtrArray *steps = arena_list(arena);
-    EffectContext context = {.values = skill_examples(arena, skill)};
+    EffectContext context = {skill_examples(arena, skill), .toggles = toggles(skill->goal)};
     for (guint i = 0; i < route->len; i++) {
         context.is_passing = i + 1 < route->len && route_step_is(route->pdata[i + 1], TOOL_WAIT);
         FlowStep *step = learn_step(arena, route->pdata[i], skill->goal, context, error);
@@ -98,12 +111,15 @@ Skill *learn_skill(Arena *arena, const Lesson *lesson, GError **error)
     if (has_answer || answer_is_asked_for(wording_shape(arena, skill->wording))) {
         skill->answer = message_new(arena, &pb__answer__descriptor);
         skill->answer->pattern =
-            has_answer ? answer_learn(arena, last, lesson->answer, values) : NULL;
+            has_answer ? answer_learn(arena, last, lesson->answer, skill->goal, values) : NULL;
     }
     if (skill->n_steps == 0 && !(skill->answer && skill->answer->pattern))
         return FAULT_NULL(error, FAULT_FAILED_PRECONDITION,
                           "it did nothing that could be repeated");
-    effect_learn_final(skill, arena, last, values);
+    if (!toggles(skill->goal))
+        effect_learn_final(skill, arena, last, values);
+    if (found_it_done(lesson) && !skill->answer && skill->n_final_signs == 0)
+        return FAULT_NULL(error, FAULT_FAILED_PRECONDITION, "its goal was reached already");
 
     if (lesson->repairs && g_str_equal(skill->wording, lesson->repairs->wording))
         skill->skill_id = lesson->repairs->skill_id;

@@ -10,6 +10,7 @@ typedef struct {
     /* Each of these may be NULL. */
     const char *start;    /* the app or URL that the task was told to start at */
     const char *answer;   /* what the task found out */
+    const char *summary;  /* what the model said at the end */
     const Skill *repairs; /* the skill whose replay the model had to finish */
     /* The goal's item was not where that skill looks, so this way is for that item alone. */
     bool picks_are_fixed;

@@ -25,17 +25,34 @@ static bool is_boundary(const char *text, const char *at)
            !is_number_mark(text, at - 1);
 }
 
-static bool is_at(const char *text, const char *at, const char *phrase)
-{
-    return *phrase && g_str_has_prefix(at, phrase) && is_boundary(text, at) &&
-           is_boundary(text, at + strlen(phrase));
-}
-
 const char *mention_find(const char *text, const char *from, const char *phrase)
 {
     for (const char *at = from; *phrase && (at = strstr(at, phrase)); at++) {
-        if (is_at(text, at, phrase))
+        if (is_boundary(text, at) && is_boundary(text, at + strlen(phrase)))
             return at;
+    }
+    return NULL;
+}
+
+/* Where a mention in any case that starts at `at` ends; `at` itself if there is none. */
+static const char *end_of(const char *text, const char *at, const char *phrase)
+{
+    const char *end = at;
+    for (; *phrase; phrase = g_utf8_next_char(phrase), end = g_utf8_next_char(end)) {
+        if (g_unichar_tolower(g_utf8_get_char(phrase)) != g_unichar_tolower(g_utf8_get_char(end)))
+            return at;
+    }
+    return is_boundary(text, at) && is_boundary(text, end) ? end : at;
+}
+
+const char *mention_spelling(Arena *arena, const char *text, const char *phrase)
+{
+    if (mention_is_exact(text, phrase))
+        return phrase;
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        const char *end = end_of(text, at, phrase);
+        if (end > at)
+            return arena_copy(arena, at, (size_t)(end - at));
     }
     return NULL;
 }
@@ -72,13 +89,14 @@ int mention_count_shared(const char *text, const char *phrase)
 static const char *name_at(const char *text, const char *at, const json_t *values)
 {
     const char *found = NULL, *name;
-    size_t longest = 0;
+    const char *furthest = at;
     json_t *value;
     json_object_foreach((json_t *)values, name, value)
     {
-        if (json_string_length(value) > longest && is_at(text, at, json_string_value(value))) {
+        const char *end = end_of(text, at, json_string_value(value));
+        if (end > furthest) {
             found = name;
-            longest = json_string_length(value);
+            furthest = end;
         }
     }
     return found;
@@ -92,7 +110,7 @@ const char *mention_replace(Arena *arena, const char *text, const json_t *values
     for (const char *at = text; *at;) {
         const char *secret_end = g_str_has_prefix(at, "{{secret:") ? strstr(at, "}}") : NULL;
         const char *name = name_at(text, at, values);
-        const char *next = name         ? at + strlen(document_text(values, name))
+        const char *next = name         ? end_of(text, at, document_text(values, name))
                            : secret_end ? secret_end
                                         : g_utf8_next_char(at);
         if (name)

@@ -90,15 +90,43 @@ const char *page_for(Arena *arena, const Screen *screen, const ScreenElement *el
                : page_name(arena, screen);
 }
 
+/* In lower case, without a count in brackets, and with 0 for each other number. */
+static char *outline(const char *name, const char *question)
+{
+    g_autofree char *folded = g_utf8_casefold(name, question - name);
+    g_auto(GStrv) around_counts = g_regex_split_simple(" ?\\([0-9]+\\+?\\)", folded, 0, 0);
+    g_autofree char *uncounted = g_strstrip(g_strjoinv("", around_counts));
+    GString *text = g_string_new(NULL);
+    for (const char *at = uncounted; *at; at += MAX(strspn(at, G_CSET_DIGITS), 1))
+        g_string_append_c(text, g_ascii_isdigit(*at) ? '0' : *at);
+    return g_string_free(text, FALSE);
+}
+
+static const char *question_of(const char *name)
+{
+    const char *mark = strstr(name, DIALOG_MARK);
+    return mark ? mark : name + strlen(name);
+}
+
 bool page_fits(const char *wanted, const char *name)
 {
-    while (*wanted && !g_str_has_prefix(wanted, DIALOG_MARK)) {
-        size_t wanted_digits = strspn(wanted, G_CSET_DIGITS), digits = strspn(name, G_CSET_DIGITS);
-        if (!(wanted_digits && digits) && g_ascii_tolower(*wanted) != g_ascii_tolower(*name))
+    const char *wanted_question = question_of(wanted), *question = question_of(name);
+    g_autofree char *wanted_outline = outline(wanted, wanted_question);
+    g_autofree char *name_outline = outline(name, question);
+    g_autofree char *folded_wanted = g_utf8_casefold(wanted_question, -1);
+    g_autofree char *folded = g_utf8_casefold(question, -1);
+    return g_str_equal(wanted_outline, name_outline) &&
+           (g_str_equal(folded_wanted, folded) ||
+            (g_str_equal(wanted_question, ANY_QUESTION) && *question));
+}
+
+bool page_fits_goal(const char *wanted, const char *name, const char *goal)
+{
+    g_auto(GStrv) numbers = g_regex_split_simple("\\([0-9]+\\+?\\)|[^0-9]", wanted, 0, 0);
+    for (char **number = numbers; *number; number++) {
+        if (mention_is_exact(goal, *number) && mention_is_exact(wanted, *number) &&
+            !mention_is_exact(name, *number))
             return false;
-        wanted += MAX(wanted_digits, 1);
-        name += MAX(digits, 1);
     }
-    return g_str_equal(wanted, name) ||
-           (g_str_equal(wanted, ANY_QUESTION) && g_str_has_prefix(name, DIALOG_MARK));
+    return page_fits(wanted, name);
 }

@@ -16,7 +16,11 @@ const char *page_name(Arena *arena, const Screen *screen);
 /* The page on which `element` may be acted on. Closing suits a dialog of any question. */
 const char *page_for(Arena *arena, const Screen *screen, const ScreenElement *element);
 
-/* Numbers may differ in the page's own name, as counts do. A question of * stands for any. */
+/* In any case. Numbers may differ in the page's own name, and a count in brackets may come and go.
+ * A question of * stands for any. */
 bool page_fits(const char *wanted, const char *name);
+
+/* The same, but a number that the goal has too says which page it is: "Invoice 7". */
+bool page_fits_goal(const char *wanted, const char *name, const char *goal);
 
 bool page_has_dialog(const Screen *screen);

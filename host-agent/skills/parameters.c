@@ -1,8 +1,8 @@
 #include "skills/parameters.h"
 
-#include "change/neighbour.h"
 #include "screen/rect.h"
 #include "skill/wording.h"
+#include "skills/aim.h"
 #include "skills/mention.h"
 #include "skills/route.h"
 #include "skills/target.h"
@@ -60,11 +60,24 @@ static bool is_among_like_items(const Screen *screen, const ScreenElement *eleme
     return is_among && !is_switch;
 }
 
+/* As in "Please archive it", where Archive is a button. */
+static bool is_verb(Arena *arena, const char *goal, const char *word)
+{
+    const char *const leads[] = {"please", "and", "then", "you", "want to", "need to", "like to"};
+    for (size_t i = 0; i < G_N_ELEMENTS(leads); i++) {
+        if (mention_in_any_case(goal, arena_printf(arena, "%s %s", leads[i], word)))
+            return true;
+    }
+    return false;
+}
+
 static const char *picked_part(Arena *arena, const char *goal, const char *label, bool is_listed)
 {
     for (char **part = target_parts(arena, label); *part; part++) {
-        if (may_vary(goal, *part) && (is_listed || is_quoted(goal, *part)))
-            return *part;
+        const char *value = mention_spelling(arena, goal, *part);
+        if (may_vary(goal, value) &&
+            (is_quoted(goal, value) || (is_listed && !is_verb(arena, goal, value))))
+            return value;
     }
     return NULL;
 }
@@ -75,7 +88,7 @@ static const char *picked_value(Arena *arena, const char *goal, const Footstep *
     const ScreenElement *element = step->element;
     if (!element || (element->state & ELEMENT_EDITABLE))
         return NULL;
-    Neighbour neighbour = neighbour_of(step->before, element);
+    Neighbour neighbour = aim_owner(step->before, element, goal);
     const char *owner =
         neighbour.nearness < NEIGHBOUR_BEFORE && g_str_equal(element->role, "button")
             ? picked_part(arena, goal, neighbour.label, true)
@@ -152,10 +165,12 @@ static void try_value(json_t *values, Arena *arena, const char *goal, const char
 static json_t *find_values(Arena *arena, const GPtrArray *route, const Lesson *lesson)
 {
     json_t *values = document_adopt(arena, json_object());
+    if (lesson->picks_are_fixed)
+        return values;
     for (guint i = 0; i < route->len && json_object_size(values) < SKILL_MOST_PARAMETERS; i++) {
         const Footstep *step = route->pdata[i];
         const char *value = route_step_input(arena, step);
-        if (!value && !lesson->picks_are_fixed)
+        if (!value)
             value = picked_value(arena, lesson->goal, step);
         if (may_vary(lesson->goal, value) && !is_reworked(arena, route, value))
             try_value(values, arena, lesson->goal, name_for(arena, step, values), value);

@@ -31,7 +31,8 @@ bool replay_fits_page(const Replay *replay, const Screen *screen)
         return true;
     /* A title may scroll away with its page. */
     bool has_scrolled = replay->scrolls_down + replay->scrolls_up > 0;
-    return page_fits(wording_fill(arena, step->page, replay->values), page_name(arena, screen)) ||
+    return page_fits_goal(wording_fill(arena, step->page, replay->values), page_name(arena, screen),
+                          wording_fill(arena, replay->skill->wording, replay->values)) ||
            (has_scrolled && screen->kind != SCREEN_WEB && !page_has_dialog(screen) &&
             g_strcmp0(screen->page, screen->app) == 0);
 }
@@ -63,6 +64,17 @@ static json_t *next_scroll(const Replay *replay, Arena *arena, const Screen *scr
                                            "element", list ? json_integer(list->id) : NULL));
 }
 
+static bool lacks_value(const Replay *replay, Arena *arena, const Screen *screen,
+                        const char *template)
+{
+    const GPtrArray *names = wording_names(arena, template);
+    for (guint i = 0; i < names->len; i++) {
+        if (!sign_is_shown(screen, document_text(replay->values, names->pdata[i])))
+            return true;
+    }
+    return false;
+}
+
 static Move search(const Replay *replay, Arena *arena, const Screen *screen, Move move)
 {
     const Pb__Target *target = due_step(replay)->target;
@@ -71,8 +83,8 @@ static Move search(const Replay *replay, Arena *arena, const Screen *screen, Mov
     if (scroll)
         return (Move){MOVE_SCROLL, "scroll", scroll,
                       .purpose = arena_printf(arena, "Find %s", name)};
-    const json_t *examples = skill_examples(arena, replay->skill);
-    move.lacks_item = !g_str_equal(name, target_describe(arena, target, examples));
+    move.lacks_item = lacks_value(replay, arena, screen, target->label) ||
+                      lacks_value(replay, arena, screen, target->beside);
     return doubt(move, arena_printf(arena, "the screen has no %s", name));
 }
 

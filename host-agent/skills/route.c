@@ -9,9 +9,16 @@
 #include "skills/target.h"
 #include "tools/tool.h"
 
+#include <string.h>
+
 #define REFUSE(error, ...) FAULT(error, FAULT_FAILED_PRECONDITION, __VA_ARGS__)
 
 static const char ways_back[] = "|back|escape|navigate up|go back|cancel|close|";
+
+static const char judged_words[] =
+    "\\b(all|every|each|today|tomorrow|yesterday|newest|latest|oldest|earliest|cheapest|nearest|"
+    "closest|largest|biggest|smallest|highest|lowest|random|unless|until|(?<!check |see )if|"
+    "(?<=the |my )(?:first|second|third|last|next|previous|top|bottom|best|most|least))\\b";
 
 bool route_step_is(const Footstep *step, const char *tool)
 {
@@ -31,19 +38,34 @@ bool route_step_submits(const Footstep *step)
            (text && g_str_has_suffix(text, "\n")) || route_step_is(step, "answer_dialog");
 }
 
+static bool is_idle(const Footstep *step)
+{
+    return route_step_is(step, TOOL_WAIT) || route_step_is(step, TOOL_REMEMBER);
+}
+
+/* The index of the last of the waits and notes that follow an action, or else its own. */
+static guint wait_out(const GPtrArray *steps, guint index)
+{
+    bool acts = !is_idle(steps->pdata[index]);
+    while (acts && index + 1 < steps->len && is_idle(steps->pdata[index + 1]))
+        index++;
+    return index;
+}
+
 /* A step that changed nothing this time may be needed the next: the field had that text, the app
  * was open, the radio button was set. And the last one may work unseen, as Copy does. */
-static bool is_needed(const Footstep *step, bool is_last)
+static bool is_needed(const Footstep *step, const Screen *in_the_end, bool is_last)
 {
     if (step->result == FOOTSTEP_FAILED || route_step_is(step, TOOL_REMEMBER))
         return false;
-    if (step->result == FOOTSTEP_NEEDLESS || change_is_real(step->before, step->after))
+    if (step->result == FOOTSTEP_NEEDLESS || change_is_real(step->before, step->after) ||
+        change_is_real(step->before, in_the_end))
         return true;
     if (step->result == FOOTSTEP_IN_DOUBT || step->is_unmet)
         return false;
     bool is_chosen = step->element && mention_is_listed("|radio|tab|", step->element->role) &&
                      (step->element->state & (ELEMENT_CHECKED | ELEMENT_SELECTED));
-    return is_chosen || (is_last && step->is_met && route_step_is(step, "tap")) ||
+    return is_chosen || (is_last && mention_is_listed("|tap|press_key|", step->tool)) ||
            mention_is_listed("|type_text|select_option|open_app|open_url|close_app|", step->tool);
 }
 
@@ -64,14 +86,24 @@ static bool goes_back(const Footstep *step, const Screen *origin)
 static bool is_detour(const Footstep *first, const Footstep *second, const char *goal, bool is_last)
 {
     g_autoptr(Arena) arena = arena_new();
-    if (!route_step_is(first, "tap") || first->result != FOOTSTEP_DONE ||
-        change_is_real(first->before, second->after))
+    if (first->result != FOOTSTEP_DONE || change_is_real(first->before, second->after))
         return false;
+    if (!route_step_is(first, "tap"))
+        return first->is_unmet;
     bool flips_twice = second->element && second->element->id == first->element->id &&
                        (first->element->state & (ELEMENT_CHECKED | ELEMENT_UNCHECKED));
     const char *name = target_parts(arena, first->element->label)[0];
     bool is_asked_for = is_last || (name && mention_in_any_case(goal, name));
     return first->is_unmet || (!is_asked_for && (flips_twice || goes_back(second, first->before)));
+}
+
+static bool is_typed_over(const Footstep *first, const Footstep *second)
+{
+    return route_step_is(first, "type_text") && route_step_is(second, "type_text") &&
+           !route_step_submits(first) && first->element->id == second->element->id &&
+           first->before->count == second->before->count &&
+           g_strcmp0(first->element->label, second->element->label) == 0 &&
+           g_strcmp0(second->element->value, document_text(first->arguments, "text")) == 0;
 }
 
 static const Footstep *top_of(const GPtrArray *route)
@@ -84,13 +116,34 @@ static void extend(GPtrArray *route, const Footstep *step, const char *goal, boo
     bool finds_own_way = step->element ? !is_vertical_scroll(step) : goes_back(step, step->after);
     while (finds_own_way && top_of(route) && is_vertical_scroll(top_of(route)))
         g_ptr_array_remove_index(route, route->len - 1);
+    if (top_of(route) && is_typed_over(top_of(route), step))
+        g_ptr_array_remove_index(route, route->len - 1);
     if (top_of(route) && is_detour(top_of(route), step, goal, is_last))
         g_ptr_array_remove_index(route, route->len - 1);
     else
         g_ptr_array_add(route, (void *)step);
 }
 
-/* Such a text is data, which will be different the next time. */
+static bool has_new_number(const char *text, const char *goal)
+{
+    g_auto(GStrv) numbers = g_regex_split_simple("[^0-9]", text, 0, 0);
+    for (char **number = numbers; *number; number++) {
+        if (!strstr(goal, *number + strspn(*number, "0")))
+            return true;
+    }
+    return false;
+}
+
+static bool shows_a_number(const Screen *screen)
+{
+    for (int i = 0; i < screen->count; i++) {
+        if (screen->elements[i].label && strpbrk(screen->elements[i].label, G_CSET_DIGITS))
+            return true;
+    }
+    return false;
+}
+
+/* Such a text is data, or was worked out from data, which will be different the next time. */
 static bool copies_from_screen(const Trail *trail, guint index, const char *goal)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -98,7 +151,8 @@ static bool copies_from_screen(const Trail *trail, guint index, const char *goal
     const char *text = text_trim(arena, document_text(step->arguments, "text"));
     for (guint i = 0; text && !mention_in_any_case(goal, text) && i <= index; i++) {
         const Footstep *earlier = trail->steps->pdata[i];
-        if (sign_is_shown(earlier->before, text) || route_step_is(earlier, TOOL_REMEMBER))
+        if (sign_is_shown(earlier->before, text) || route_step_is(earlier, TOOL_REMEMBER) ||
+            (shows_a_number(earlier->before) && has_new_number(text, goal)))
             return true;
     }
     return false;
@@ -115,6 +169,29 @@ static bool check_step(const Trail *trail, guint index, const char *goal, GError
            REFUSE(error, "it typed something that it had read, which may differ the next time");
 }
 
+static bool uses_word(Arena *arena, const GPtrArray *route, const char *word)
+{
+    for (guint i = 0; i < route->len; i++) {
+        const Footstep *step = route->pdata[i];
+        if ((step->element && mention_in_any_case(step->element->label, word)) ||
+            mention_in_any_case(route_step_input(arena, step), word))
+            return true;
+    }
+    return false;
+}
+
+/* "The newest" is another one tomorrow, unless the app has a control that says so. */
+static bool check_goal(Arena *arena, const GPtrArray *route, const char *goal, GError **error)
+{
+    g_auto(GStrv) pieces = g_regex_split_simple(judged_words, goal, G_REGEX_CASELESS, 0);
+    for (guint i = 1; route->len > 0 && i < g_strv_length(pieces); i += 2) {
+        if (!uses_word(arena, route, pieces[i]))
+            return REFUSE(error, "the model had to judge \"%s\", which may differ the next time",
+                          pieces[i]);
+    }
+    return true;
+}
+
 GPtrArray *route_find(Arena *arena, const Trail *trail, const char *goal, GError **error)
 {
     const GPtrArray *steps = trail->steps;
@@ -128,11 +205,12 @@ GPtrArray *route_find(Arena *arena, const Trail *trail, const char *goal, GError
     GPtrArray *route = arena_list(arena);
     for (guint i = 0; i < steps->len; i++) {
         const Footstep *step = steps->pdata[i];
-        if (!is_needed(step, step == last))
+        const Footstep *end = steps->pdata[wait_out(steps, i)];
+        if (!is_needed(step, end->after, end == last))
             continue;
         if (!check_step(trail, i, goal, error))
             return NULL;
-        extend(route, step, goal, step == last);
+        extend(route, step, goal, end == last);
     }
-    return route;
+    return check_goal(arena, route, goal, error) ? route : NULL;
 }

@@ -19,13 +19,20 @@ char **target_parts(Arena *arena, const char *label)
                        (GDestroyNotify)g_strfreev);
 }
 
+/* Apps curl the apostrophe that people type straight. */
+static char *plain(const char *text, bool in_any_case)
+{
+    g_autofree char *folded = in_any_case ? g_utf8_casefold(text, -1) : NULL;
+    GString *straight = g_string_new(folded ? folded : text);
+    g_string_replace(straight, "’", "'", 0);
+    return g_string_free(straight, FALSE);
+}
+
 static bool is_same(const char *a, const char *b, bool in_any_case)
 {
-    if (!in_any_case)
-        return g_str_equal(a, b);
-    g_autofree char *folded_a = g_utf8_casefold(a, -1);
-    g_autofree char *folded_b = g_utf8_casefold(b, -1);
-    return g_str_equal(folded_a, folded_b);
+    g_autofree char *plain_a = plain(a, in_any_case);
+    g_autofree char *plain_b = plain(b, in_any_case);
+    return g_str_equal(plain_a, plain_b);
 }
 
 static bool label_fits(char **wanted, const char *label, bool in_any_case)
@@ -42,12 +49,23 @@ static bool label_fits(char **wanted, const char *label, bool in_any_case)
     return true;
 }
 
+static bool is_beside(const Wanted *wanted, const Screen *screen, const ScreenElement *element)
+{
+    Neighbour neighbour = neighbour_of(screen, element);
+    for (int distance = 1; !label_fits(wanted->beside, neighbour.label, wanted->in_any_case);
+         distance++) {
+        neighbour = neighbour_leading(screen, element, distance);
+        if (neighbour.nearness != NEIGHBOUR_IN_LINE)
+            return false;
+    }
+    return true;
+}
+
 static bool fits(const Wanted *wanted, const Screen *screen, const ScreenElement *element)
 {
     return (!*wanted->role || g_str_equal(wanted->role, element->role)) &&
            (!wanted->label || label_fits(wanted->label, element->label, wanted->in_any_case)) &&
-           (!wanted->beside ||
-            label_fits(wanted->beside, neighbour_of(screen, element).label, wanted->in_any_case));
+           (!wanted->beside || is_beside(wanted, screen, element));
 }
 
 /* With no role given, a control is meant rather than the text that repeats its name. */

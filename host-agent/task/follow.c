@@ -7,6 +7,8 @@
 #include "skills/offer.h"
 #include "skills/page.h"
 
+#include <string.h>
+
 enum { LONGEST_QUOTE = 400 };
 
 static const char out_of_scope[] = "the screen is outside the task's apps and sites";
@@ -34,10 +36,24 @@ Pb__SkillUse *follow_name_choice(const Run *run, const Step *step)
                : NULL;
 }
 
+/* A skill's own secret goes where the skill puts it, and not into a field of the model's choice. */
+static bool check_values(const json_t *values, const char *goal, GError **error)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach((json_t *)values, name, value)
+    {
+        if (strstr(json_string_value(value), "{{") && !strstr(goal, json_string_value(value)))
+            return FAULT(error, FAULT_INVALID_ARGUMENT, "%s must be a value from the goal", name);
+    }
+    return true;
+}
+
 bool follow_choice(Run *run, const Step *step, GError **error)
 {
     OfferChoice choice;
-    if (!offer_read_choice(&choice, run->arena, run->offers, step->arguments, error))
+    if (!offer_read_choice(&choice, run->arena, run->offers, step->arguments, error) ||
+        !check_values(choice.values, run->task->goal, error))
         return false;
     follow_start(run, choice.skill, choice.values);
     run->following.is_picked = true;

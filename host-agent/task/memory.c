@@ -6,6 +6,7 @@
 #include "skill/wording.h"
 #include "skills/flow.h"
 #include "skills/learn.h"
+#include "skills/mention.h"
 #include "skills/offer.h"
 #include "skills/page.h"
 #include "task/follow.h"
@@ -96,6 +97,26 @@ void memory_recall(Run *run)
         choose(run, skills->own ? skills->own : search(run));
 }
 
+/* The skill stopped early, and the model found nothing left to do: the trash was empty. That is no
+ * failure, and half of a skill is no repair. */
+static bool was_not_needed(const Run *run)
+{
+    const Replay *replay = &run->following.replay;
+    if (!run->following.doubt || replay->next == replay->skill->n_steps)
+        return false;
+    for (guint i = run->world->events->len; i-- > 0;) {
+        const WorldEvent *event = run->world->events->pdata[i];
+        if (event->skill)
+            return event->skill->step < replay->skill->n_steps ||
+                   !g_str_equal(event->action, replay->skill->steps[replay->next]->tool_name);
+        if (event->result && event->result->success &&
+            !mention_is_listed("|" TOOL_FINISH "|" TOOL_REMEMBER "|" TOOL_WAIT "|scroll|",
+                               event->action))
+            return false;
+    }
+    return true;
+}
+
 /* A stop signal does not cut these short: the task is over, and they take a moment. */
 
 static void count_replay(const Run *run)
@@ -149,9 +170,11 @@ void memory_keep(Run *run, const Pb__TaskFinished *ending)
     const Task *task = run->task;
     const Following *following = &run->following;
     bool has_replayed = following->replay.skill && !following->is_picked;
+    bool has_succeeded = ending->status == PB__TASK_STATUS__TASK_STATUS_SUCCEEDED;
+    if (has_succeeded && was_not_needed(run))
+        return;
     count_replay(run);
-    if (!run->trail || ending->status != PB__TASK_STATUS__TASK_STATUS_SUCCEEDED ||
-        (has_replayed && !following->doubt))
+    if (!run->trail || !has_succeeded || (has_replayed && !following->doubt))
         return;
 
     const Lesson lesson = {
@@ -159,6 +182,7 @@ void memory_keep(Run *run, const Pb__TaskFinished *ending)
         .trail = run->trail,
         .start = task->app ? without_secrets(run, task->app) : NULL,
         .answer = ending->answer,
+        .summary = ending->summary,
         .repairs = has_replayed && !following->is_blameless ? following->replay.skill : NULL,
         .picks_are_fixed = following->lacks_item,
     };

@@ -9,7 +9,8 @@ static const char joiners[] =
     " & + - / > | -> after afterward afterwards again all also and before both but each either "
     "every "
     "everything except finally if instead later never next no nor not nothing once only or "
-    "otherwise plus so than then thrice times too twice unless until when whenever while without "
+    "otherwise please plus so than then thrice times too twice unless until when whenever while "
+    "without "
     " dann danach und et puis ensuite y luego después e poi depois en daarna и потом затем ";
 
 /* A thing's name may start with one of these ("call mom"), but one further on starts an order. */
@@ -17,6 +18,14 @@ static const char verbs[] =
     " add buy call cancel change check choose clear click close complete delete disable enable "
     "enter erase go make mark move open pay press put remove rename save select send set share "
     "submit switch tap turn type uncheck ";
+
+/* What starts with one of these in lower case is described, and not given: "my location". */
+static const char pointers[] = " a an another any anything her him his it my our some something "
+                               "that the their them these this those today's tomorrow's your ";
+
+/* At a goal's end, these may say where or how: "milk to the other list". */
+static const char prepositions[] =
+    " as at by for from in into off on onto out to under using via with ";
 
 /* Scripts without spaces: their "and", "then" and "after". */
 static const char *const unspaced_joiners[] = {
@@ -99,6 +108,17 @@ bool phrase_is_one_thing(Phrase phrase)
         bool is_alone = i == 0 && !words[1];
         if (i == MOST_WORDS || (!is_alone && is_listed(joiners, words[i])) ||
             (i > 0 && is_listed(verbs, words[i])))
+            return false;
+    }
+    return true;
+}
+
+bool phrase_is_literal(Phrase phrase, bool ends_goal)
+{
+    g_autofree char *text = g_strndup(phrase.text, phrase.size);
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    for (int i = 0; words[i]; i++) {
+        if (i == 0 ? is_listed(pointers, words[i]) : ends_goal && is_listed(prepositions, words[i]))
             return false;
     }
     return true;

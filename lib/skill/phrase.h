@@ -24,3 +24,6 @@ const char *phrase_find_quote(const char *text, gunichar quote);
 /* False if the phrase could hold a condition or a further instruction. A wrong false costs one
  * model call, and a wrong true does the wrong thing, so it leans to false. */
 bool phrase_is_one_thing(Phrase phrase);
+
+/* False if it may describe a thing, or say where one goes, and so is not a text to type. */
+bool phrase_is_literal(Phrase phrase, bool ends_goal);

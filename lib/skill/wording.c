@@ -80,7 +80,8 @@ static size_t secret_length(const char *text)
 
 typedef struct {
     Arena *arena;
-    json_t *values; /* of the reading being tried; NULL until a parameter is met */
+    json_t *values;   /* of the reading being tried; NULL until a parameter is met */
+    int vague_values; /* in that reading, which then counts as one but is never taken */
     json_t *found;
     int readings;
     int tries_left;
@@ -129,8 +130,12 @@ static void match_parameter(Match *match, const char *wording, const char *goal,
         bool may_end = is_at_end(after)
                            ? is_at_end(end)
                            : name_length(after) || (*end && take(&(const char *){end}) == next);
-        if (may_end && match->tries_left-- > 0 && phrase_is_one_thing(value))
+        if (may_end && match->tries_left-- > 0 && phrase_is_one_thing(value)) {
+            bool is_vague = !phrase_is_literal(value, is_at_end(after));
+            match->vague_values += is_vague;
             try_value(match, wording, value, end);
+            match->vague_values -= is_vague;
+        }
     }
 }
 
@@ -150,7 +155,7 @@ static void match_from(Match *match, const char *wording, const char *goal)
         if (last != take(&goal))
             return;
     }
-    if (is_at_end(goal) && match->readings++ == 0)
+    if (is_at_end(goal) && match->readings++ == 0 && match->vague_values == 0)
         match->found =
             document_adopt(match->arena, match->values ? json_copy(match->values) : json_object());
 }

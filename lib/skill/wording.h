@@ -16,7 +16,8 @@ const char *wording_fill(Arena *arena, const char *template, const json_t *value
  * a final full stop do not count outside the values.
  *
  * NULL if there are none, if there is more than one way to read them, or if an unquoted value could
- * hold a further instruction. It is quick to say no, so it suits a scan over all skills. */
+ * be a description or hold a further instruction. It is quick to say no, so it suits a scan over
+ * all skills. */
 json_t *wording_match(Arena *arena, const char *wording, const char *goal);
 
 /* The wording without what wording_match ignores, and without its parameters' names. */

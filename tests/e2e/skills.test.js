@@ -152,6 +152,16 @@ test("a similar goal never replays by itself, and the model may pick the skill w
   assert.ok(!host.model.requests[1].tools.use_skill);
 });
 
+test("the model cannot give a skill a secret that the goal does not name", async (t) => {
+  const host = await taughtHost(t, "Open About to see the version");
+  const [{ skill_id }] = await host.skills();
+  host.script = inTurn(
+    act("use_skill", { skill: skill_id, parameters: { item: "{{secret:PIN}}" } }),
+    finish({ success: false }),
+  );
+  assertExit(await host.run("See the version"), 1, /item must be a value from the goal/);
+});
+
 test("on a doubt the model takes over, and its repair is a new version, trusted after a clean replay", async (t) => {
   const host = await taughtHost(t);
   host.app.pages.Display = ["Rotate", "Night light"];
@@ -191,6 +201,17 @@ test("a step whose signs do not show is not repeated, and a skill that keeps fai
   assert.equal((await host.skills())[0].state, "set_aside");
   assertExit(await host.run(DARK), 1);
   assert.deepEqual(host.app.taps, []);
+});
+
+test("a replay that the model finds no need to finish is neither a failure nor a shorter skill", async (t) => {
+  const host = await taughtHost(t);
+  host.app.pages.Display = ["Rotate"];
+  host.script = () => finish({ previous_outcome: "met" });
+  assert.equal(calls(await host.run(DARK)), 1);
+  assert.deepEqual(
+    (await host.skills()).map((each) => [each.version, each.failed_replays]),
+    [[1, 0]],
+  );
 });
 
 test("a start on another page is not held against the skill, and becomes a skill of its own", async (t) => {

@@ -1,38 +1,9 @@
-#include "sketch.h"
+#include "lessons.h"
 #include "skills/file.h"
-#include "skills/learn.h"
 
 #define SETTINGS "Settings\nrow:Network | On\nrow:Display | Bright"
 #define DISPLAY(state) "Display\nbutton:Back\nswitch:Dark theme+" state "\nswitch:Rotate+off"
 #define TODOS "Todos\nfield:New"
-
-static Footstep *walk(Trail *trail, const char *tool, const char *arguments, const char *after)
-{
-    Arena *arena = trail->arena;
-    trail_add(trail, &(Footstep){.tool = tool, .arguments = check_json(arena, arguments)},
-              trail->last, after ? sketch(arena, after) : trail->last);
-    return trail->steps->pdata[trail->steps->len - 1];
-}
-
-static Footstep *tap(Trail *trail, int element, const char *after)
-{
-    return walk(trail, "tap", arena_printf(trail->arena, "{'element': %d}", element), after);
-}
-
-static Trail *start(Arena *arena, const char *screen)
-{
-    return trail_new(arena, sketch(arena, screen));
-}
-
-#define LEARN(...) learn_skill(arena, &(Lesson){.trail = trail, __VA_ARGS__}, error)
-
-static const json_t *part(Arena *arena, const Skill *skill, int step, const char *key)
-{
-    assert_non_null(skill);
-    const json_t *file = skill_file_to_json(arena, skill);
-    return json_object_get(
-        step ? json_array_get(json_object_get(file, "steps"), (size_t)step - 1) : file, key);
-}
 
 TEST(p4_p5_arguments_purpose_and_expected_outcome_reach_the_flow_and_the_embedding_text)
 {
@@ -52,7 +23,8 @@ TEST(p4_p5_arguments_purpose_and_expected_outcome_reach_the_flow_and_the_embeddi
     assert_null(skill->steps[1]->purpose);
     assert_text(skill_embedding_text(arena, skill),
                 "Add milk as done\nEnter milk\nThe list has a new row");
-    assert_json(part(arena, skill, 1, "signs"), "[{'shows': '{{new}}'}, {'changed': true}]");
+    assert_json(part(arena, skill, 1, "signs"),
+                "[{'shows': '{{new}}'}, {'value': ''}, {'changed': true}]");
     assert_json(part(arena, skill, 2, "target"), "{'role': 'checkbox', 'label': '{{new}}'}");
     assert_json(part(arena, skill, 2, "signs"), "[{'state': 'on'}]");
 }
@@ -204,15 +176,15 @@ TEST(an_answer_is_kept_as_its_place_and_never_as_its_value)
 {
     Trail *trail = start(arena, SETTINGS);
     tap(trail, 2, "About\nrow:Version | 14\ntext:Level;text:80%\ntext:3 items left");
-    assert_json(part(arena, LEARN(.goal = "Go", .answer = "14"), 0, "answer"),
+    assert_json(part(arena, LEARN(.goal = "Get the version", .answer = "14"), 0, "answer"),
                 "'Version | {{answer}}'");
-    assert_json(part(arena, LEARN(.goal = "Go", .answer = "80%"), 0, "answer"),
+    assert_json(part(arena, LEARN(.goal = "Get the level", .answer = "80%"), 0, "answer"),
                 "'Level | {{answer}}'");
-    assert_json(part(arena, LEARN(.goal = "Go", .answer = "3"), 0, "answer"),
+    assert_json(part(arena, LEARN(.goal = "Count the items", .answer = "3"), 0, "answer"),
                 "'{{answer}} items left'");
     assert_json(part(arena, LEARN(.goal = "Go", .answer = "It is new"), 0, "answer"), "'model'");
     assert_json(part(arena, LEARN(.goal = "Which version is it"), 0, "answer"), "'model'");
-    assert_null(part(arena, LEARN(.goal = "Mark all as read"), 0, "answer"));
+    assert_null(part(arena, LEARN(.goal = "Mark it as read"), 0, "answer"));
 }
 
 int main(void)

@@ -49,6 +49,8 @@ TEST(a_value_is_no_pattern)
     Replay *replay = begin(arena, "steps: {tool: tap, target: '{{item}}'}", "*");
     assert_next("P\nbutton:7", "the screen has no element \"*\"");
     assert_next("P\nbutton:7;button:*", "tap {'element':2}");
+    replay = begin(arena, "steps: {tool: tap, target: '{{item}}'}", "Don't");
+    assert_next("P\nbutton:Don’t", "tap {'element':1}");
 }
 
 TEST(a_step_is_done_only_on_its_own_page_and_under_its_own_question)

@@ -53,6 +53,18 @@ TEST(a_parameter_never_swallows_a_further_instruction)
     assert_reads(ADD, "Add call Ana to the list", "{'item': 'call Ana'}");
 }
 
+TEST(a_value_that_describes_a_thing_or_says_where_it_goes_is_not_typed)
+{
+    assert_differs("Send {{text}} to Ana", "Send my location to Ana");
+    assert_differs("Send {{text}} to Ana", "Send a photo to Ana");
+    assert_differs(ADD, "Add it to the list");
+    assert_differs(ADD, "Add today's date to the list");
+    assert_differs("Add {{item}}", "Add milk to the other list");
+    assert_differs("Add {{item}}", "Add milk please");
+    assert_reads(ADD, "Add The Matrix to the list", "{'item': 'The Matrix'}");
+    assert_reads(ADD, "Add gift for Ana to the list", "{'item': 'gift for Ana'}");
+}
+
 TEST(quotes_make_any_text_one_value)
 {
     assert_reads(ADD, "Add \"mac and cheese\" to the list", "{'item': 'mac and cheese'}");
@@ -89,6 +101,7 @@ int main(void)
         cmocka_unit_test(case_spacing_and_a_full_stop_do_not_count_but_a_value_keeps_its_own),
         cmocka_unit_test(a_goal_that_is_only_similar_does_not_match),
         cmocka_unit_test(a_parameter_never_swallows_a_further_instruction),
+        cmocka_unit_test(a_value_that_describes_a_thing_or_says_where_it_goes_is_not_typed),
         cmocka_unit_test(quotes_make_any_text_one_value),
         cmocka_unit_test(a_goal_that_can_be_read_in_two_ways_does_not_match),
         cmocka_unit_test(a_name_that_repeats_has_one_value),
