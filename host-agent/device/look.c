@@ -17,6 +17,7 @@ enum {
 /* One read of the screen, in an arena of its own. */
 typedef struct {
     Arena *arena;
+    const char *source;
     Screen *screen;
     bool blocked;
     guint32 milliseconds;
@@ -73,8 +74,9 @@ static void name_ios_app(Look *look, Device *device)
     look->screen->app = look->screen->place = document_text(info, "bundleId");
 }
 
-/* A driver may answer with an empty or cut-off source while the screen is in transition. */
-static bool look_once(Look *look, Device *device, GError **error)
+/* A driver may answer with an empty or cut-off source while the screen is in transition. If the
+ * source is that of `earlier`, which may be NULL, its screen is taken over and not parsed again. */
+static bool look_once(Look *look, Device *device, Look *earlier, GError **error)
 {
     Retry retry = {.first_ms = 100, .longest_ms = 1000, .limit = 3};
     for (;;) {
@@ -84,6 +86,14 @@ static bool look_once(Look *look, Device *device, GError **error)
         gint64 start = g_get_monotonic_time();
         const char *source = read_source(look, device, &cause);
         look->milliseconds = deadline_elapsed_ms(start);
+        look->source = source;
+        if (source && earlier && g_strcmp0(source, earlier->source) == 0) {
+            arena_free(look->arena);
+            look->arena = g_steal_pointer(&earlier->arena);
+            look->source = earlier->source;
+            look->screen = earlier->screen;
+            return true;
+        }
         if (source)
             look->screen =
                 screen_parse(look->arena, source, strlen(source), device->settings.secrets, &cause);
@@ -113,7 +123,7 @@ static void keep(Device *device, Arena *step, Look *look)
 bool device_glance(Device *device, Arena *step, GError **error)
 {
     g_auto(Look) look = {0};
-    if (!look_once(&look, device, error))
+    if (!look_once(&look, device, NULL, error))
         return false;
     keep(device, step, &look);
     return true;
@@ -143,7 +153,7 @@ static bool settle(Device *device, Arena *step, gint64 quiet_ms, gint64 busy_ms,
         gint64 now_ms = deadline_elapsed_ms(start);
         g_auto(Look) earlier = latest;
         latest = (Look){0};
-        if (!look_once(&latest, device, error))
+        if (!look_once(&latest, device, &earlier, error))
             return false;
         bool repeats = earlier.screen && screen_equal(earlier.screen, latest.screen);
         if (!repeats)
