@@ -51,17 +51,17 @@ static const char *set_aside(Arena *arena, const char *folder, GError **error)
 
 static bool copy_task(Sql *sql, void *task_id, GError **error)
 {
-    const char *const copies[] = {
-        "INSERT INTO main.task (" TASK_COLUMNS ") SELECT " TASK_COLUMNS
-        " FROM old.task WHERE task_id = $1",
-        "INSERT INTO main.event SELECT * FROM old.event WHERE task_id = $1",
-        "INSERT INTO main.outbox SELECT * FROM old.outbox"
-        " WHERE event_id IN (SELECT id FROM main.event WHERE task_id = $1)",
-    };
-    bool copied = true;
-    for (size_t i = 0; copied && i < G_N_ELEMENTS(copies); i++)
-        copied = sql_execute(sql, copies[i], (SqlParams){task_id, 1}, error);
-    return copied;
+    const SqlParams params = {task_id, 1};
+    return sql_execute(sql,
+                       "INSERT INTO main.task (" TASK_COLUMNS ")"
+                       " SELECT " TASK_COLUMNS " FROM old.task WHERE task_id = $1",
+                       params, error) &&
+           sql_execute(sql, "INSERT INTO main.event SELECT * FROM old.event WHERE task_id = $1",
+                       params, error) &&
+           sql_execute(sql,
+                       "INSERT INTO main.outbox SELECT * FROM old.outbox"
+                       " WHERE event_id IN (SELECT id FROM main.event WHERE task_id = $1)",
+                       params, error);
 }
 
 /* Copies each task whole or not at all, so that none is resumed with a step missing. */
