@@ -7,7 +7,9 @@
 #include <curl/curl.h>
 #include <string.h>
 
-enum { CONNECT_TIMEOUT_MS = 5000 };
+/* This covers the name's lookup too, and the resolver gives a silent name server 5 seconds before
+ * it asks the next. */
+enum { CONNECT_TIMEOUT_MS = 10000 };
 
 struct HttpClient {
     CURLM *multi; /* owns the connections, and lets a wait look for cancellation */

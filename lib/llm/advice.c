@@ -6,6 +6,8 @@ static const struct {
     const char *advice;
 } rows[] = {
     {"^timed out", "raise AI_PLANNER_TIMEOUT_SECONDS if it needs longer"},
+    {"^(?!HTTP).*certificate",
+     "check $URL, and that the system trusts the authority of its certificate"},
     {"^(?!HTTP)", "check that its server is running and that $URL is right"},
     {"^HTTP 40[13]", "check $KEY"},
     {"^HTTP 402|quota|spend|credit|billing", "check the billing and limits of the key's account"},

@@ -1,4 +1,6 @@
 /* One decision from end to end: misses, retries, deadlines, connections and credentials. */
+#include "llm/advice.h"
+#include "llm/openai.h"
 #include "llm/scripted_model.h"
 
 #define AT_ONCE .headers = SCRIPTED_HEADERS("Retry-After: 0")
@@ -246,6 +248,14 @@ TEST(a_placeholder_key_does_not_censor_the_model)
     assert_text(response->purpose, "Open the cart");
 }
 
+TEST(a_refused_certificate_is_not_taken_for_a_server_that_is_down)
+{
+    const char *from_libcurl = "SSL peer certificate or SSH remote key was not OK";
+    assert_text(
+        llm_advise(arena, &llm_openai, from_libcurl),
+        "check OPENAI_BASE_URL, and that the system trusts the authority of its certificate");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -267,6 +277,7 @@ int main(void)
         cmocka_unit_test(the_credentials_of_a_url_are_sent_but_never_shown),
         cmocka_unit_test(a_key_in_an_answer_is_removed_and_a_call_that_holds_one_is_not_run),
         cmocka_unit_test(a_placeholder_key_does_not_censor_the_model),
+        cmocka_unit_test(a_refused_certificate_is_not_taken_for_a_server_that_is_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
