@@ -61,20 +61,21 @@ static bool flatten(json_t *flat, json_t *root, GError **error)
                  "platformName is missing; it is a text such as \"Android\" or \"iOS\"");
 }
 
-/* The holder of newCommandTimeout, and its name there. */
-static json_t *find_timeout(json_t *capabilities, const char **name)
+/* Where Appium reads a capability of its own, which is named with its prefix: in appium:options,
+ * with or without that prefix, or else at the top. Returns the holder, and sets the name there. */
+static json_t *find_holder(const json_t *capabilities, const char **name)
 {
     json_t *options = json_object_get(capabilities, PREFIX "options");
-    bool is_nested = json_object_get(options, "newCommandTimeout") != NULL;
-    *name = is_nested ? "newCommandTimeout" : PREFIX "newCommandTimeout";
-    return is_nested ? options : capabilities;
+    if (json_object_get(options, *name + strlen(PREFIX)))
+        *name += strlen(PREFIX);
+    return json_object_get(options, *name) ? options : (json_t *)capabilities;
 }
 
 /* Appium takes a number in quotes too. */
 static bool read_timeout(json_t *capabilities, GError **error)
 {
-    const char *name = NULL;
-    json_t *holder = find_timeout(capabilities, &name);
+    const char *name = PREFIX "newCommandTimeout";
+    json_t *holder = find_holder(capabilities, &name);
     const json_t *given = json_object_get(holder, name);
     gint64 seconds = 0;
     if (json_is_string(given) &&
@@ -84,10 +85,23 @@ static bool read_timeout(json_t *capabilities, GError **error)
            FAULT(error, FAULT_INVALID_ARGUMENT, "%s must be a number of seconds", name);
 }
 
+/* XCUITest takes a touch in points of the screen even in a browser, where a page gives its own
+ * pixels. Each tap would land on something else. */
+static bool check_touches(const json_t *capabilities, GError **error)
+{
+    return !capabilities_ask_for_browser(capabilities) ||
+           !capabilities_say(capabilities, "automationName", "XCUITest") ||
+           FAULT(error, FAULT_INVALID_ARGUMENT,
+                 "XCUITest would misplace taps in a browser; drive Safari as an app, with "
+                 "\"appium:bundleId\": \"com.apple.mobilesafari\" in place of browserName");
+}
+
 json_t *capabilities_flatten(Arena *arena, json_t *given, GError **error)
 {
     json_t *flat = document_adopt(arena, json_object());
-    return flatten(flat, given, error) && read_timeout(flat, error) ? flat : NULL;
+    bool is_sound =
+        flatten(flat, given, error) && read_timeout(flat, error) && check_touches(flat, error);
+    return is_sound ? flat : NULL;
 }
 
 json_t *capabilities_read(Arena *arena, const char *path, GError **error)
@@ -103,17 +117,33 @@ json_t *capabilities_read(Arena *arena, const char *path, GError **error)
 const char *capabilities_text(const json_t *capabilities, const char *name)
 {
     g_autofree char *prefixed = g_strconcat(PREFIX, name, NULL);
+    const char *key = prefixed;
+    const json_t *holder = find_holder(capabilities, &key);
     const char *text = document_text(capabilities, name);
     if (!text)
-        text = document_text(capabilities, prefixed);
+        text = document_text(holder, key);
     return text && *text ? text : NULL;
+}
+
+bool capabilities_say(const json_t *capabilities, const char *name, const char *value)
+{
+    const char *text = capabilities_text(capabilities, name);
+    return text && g_ascii_strcasecmp(text, value) == 0;
+}
+
+bool capabilities_ask_for_browser(const json_t *capabilities)
+{
+    return capabilities_text(capabilities, "browserName") ||
+           capabilities_say(capabilities, "automationName", "Chromium") ||
+           capabilities_say(capabilities, "automationName", "Gecko") ||
+           capabilities_say(capabilities, "automationName", "Safari");
 }
 
 /* Zero means that the session never expires. */
 static void extend_timeout(json_t *capabilities, gint64 seconds)
 {
-    const char *name = NULL;
-    json_t *holder = find_timeout(capabilities, &name);
+    const char *name = PREFIX "newCommandTimeout";
+    json_t *holder = find_holder(capabilities, &name);
     const json_t *given = json_object_get(holder, name);
     bool is_enough = json_is_number(given) &&
                      (json_number_value(given) == 0 || json_number_value(given) >= (double)seconds);
@@ -125,8 +155,7 @@ json_t *capabilities_request(Arena *arena, const json_t *capabilities, gint64 id
 {
     json_t *wanted = capabilities ? json_deep_copy(capabilities) : json_object();
     extend_timeout(wanted, idle_seconds);
-    if (capabilities_text(wanted, "browserName") &&
-        !json_object_get(wanted, "unhandledPromptBehavior"))
+    if (capabilities_ask_for_browser(wanted) && !json_object_get(wanted, "unhandledPromptBehavior"))
         json_object_set_new(wanted, "unhandledPromptBehavior", json_string("ignore"));
     return document_adopt(
         arena, json_pack("{s{sos[{}]}}", "capabilities", "alwaysMatch", wanted, "firstMatch"));

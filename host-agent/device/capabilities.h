@@ -3,6 +3,8 @@
 
 #include "base/document.h"
 
+#include <stdbool.h>
+
 /* Reads a JSON file that holds a flat object of capabilities, or a new-session request with
  * `alwaysMatch` and at most one `firstMatch`. Names that lack a prefix get "appium:". Fails with
  * INVALID_ARGUMENT, naming the file and, where it can, the line. */
@@ -15,5 +17,11 @@ json_t *capabilities_flatten(Arena *arena, json_t *given, GError **error);
  * browser will leave dialogs open. `capabilities` may be NULL. */
 json_t *capabilities_request(Arena *arena, const json_t *capabilities, gint64 idle_seconds);
 
-/* The text of a capability, with or without its prefix; NULL if it is absent or empty. */
+/* The text of a capability, with or without its prefix, at the top or in appium:options; NULL if it
+ * is absent or empty. */
 const char *capabilities_text(const json_t *capabilities, const char *name);
+
+/* Whether that text is `value`, in any case. */
+bool capabilities_say(const json_t *capabilities, const char *name, const char *value);
+
+bool capabilities_ask_for_browser(const json_t *capabilities);

@@ -46,21 +46,12 @@ const char *device_server_version(Arena *arena, const char *url, Deadline stop, 
     return version ? version : "of an unknown version";
 }
 
-static bool capability_is(const json_t *capabilities, const char *name, const char *value)
-{
-    const char *text = capabilities_text(capabilities, name);
-    return text && g_ascii_strcasecmp(text, value) == 0;
-}
-
 /* Between Android and iOS, the first page source has the last word. */
 ScreenKind device_guess_kind(const json_t *capabilities)
 {
-    if (capabilities_text(capabilities, "browserName") ||
-        capability_is(capabilities, "automationName", "Chromium") ||
-        capability_is(capabilities, "automationName", "Gecko") ||
-        capability_is(capabilities, "automationName", "Safari"))
+    if (capabilities_ask_for_browser(capabilities))
         return SCREEN_WEB;
-    return capability_is(capabilities, "platformName", "iOS") ? SCREEN_IOS : SCREEN_ANDROID;
+    return capabilities_say(capabilities, "platformName", "iOS") ? SCREEN_IOS : SCREEN_ANDROID;
 }
 
 bool device_may_visit(const DeviceSettings *settings, const char *url)

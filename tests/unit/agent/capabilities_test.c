@@ -32,6 +32,8 @@ TEST(a_bad_file_is_named_with_its_line_or_its_fault)
         {"{'platformName': 'a', 'udid': 'u', 'appium:udid': 'v'}", "appium:udid is given twice"},
         {"{'platformName': 'a', 'newCommandTimeout': 'n/a'}", "must be a number of seconds"},
         {"{'firstMatch': [{}, {}]}", "at most one device"},
+        {"{'platformName': 'iOS', 'automationName': 'xcuitest', 'browserName': 'Safari'}",
+         "drive Safari as an app"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_fault(read_file(arena, cases[i][0], error), FAULT_INVALID_ARGUMENT, cases[i][1]);
@@ -64,9 +66,28 @@ TEST(the_session_is_asked_to_outlast_the_models_thinking)
                 "{'appium:newCommandTimeout': 0}");
     assert_json(requested(arena, "{'appium:options': {'newCommandTimeout': 2}}"),
                 "{'appium:options': {'newCommandTimeout': 300}}");
+    assert_json(requested(arena, "{'appium:options': {'appium:newCommandTimeout': 2}}"),
+                "{'appium:options': {'appium:newCommandTimeout': 300}}");
     assert_json(requested(arena, "{'browserName': 'chrome'}"),
                 "{'browserName': 'chrome', 'appium:newCommandTimeout': 300,"
                 " 'unhandledPromptBehavior': 'ignore'}");
+}
+
+TEST(a_capability_in_the_options_overrules_the_one_at_the_top)
+{
+    const char *shapes[] = {
+        "{'appium:udid': 'u', 'appium:options': {}}",
+        "{'appium:udid': 'top', 'appium:options': {'udid': 'u'}}",
+        "{'appium:options': {'appium:udid': 'u'}}",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++)
+        assert_text(capabilities_text(check_json(arena, shapes[i]), "udid"), "u");
+}
+
+TEST(a_browser_that_only_its_driver_names_leaves_dialogs_open)
+{
+    const json_t *wanted = requested(arena, "{'appium:options': {'automationName': 'Gecko'}}");
+    assert_text(document_text(wanted, "unhandledPromptBehavior"), "ignore");
 }
 
 int main(void)
@@ -77,6 +98,8 @@ int main(void)
         cmocka_unit_test(a_timeout_in_quotes_is_read_as_its_number),
         cmocka_unit_test(an_error_does_not_quote_the_file),
         cmocka_unit_test(the_session_is_asked_to_outlast_the_models_thinking),
+        cmocka_unit_test(a_capability_in_the_options_overrules_the_one_at_the_top),
+        cmocka_unit_test(a_browser_that_only_its_driver_names_leaves_dialogs_open),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
