@@ -36,9 +36,10 @@ GPtrArray *parts_rack(Arena *arena, const AgentSettings *settings, const Task *t
 }
 
 /* A model client, a host's own skills and the uplink may be shared. A connection may not. */
-bool parts_equip(Station *station, Arena *arena, const AgentSettings *settings,
-                 const RackDevice *device, GError **error)
+static bool equip(Bench *bench, Arena *arena, const AgentSettings *settings, GError **error)
 {
+    const RackDevice *device = bench->device;
+    Station *station = &bench->station;
     Task *task = &station->task;
     task->device.url = device->appium;
     task->device.capabilities = device->capabilities;
@@ -51,4 +52,18 @@ bool parts_equip(Station *station, Arena *arena, const AgentSettings *settings,
            (!station->cloud || (station->cloud = parts_cloud(arena, settings, error))) &&
            (!plans_in_cloud || (task->planner = parts_planner(arena, settings, error))) &&
            (!has_skills_in_cloud || parts_skills(&task->skills, arena, settings, error));
+}
+
+GPtrArray *parts_benches(Arena *arena, const AgentSettings *settings, const Station *shared,
+                         const GPtrArray *devices, GError **error)
+{
+    GPtrArray *benches = arena_list(arena);
+    for (guint i = 0; i < devices->len; i++) {
+        Bench *bench = ARENA_NEW(arena, Bench, 1);
+        *bench = (Bench){devices->pdata[i], *shared};
+        if (!equip(bench, arena, settings, error))
+            return NULL;
+        g_ptr_array_add(benches, bench);
+    }
+    return benches;
 }

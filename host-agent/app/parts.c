@@ -11,7 +11,7 @@
 /* For what a wait on the model takes beyond the model's own time limit. */
 enum { MARGIN_SECONDS = 30 };
 
-enum { DELIVERY_PATIENCE_MS = 3000, DAY_MS = 24 * 60 * 60 * 1000 };
+enum { DELIVERY_PATIENCE_MS = 3000 };
 
 Deadline parts_stop(Arena *arena)
 {
@@ -207,8 +207,8 @@ bool parts_connect(Station *station, Arena *arena, const AgentSettings *settings
 void parts_prune(Journal *journal, const AgentSettings *settings)
 {
     g_autoptr(GError) fault = NULL;
-    if (settings->retention_days > 0 &&
-        !journal_prune(journal, settings->retention_days * DAY_MS, &fault))
+    gint64 age_ms = settings->retention_days * G_TIME_SPAN_DAY / G_TIME_SPAN_MILLISECOND;
+    if (age_ms > 0 && !journal_prune(journal, age_ms, &fault))
         g_warning("cannot prune the journal: %s", fault->message);
 }
 

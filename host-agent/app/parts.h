@@ -3,8 +3,7 @@
 #pragma once
 
 #include "app/settings.h"
-#include "fleet/rack.h"
-#include "task/station.h"
+#include "fleet/bench.h"
 
 /* Call this first: threads must start after it. */
 Deadline parts_stop(Arena *arena);
@@ -32,9 +31,9 @@ bool parts_connect(Station *station, Arena *arena, const AgentSettings *settings
 GPtrArray *parts_rack(Arena *arena, const AgentSettings *settings, const Task *task,
                       GError **error);
 
-/* Points a copy of a station at `device`, and gives it its own of whatever threads cannot share. */
-bool parts_equip(Station *station, Arena *arena, const AgentSettings *settings,
-                 const RackDevice *device, GError **error);
+/* A Bench for each of `devices`, whose station is `shared` but for what threads cannot share. */
+GPtrArray *parts_benches(Arena *arena, const AgentSettings *settings, const Station *shared,
+                         const GPtrArray *devices, GError **error);
 
 /* The labels or tags that `flag` was given, with commas between. `list` may be NULL. */
 GPtrArray *parts_names(Arena *arena, const char *flag, const char *list, GError **error);

@@ -16,11 +16,11 @@ static Roster *make_roster(Arena *arena, const AgentSettings *settings)
 }
 
 static void serve(const AgentSettings *settings, const Station *shared, Roster *roster,
-                  const GPtrArray *equipped)
+                  const GPtrArray *benches)
 {
     g_autoptr(GPtrArray) workers = g_ptr_array_new_with_free_func((GDestroyNotify)worker_join);
-    for (guint i = 0; i < equipped->len; i++)
-        g_ptr_array_add(workers, worker_start(equipped->pdata[i]));
+    for (guint i = 0; i < benches->len; i++)
+        g_ptr_array_add(workers, worker_start(benches->pdata[i], roster));
 
     for (Deadline prune = {0}; deadline_check(shared->stop, NULL);) {
         roster_beat(roster, shared->cloud, shared->stop);
@@ -39,25 +39,16 @@ ExitCode command_serve(Arena *arena, const void *values, const char *operand G_G
     log_start_service(g_str_equal(settings->log_format, "json"));
     Station shared = {.stop = parts_stop(arena)};
     Roster *roster = make_roster(arena, settings);
-    const GPtrArray *devices = NULL;
+    const GPtrArray *devices = NULL, *benches = NULL;
     if (!parts_cloud(arena, settings, error) || !parts_task(&shared.task, arena, settings, error) ||
         !(shared.task.planner = parts_planner(arena, settings, error)) ||
         !parts_skills(&shared.task.skills, arena, settings, error) ||
         !(devices = parts_rack(arena, settings, &shared.task, error)) ||
-        !parts_connect(&shared, arena, settings, error))
+        !parts_connect(&shared, arena, settings, error) ||
+        !(benches = parts_benches(arena, settings, &shared, devices, error)))
         return cli_exit_code(*error);
 
-    GPtrArray *equipped = arena_list(arena);
-    for (guint i = 0; i < devices->len; i++) {
-        Station own = shared;
-        if (!parts_equip(&own, arena, settings, devices->pdata[i], error))
-            return cli_exit_code(*error);
-        WorkerParts *parts = ARENA_NEW(arena, WorkerParts, 1);
-        *parts =
-            (WorkerParts){devices->pdata[i], own.task, own.recorder, own.cloud, roster, own.stop};
-        g_ptr_array_add(equipped, parts);
-    }
-    serve(settings, &shared, roster, equipped);
+    serve(settings, &shared, roster, benches);
     parts_deliver(shared.recorder.uplink, shared.recorder.journal);
     return EXIT_DONE;
 }

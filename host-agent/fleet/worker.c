@@ -3,6 +3,7 @@
 #include "base/fault.h"
 #include "base/retry.h"
 #include "message/message.h"
+#include "skills/page.h"
 
 enum {
     CLAIM_WAIT_MS = 5000, /* between looks at an idle device's Appium */
@@ -10,7 +11,9 @@ enum {
 };
 
 struct Worker {
-    WorkerParts parts;
+    const RackDevice *device;
+    const Station *station;
+    Roster *roster;
     Arena *arena;
     Pb__Device *status;
     Retry faults; /* paces a device whose tasks keep ending in a fault of the host's own */
@@ -20,30 +23,25 @@ struct Worker {
 static void set_health(Worker *worker, const GError *fault)
 {
     Pb__Device *status = worker->status;
-    if (!deadline_check(worker->parts.stop, NULL))
+    if (!deadline_check(worker->station->stop, NULL))
         return;
     if (!fault && !status->healthy)
         g_message("%s is ready", status->name);
     status->healthy = !fault;
     status->problem = fault ? fault->message : NULL;
-    roster_put(worker->parts.roster, status);
+    roster_put(worker->roster, status);
     status->problem = NULL;
 }
 
 /* Only a session shows that the device and its app are there, and what it is. */
 static bool examine(Worker *worker, GError **error)
 {
-    static const Pb__Platform platforms[] = {
-        [SCREEN_ANDROID] = PB__PLATFORM__PLATFORM_ANDROID,
-        [SCREEN_IOS] = PB__PLATFORM__PLATFORM_IOS,
-        [SCREEN_WEB] = PB__PLATFORM__PLATFORM_WEB,
-    };
-    DeviceSettings settings = worker->parts.task.device;
+    DeviceSettings settings = worker->station->task.device;
     settings.settle_ms = 0; /* any screen will do */
     g_autoptr(Device) device =
-        device_open(&settings, worker->parts.device->app, worker->parts.stop, error);
+        device_open(&settings, worker->device->app, worker->station->stop, error);
     if (device)
-        worker->status->platform = platforms[device_screen(device)->kind];
+        worker->status->platform = page_platform(device_screen(device));
     return device != NULL;
 }
 
@@ -56,7 +54,8 @@ static void await_health(Worker *worker)
             g_warning("%s takes no tasks until it is well: %s", worker->status->name,
                       fault->message);
         set_health(worker, fault);
-    } while (!worker->status->healthy && retry_wait(&retry, worker->parts.stop, RETRY_BY_POLICY));
+    } while (!worker->status->healthy &&
+             retry_wait(&retry, worker->station->stop, RETRY_BY_POLICY));
 }
 
 /* Its reply may be lost after the commit, so it is repeated until the cloud has answered. */
@@ -71,7 +70,7 @@ static bool start(Deadline *expiry, Worker *worker, Arena *arena,
     for (;;) {
         g_autoptr(GError) cause = NULL;
         gint64 sent_at = g_get_monotonic_time();
-        const Pb__StartTaskResponse *response = CLOUD_CALL(worker->parts.cloud, arena, StartTask,
+        const Pb__StartTaskResponse *response = CLOUD_CALL(worker->station->cloud, arena, StartTask,
                                                            start_task, request, patience, &cause);
         if (response) {
             *expiry = (Deadline){.at = sent_at + (gint64)response->lease_ms * 1000};
@@ -91,7 +90,7 @@ static void report_failure(Worker *worker, Arena *arena, const char *task_id, co
     ending->summary = reason;
     GPtrArray *events = arena_list(arena);
     g_ptr_array_add(events, event_new(arena, &ending->base));
-    cloud_report(worker->parts.cloud, arena, events, deadline_within(DEADLINE_NEVER, CALL_MS),
+    cloud_report(worker->station->cloud, arena, events, deadline_within(DEADLINE_NEVER, CALL_MS),
                  NULL);
 }
 
@@ -99,14 +98,14 @@ static void report_failure(Worker *worker, Arena *arena, const char *task_id, co
 static bool carry_out(Worker *worker, Arena *arena, const Pb__Task *order, Deadline expiry,
                       GError **error)
 {
-    Recorder recorder = worker->parts.recorder;
+    Recorder recorder = worker->station->recorder;
     recorder.world = world_new(arena, order->task_id);
-    Task task = worker->parts.task;
+    Task task = worker->station->task;
     task.goal = order->goal;
-    task.app = order->app ? order->app : worker->parts.device->app;
+    task.app = order->app ? order->app : worker->device->app;
     task.app_is_foreign = order->app != NULL;
-    task.wind_down = &worker->parts.stop;
-    task.lease = lease_start(worker->parts.cloud, order->task_id, expiry);
+    task.wind_down = &worker->station->stop;
+    task.lease = lease_start(worker->station->cloud, order->task_id, expiry);
 
     g_autoptr(GError) fault = NULL;
     g_message("%s starts task %s", worker->status->name, order->task_id);
@@ -130,16 +129,16 @@ static bool take_task(Worker *worker)
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GError) fault = NULL;
-    const WorkerParts *parts = &worker->parts;
+    const Station *station = worker->station;
     Pb__ClaimTaskRequest *request = message_new(arena, &pb__claim_task_request__descriptor);
     request->device = worker->status;
     request->wait_ms = CLAIM_WAIT_MS;
     const Pb__ClaimTaskResponse *claim =
-        CLOUD_CALL(parts->cloud, arena, ClaimTask, claim_task, request,
-                   deadline_within(parts->stop, CLAIM_WAIT_MS + CALL_MS), NULL);
+        CLOUD_CALL(station->cloud, arena, ClaimTask, claim_task, request,
+                   deadline_within(station->stop, CLAIM_WAIT_MS + CALL_MS), NULL);
 
     /* A claim that is dropped here goes back to the queue. */
-    if (!device_server_version(arena, parts->task.device.url, parts->stop, &fault)) {
+    if (!device_server_version(arena, station->task.device.url, station->stop, &fault)) {
         set_health(worker, fault);
         return true;
     }
@@ -152,14 +151,14 @@ static bool take_task(Worker *worker)
     }
 
     worker->status->task_id = claim->task->task_id;
-    roster_put(parts->roster, worker->status);
+    roster_put(worker->roster, worker->status);
     carry_out(worker, arena, claim->task, expiry, &fault);
     worker->status->task_id = NULL;
     set_health(worker, fault);
     /* The fault may be one that no examination shows, such as the model's or the journal's. A task
      * that has started is spent, so this device must not be the one that is always free. */
     if (fault)
-        retry_wait(&worker->faults, parts->stop, RETRY_BY_POLICY);
+        retry_wait(&worker->faults, station->stop, RETRY_BY_POLICY);
     else
         worker->faults.count = 0;
     return true;
@@ -169,27 +168,29 @@ static void *work(void *context)
 {
     Worker *worker = context;
     Retry retry = {.first_ms = 100, .longest_ms = 1000};
-    while (deadline_check(worker->parts.stop, NULL)) {
+    while (deadline_check(worker->station->stop, NULL)) {
         if (!worker->status->healthy)
             await_health(worker);
         else if (take_task(worker))
             retry.count = 0;
         else
-            retry_wait(&retry, worker->parts.stop, RETRY_BY_POLICY);
+            retry_wait(&retry, worker->station->stop, RETRY_BY_POLICY);
     }
     return NULL;
 }
 
-Worker *worker_start(const WorkerParts *parts)
+Worker *worker_start(const Bench *bench, Roster *roster)
 {
     Worker *worker = g_new(Worker, 1);
-    worker->parts = *parts;
+    worker->device = bench->device;
+    worker->station = &bench->station;
+    worker->roster = roster;
     worker->faults = (Retry){.first_ms = 2000, .longest_ms = 300 * 1000};
     worker->arena = arena_new();
     worker->status = message_new(worker->arena, &pb__device__descriptor);
-    worker->status->name = parts->device->name;
-    MESSAGE_SET_LIST(worker->status, labels, parts->device->labels);
-    roster_put(parts->roster, worker->status);
+    worker->status->name = bench->device->name;
+    MESSAGE_SET_LIST(worker->status, labels, bench->device->labels);
+    roster_put(worker->roster, worker->status);
     worker->thread = g_thread_new("device", work, worker);
     return worker;
 }

@@ -2,23 +2,13 @@
  */
 #pragma once
 
-#include "fleet/rack.h"
+#include "fleet/bench.h"
 #include "fleet/roster.h"
-#include "task/task.h"
-
-/* The worker borrows all of it. The journal and the connections are its alone. */
-typedef struct {
-    const RackDevice *device;
-    Task task;         /* what each task starts from */
-    Recorder recorder; /* likewise */
-    Cloud *cloud;      /* for claims, and then for the lease */
-    Roster *roster;
-    Deadline stop; /* it finishes the current step first */
-} WorkerParts;
 
 typedef struct Worker Worker;
 
-Worker *worker_start(const WorkerParts *parts);
+/* Borrows both. */
+Worker *worker_start(const Bench *bench, Roster *roster);
 
-/* Waits until it has stopped, which `stop` makes it do. */
+/* Waits until it has stopped, which its station's `stop` makes it do after the current step. */
 void worker_join(Worker *worker);

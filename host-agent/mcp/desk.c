@@ -9,6 +9,8 @@
 
 enum { LIBRARY_MS = 10000 };
 
+static const char superseded[] = "its client went on to another task";
+
 static void say(DeskCall *call, const char *text)
 {
     json_array_append_new(call->content, json_pack("{ss ss}", "type", "text", "text", text));
@@ -26,16 +28,23 @@ static void end_task(Desk *desk, const char *reason)
         manual_close(g_steal_pointer(&desk->manual), reason);
 }
 
+void desk_forget_screen(Desk *desk)
+{
+    desk->has_shown_screen = false;
+    desk->picture_width = 0;
+}
+
 void desk_clear(Desk *desk, const char *reason)
 {
     end_task(desk, reason);
     g_clear_pointer(&desk->station.task.lent_device, device_close);
-    desk->has_shown_screen = false;
+    desk_forget_screen(desk);
 }
 
 /* A device that has failed is opened afresh for the next call. */
 static bool drop_device(Desk *desk, GError **error)
 {
+    desk_forget_screen(desk);
     if (fault_is(*error, FAULT_UNAVAILABLE))
         desk_clear(desk, (*error)->message);
     return false;
@@ -47,6 +56,7 @@ static bool ready_device(DeskCall *call, GError **error)
     Desk *desk = call->desk;
     Task task = desk->station.task;
     const char *app = document_text(call->arguments, "app");
+    desk_forget_screen(desk);
     if (task.lent_device && !app)
         return device_refresh(task.lent_device, call->arena, true, error) ||
                drop_device(desk, error);
@@ -55,7 +65,7 @@ static bool ready_device(DeskCall *call, GError **error)
     task.app_is_foreign = app != NULL;
     if (!task_check(&task, error))
         return false;
-    desk_clear(desk, "its client went on to another task");
+    desk_clear(desk, superseded);
     desk->station.task.lent_device = device_open(&task.device, task.app, desk->station.stop, error);
     return desk->station.task.lent_device != NULL;
 }
@@ -111,7 +121,7 @@ bool desk_start_task(DeskCall *call, GError **error)
     const char *goal = event_check_goal(call->arena, document_text(call->arguments, "goal"), error);
     if (!goal || !ready_device(call, error))
         return false;
-    end_task(call->desk, "its client went on to another task");
+    end_task(call->desk, superseded);
     if (!open_task(call, goal, error))
         return false;
     show_screen(call);
@@ -136,20 +146,22 @@ bool desk_act(DeskCall *call, GError **error)
 
     const char *change =
         manual_step(desk->manual, call->name, call->arguments, desk->picture_width, error);
+    if (!change) {
+        end_task(desk, (*error)->message);
+        return drop_device(desk, error);
+    }
     const World *world = manual_world(desk->manual);
-    const Pb__StepResult *result = change ? world_last_event(world)->result : NULL;
-    if (result && result->error)
-        g_set_error_literal(error, fault_quark(), FAULT_ABORTED, result->error);
-    if (result && world->ending) {
+    const Pb__StepResult *result = world_last_event(world)->result;
+    bool is_done = !result->error || FAULT(error, FAULT_ABORTED, "%s", result->error);
+    if (world->ending) {
         say_json(call, world_to_json(call->arena, world));
-    } else if (result) {
+        end_task(desk, "");
+    } else {
         say(call, result->incident ? arena_printf(call->arena, "%s. %s", result->incident, change)
                                    : change);
         show_screen(call);
     }
-    if (!result || world->ending)
-        end_task(desk, "");
-    return !*error || drop_device(desk, error);
+    return is_done;
 }
 
 static bool run_task(DeskCall *call, Task task, GError **error)
@@ -157,7 +169,7 @@ static bool run_task(DeskCall *call, Task task, GError **error)
     Desk *desk = call->desk;
     if (!task_check(&task, error) || !ready_device(call, error))
         return false;
-    end_task(desk, "its client went on to another task");
+    end_task(desk, superseded);
     task.lent_device = desk->station.task.lent_device;
     task.app = document_text(call->arguments, "app");
     Recorder recorder = desk->station.recorder;
@@ -166,7 +178,6 @@ static bool run_task(DeskCall *call, Task task, GError **error)
     if (fault_is(*error, FAULT_INVALID_ARGUMENT) && desk->no_model && !task.skills.file)
         g_prefix_error(error, "%s; ", desk->no_model);
     say_json(call, world_to_json(call->arena, world));
-    desk->has_shown_screen = false;
     if (!has_run)
         return drop_device(desk, error);
     show_screen(call);

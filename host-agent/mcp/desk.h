@@ -29,5 +29,9 @@ typedef bool DeskTool(DeskCall *call, GError **error);
 DeskTool desk_read_screen, desk_start_task, desk_act;
 DeskTool desk_run_goal, desk_run_skill, desk_find_skills, desk_task_history;
 
+/* The client's idea of the screen no longer holds, so it must read it before it points at anything.
+ */
+void desk_forget_screen(Desk *desk);
+
 /* Ends the open task as cancelled, for `reason`, and closes the device. */
 void desk_clear(Desk *desk, const char *reason);

@@ -124,16 +124,12 @@ JsonRpc *jsonrpc_start(int input, FILE *output, Deadline stop)
     return rpc;
 }
 
-static void release(void *message)
-{
-    json_decref(message);
-}
-
 void jsonrpc_stop(JsonRpc *rpc)
 {
     rpc->is_stopping = true;
     g_thread_join(rpc->thread);
-    g_queue_clear_full(&rpc->waiting, release);
+    while (!g_queue_is_empty(&rpc->waiting))
+        json_decref(g_queue_pop_head(&rpc->waiting));
     monitor_clear(&rpc->monitor);
     g_free(rpc);
 }
@@ -159,14 +155,16 @@ Deadline jsonrpc_deadline(JsonRpc *rpc)
     return (Deadline){rpc->stop.at, must_stop, rpc};
 }
 
-void jsonrpc_answer(JsonRpc *rpc, json_t *result)
+bool jsonrpc_answer(JsonRpc *rpc, json_t *result)
 {
     MONITOR_HOLD(&rpc->monitor);
-    if (!atomic_exchange(&rpc->is_cancelled, false))
+    bool is_wanted = !atomic_exchange(&rpc->is_cancelled, false);
+    if (is_wanted)
         send_message(
             rpc, json_pack("{sO sO}", "id", json_object_get(rpc->current, "id"), "result", result));
     json_decref(result);
     rpc->current = NULL;
+    return is_wanted;
 }
 
 void jsonrpc_refuse(JsonRpc *rpc, int code, const char *message)

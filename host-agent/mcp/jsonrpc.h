@@ -27,8 +27,9 @@ const json_t *jsonrpc_next(JsonRpc *rpc, Arena *arena);
 /* `stop`, but cancelled also while the current request is. */
 Deadline jsonrpc_deadline(JsonRpc *rpc);
 
-/* Each ends the current request, and sends nothing if it was cancelled. `result` is stolen. */
-void jsonrpc_answer(JsonRpc *rpc, json_t *result);
+/* Each ends the current request. If it was cancelled, nothing is sent, and the first returns false.
+ * `result` is stolen. */
+bool jsonrpc_answer(JsonRpc *rpc, json_t *result);
 void jsonrpc_refuse(JsonRpc *rpc, int code, const char *message);
 
 /* Says that the current request has got further, if its sender asked to be told. */

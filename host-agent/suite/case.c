@@ -1,15 +1,35 @@
 #include "suite/case.h"
 
 #include "base/fault.h"
+#include "base/text.h"
+#include "skills/page.h"
 #include "suite/stash.h"
+
+#include <string.h>
 
 CaseRun *case_new(Arena *arena, const SuiteCase *test, CaseRules rules, GError **error)
 {
     CaseRun *run = ARENA_NEW(arena, CaseRun, 1);
     run->arena = arena_adopt(arena, arena_new(), (GDestroyNotify)arena_free);
     run->test = test;
+    run->benches = arena_list(arena);
     run->skills = rules.uses_skills ? stash_load(run->arena, test, error) : arena_list(run->arena);
     return run->skills ? run : NULL;
+}
+
+static bool is_for(const Skill *skill, const Bench *bench)
+{
+    const Screen expected = {.kind = device_guess_kind(bench->device->capabilities)};
+    return !skill->platform || skill->platform == page_platform(&expected);
+}
+
+static bool has_skill_for(const CaseRun *run, const Bench *bench)
+{
+    for (guint i = 0; i < run->skills->len; i++) {
+        if (is_for(run->skills->pdata[i], bench))
+            return true;
+    }
+    return false;
 }
 
 bool case_suits(const SuiteCase *test, const Bench *bench)
@@ -19,7 +39,7 @@ bool case_suits(const SuiteCase *test, const Bench *bench)
                                               g_str_equal, NULL))
             return false;
     }
-    return true;
+    return !test->skill || is_for(test->skill, bench);
 }
 
 static bool keep(void *context, const Skill *skill, GError **error)
@@ -50,14 +70,17 @@ static Task task_for(CaseRun *run, const Bench *bench, CaseRules rules)
 bool case_check(CaseRun *run, const Bench *bench, CaseRules rules, GError **error)
 {
     const Task task = task_for(run, bench, rules);
-    bool is_fine = task_check(&task, error) &&
-                   (task.planner || task.skills.file || run->skills->len > 0 ||
-                    FAULT(error, FAULT_FAILED_PRECONDITION, "this goal has no skill yet"));
+    bool is_fine =
+        task_check(&task, error) &&
+        (task.planner || task.skills.file || has_skill_for(run, bench) ||
+         FAULT(error, FAULT_FAILED_PRECONDITION, "this goal has no skill %s",
+               run->skills->len > 0 ? arena_printf(run->arena, "for %s", bench->device->name)
+                                    : "yet"));
     g_prefix_error(error, "line %d: ", run->test->line);
     return is_fine;
 }
 
-void case_run(CaseRun *run, const Bench *bench, CaseRules rules)
+bool case_run(CaseRun *run, const Bench *bench, CaseRules rules)
 {
     g_autoptr(GError) fault = NULL;
     const gint64 start = g_get_monotonic_time();
@@ -66,8 +89,9 @@ void case_run(CaseRun *run, const Bench *bench, CaseRules rules)
     run->world = recorder.world = world_new(run->arena, event_new_task_id(run->arena));
     run->bench = bench;
     station_run(&bench->station, &task, &recorder, &fault);
-    run->fault = fault ? arena_strdup(run->arena, fault->message) : NULL;
+    run->fault = fault ? text_mend(run->arena, fault->message, strlen(fault->message)) : NULL;
     run->milliseconds = deadline_elapsed_ms(start);
+    return !fault_is(fault, FAULT_UNAVAILABLE) || run->world->events->len > 0;
 }
 
 CaseVerdict case_verdict(const CaseRun *run)

@@ -1,15 +1,8 @@
 /* One case of a suite, run on one device. */
 #pragma once
 
-#include "fleet/rack.h"
+#include "fleet/bench.h"
 #include "suite/suite.h"
-#include "task/station.h"
-
-/* A device, and what runs tasks on it. */
-typedef struct {
-    const RackDevice *device;
-    Station station;
-} Bench;
 
 typedef struct {
     bool heals;       /* the model may repair a skill */
@@ -20,10 +13,11 @@ typedef struct {
     Arena *arena; /* its own, since it is filled on the device's thread */
     const SuiteCase *test;
     const GPtrArray *skills; /* the stash's */
-    bool is_pinned;          /* to the bench, which is then set in advance */
-    const Bench *bench;
+    GPtrArray *benches;      /* those that may take it */
+    bool is_pinned;          /* it is one of several runs of the case, each for one bench */
 
     /* Set by case_run. */
+    const Bench *bench; /* of a pinned run, also before */
     const World *world; /* NULL if it was not run */
     guint32 milliseconds;
     const char *fault; /* why it has no ending */
@@ -33,13 +27,15 @@ typedef struct {
 /* Lives as long as `arena`. Reads the case's skills. */
 CaseRun *case_new(Arena *arena, const SuiteCase *test, CaseRules rules, GError **error);
 
+/* Whether the device has the case's labels, and the platform of the skill file that it names. */
 bool case_suits(const SuiteCase *test, const Bench *bench);
 
-/* Whether it could run on the bench at all: task_check's faults, and a goal with no skill and no
- * model. The message names its line. */
+/* Whether it could run on the bench at all: task_check's faults, and FAILED_PRECONDITION for a goal
+ * with no model and no skill for that platform. The message names its line. */
 bool case_check(CaseRun *run, const Bench *bench, CaseRules rules, GError **error);
 
-void case_run(CaseRun *run, const Bench *bench, CaseRules rules);
+/* False if the bench seems out of order: it could not be used for even one step. */
+bool case_run(CaseRun *run, const Bench *bench, CaseRules rules);
 
 typedef enum { CASE_PASSED, CASE_FAILED, CASE_ERROR, CASE_SKIPPED, CASE_VERDICTS } CaseVerdict;
 

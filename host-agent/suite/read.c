@@ -48,6 +48,9 @@ static bool add_variables(json_t *values, Reader *reader, const Form *map, GErro
                               entry->key);
         if (!text && !form_text(&text, entry, error))
             return false;
+        if (wording_names(reader->arena, text)->len > 0)
+            return FORM_FAULT(error, entry, "%s cannot use another variable; write its value out",
+                              entry->key);
         json_object_set_new(values, entry->key, json_string(text));
         json_object_set_new(reader->declared, entry->key, json_true());
     }
@@ -249,7 +252,7 @@ Suite *suite_parse(Arena *arena, const char *path, const char *text, const json_
     if (!root || !form_check_format(root, FORMAT, error) ||
         !form_is_map(root, "format, name, app, variables, labels, skills, cases", error) ||
         !form_text(&suite->name, form_get_filled(root, "name"), error) ||
-        !form_text(&reader.stash, form_get(root, "skills"), error))
+        !read_filled(&reader.stash, arena, form_get(root, "skills"), NULL, error))
         return NULL;
     reader.stash = resolve(&reader, reader.stash);
     return read_cases(suite, &reader, error) ? suite : NULL;

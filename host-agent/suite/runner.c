@@ -22,13 +22,24 @@ static CaseRun *take(Queue *queue, const Bench *bench)
     MONITOR_HOLD(&queue->monitor);
     for (guint i = 0; i < queue->waiting->len; i++) {
         const CaseRun *run = queue->waiting->pdata[i];
-        if (run->is_pinned ? run->bench == bench : case_suits(run->test, bench)) {
+        if (g_ptr_array_find(run->benches, bench, NULL)) {
             fprintf(stderr, "        started  %s, on %s\n",
                     text_printable(run->arena, run->test->name), bench->device->name);
             return g_ptr_array_steal_index(queue->waiting, i);
         }
     }
     return NULL;
+}
+
+/* A device that is down fails at once, and so would take, and spoil, nearly every case. */
+static void withdraw(Queue *queue, const Bench *bench)
+{
+    MONITOR_HOLD(&queue->monitor);
+    for (guint i = 0; i < queue->waiting->len; i++) {
+        CaseRun *run = queue->waiting->pdata[i];
+        if (run->benches->len > 1)
+            g_ptr_array_remove(run->benches, (Bench *)bench);
+    }
 }
 
 static void tell(Queue *queue, const CaseRun *run)
@@ -47,7 +58,8 @@ static void *work(void *context)
     const Hand *hand = context;
     for (CaseRun *run; deadline_check(hand->bench->station.stop, NULL) &&
                        (run = take(hand->queue, hand->bench));) {
-        case_run(run, hand->bench, hand->queue->rules);
+        if (!case_run(run, hand->bench, hand->queue->rules))
+            withdraw(hand->queue, hand->bench);
         tell(hand->queue, run);
     }
     return NULL;

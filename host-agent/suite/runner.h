@@ -3,6 +3,6 @@
 
 #include "suite/case.h"
 
-/* Each of `benches` takes the first of `runs` that suits it, until none is left or its station is
- * told to stop. */
+/* Each of `benches` takes the first of `runs` that it may, until none is left or its station is
+ * told to stop. One that is out of order takes only those that no other can. */
 void runner_run(const GPtrArray *runs, const GPtrArray *benches, CaseRules rules);

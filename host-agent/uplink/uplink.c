@@ -3,8 +3,8 @@
 #include "base/fault.h"
 #include "base/monitor.h"
 #include "base/retry.h"
+#include "base/stop.h"
 
-#include <stdatomic.h>
 #include <string.h>
 
 enum { BATCH_TIMEOUT_MS = 60 * 1000 };
@@ -22,16 +22,6 @@ struct Uplink {
     guint64 batches; /* how many have been settled */
     GError *fault;   /* the last attempt's */
 };
-
-static bool is_stopping(void *context)
-{
-    return ((Uplink *)context)->stopping;
-}
-
-static Deadline until_stopped(Uplink *uplink)
-{
-    return (Deadline){G_MAXINT64, is_stopping, uplink};
-}
 
 /* A cloud that refuses a task refuses all its events, so one line for a batch is enough. */
 static void warn_of_rejections(const JournalBatch *batch, const char *const *rejections)
@@ -76,7 +66,7 @@ static bool send_all(Uplink *uplink, GError **error)
             return false;
         if (batch.events->len == 0)
             return true;
-        Deadline deadline = deadline_within(until_stopped(uplink), BATCH_TIMEOUT_MS);
+        Deadline deadline = deadline_within(stop_when_set(&uplink->stopping), BATCH_TIMEOUT_MS);
         const char **rejections = cloud_report(uplink->cloud, arena, batch.events, deadline, error);
         if (!rejections || !give_back_lost_tasks(uplink, &batch, rejections, deadline, error) ||
             !journal_settle(uplink->journal, &batch, rejections, error))
@@ -97,7 +87,7 @@ static bool adopt_strays(Uplink *uplink, GError **error)
         journal_list_strays(uplink->journal, arena, uplink->takes_unfinished, error);
     for (guint i = 0; ids && i < ids->len; i++) {
         CloudTask found;
-        Deadline deadline = deadline_within(until_stopped(uplink), BATCH_TIMEOUT_MS);
+        Deadline deadline = deadline_within(stop_when_set(&uplink->stopping), BATCH_TIMEOUT_MS);
         if (!cloud_find_task(&found, uplink->cloud, ids->pdata[i], deadline, error) ||
             (found != CLOUD_TASK_TAKEN && !journal_adopt(uplink->journal, ids->pdata[i], error)))
             return false;
@@ -138,7 +128,7 @@ static void *run(void *context)
         if (emptied)
             retry.count = 0;
         else
-            retry_wait(&retry, until_stopped(uplink), RETRY_BY_POLICY);
+            retry_wait(&retry, stop_when_set(&uplink->stopping), RETRY_BY_POLICY);
     }
     return NULL;
 }

@@ -77,3 +77,13 @@ void stop_wait(Stop *stop)
     while (!stop->requested)
         monitor_wait(&stop->monitor, DEADLINE_NEVER);
 }
+
+static bool is_set(void *flag)
+{
+    return *(atomic_bool *)flag;
+}
+
+Deadline stop_when_set(atomic_bool *flag)
+{
+    return (Deadline){.at = G_MAXINT64, .cancelled = is_set, .context = flag};
+}

@@ -3,6 +3,8 @@
 
 #include "base/deadline.h"
 
+#include <stdatomic.h>
+
 typedef struct Stop Stop;
 
 /* Call this before any other thread starts, since threads inherit the blocked signals. */
@@ -15,3 +17,6 @@ Deadline stop_deadline(Stop *stop);
 
 /* Blocks until the first signal. */
 void stop_wait(Stop *stop);
+
+/* For a thread that its owner stops: a deadline with no time, which is cancelled by `flag`. */
+Deadline stop_when_set(atomic_bool *flag);

@@ -5,6 +5,7 @@ import test from "node:test";
 import { startCloud } from "./support/cloud.js";
 import { connectMcp } from "./support/mcp.js";
 import { finish, startModel, tap } from "./support/model.js";
+import { refusal } from "./support/phone.js";
 import { assertExit, BIN, folder, hostAgent, launch, until } from "./support/programs.js";
 import { knowSettings, startSettings } from "./support/settings.js";
 
@@ -88,6 +89,35 @@ test("goals and skills run in the same session, tell their progress, and can be 
   await assert.rejects(hanging);
   assert.ok((await call("read_screen", {})).find("switch", "Rotate"));
   assert.equal(app.phone.count(/POST \/session$/), 1);
+});
+
+test("a session that Appium has ended is replaced at the next call", async (t) => {
+  const app = await startSettings(t);
+  const { call } = await connectMcp(t, app.flags);
+  const { intercept } = app.phone;
+  for (const [name, args] of [
+    ["read_screen", {}],
+    ["tap", tap(2).args],
+  ]) {
+    await call("read_screen", {});
+    app.phone.intercept = ({ path }) => {
+      if (!path.endsWith("/session")) return refusal(404, "invalid session id");
+      app.phone.intercept = intercept;
+    };
+    assert.match((await call(name, args)).text, /ended the session/);
+    assert.ok((await call("read_screen", {})).find("button", "Display"));
+  }
+  assert.equal(app.phone.count(/POST \/session$/), 3);
+});
+
+test("numbers from a screen that the client was not shown are never used", async (t) => {
+  const app = await startSettings(t);
+  const { call } = await connectMcp(t, app.flags);
+  const network = (await call("read_screen", {})).find("button", "Network");
+  app.page = "Display";
+  assert.match((await call("start_task", { goal: "Type {{secret:PIN}}" })).text, /secret PIN/);
+  assert.match((await call("tap", tap(network).args)).text, /read_screen first/);
+  assert.deepEqual(app.taps, []);
 });
 
 test("a screen outside --allow is neither shown nor touched", async (t) => {

@@ -1,6 +1,6 @@
 // `host-agent suite` on scripted phones, with a scripted model.
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import test from "node:test";
 import { closedAddress } from "./support/http.js";
@@ -126,6 +126,8 @@ test("a bad suite is refused with its line, before anything runs or is written",
     ["- {goal: A, checks: {hides: '{{ x }}'}}", /line 6: \{\{ x \}\} is not among the variables/],
     ["- {goal: A, checks: {changed: true}}", /line 6: changed is a sign of a step/],
     ["- {goal: A, variables: {x: }}", /line 6: x has no value; .*--set x=VALUE/],
+    ["- {goal: A, variables: {x: a, y: '{{x}}'}}", /line 6: y cannot use another variable/],
+    ["skills: ''", /line 6: skills is empty/],
     ["- {goal: A, tags: [a b]}", /line 6: each of the tags must be/],
     ["- goal: Use {{secret:PIN}}", /line 6: the goal mentions the secret PIN/],
     ["  goal: Again", /line 6: this key is there twice/],
@@ -158,4 +160,28 @@ test("a device that cannot be used is an error, and an interrupted suite still r
   assertExit(await suite.ended, 130);
   const { errors, skipped } = await readJunit(report);
   assert.deepEqual([errors, skipped], ["1", "1"]);
+});
+
+test("a case goes to a device of its skill's platform, and not to one that is down", async (t) => {
+  const text = `cases:\n- goal: Open Display\n${"- skill: open.yaml\n".repeat(4)}`;
+  const { app, path, skills } = await setUp(t, text);
+  const skill = "goal: Open Display\nplatform: android\nsteps: {tool: tap, target: Display}";
+  mkdirSync(skills);
+  writeFileSync(join(skills, "open-display.android.yaml"), skill);
+  writeFileSync(join(dirname(path), "open.yaml"), skill);
+  app.pages = { Settings: app.pages.Settings };
+  const down = `http://${await closedAddress()}`;
+  const run = (platformName, ...args) => {
+    const devices = [
+      { name: "down", appium: down, capabilities: { platformName } },
+      { name: "up", appium: app.phone.url, capabilities: app.phone.capabilities },
+    ];
+    const flags = ["--devices", file("devices.json", JSON.stringify(devices))];
+    return hostAgent(["suite", path, ...flags, "--settle-ms", "100", "--json", ...args]);
+  };
+
+  assert.equal(assertExit(await run("iOS"), 0).json.passed, 5);
+  assertExit(await run("iOS", "--every-device"), 2, /line 2: this goal has no skill for down/);
+  const { json } = assertExit(await run("Android"), 3);
+  assert.deepEqual([json.passed, json.error], [4, 1]);
 });
