@@ -1,5 +1,6 @@
 add_subdirectory(store)
 add_subdirectory(metrics)
 add_subdirectory(upkeep)
+add_subdirectory(archive)
 add_subdirectory(api)
 add_subdirectory(app)

@@ -8,6 +8,8 @@
 ExitCode command_serve(Arena *arena, const void *values, const char *operand, GError **error);
 ExitCode command_health(Arena *arena, const void *values, const char *operand, GError **error);
 ExitCode command_migrate(Arena *arena, const void *values, const char *operand, GError **error);
+ExitCode command_export(Arena *arena, const void *values, const char *operand, GError **error);
+ExitCode command_import(Arena *arena, const void *values, const char *operand, GError **error);
 ExitCode command_token_create(Arena *arena, const void *values, const char *operand,
                               GError **error);
 ExitCode command_token_list(Arena *arena, const void *values, const char *operand, GError **error);
@@ -15,3 +17,6 @@ ExitCode command_token_revoke(Arena *arena, const void *values, const char *name
 
 /* The store that the settings name, migrated as far as they say. */
 Store *database_open(Arena *arena, const CloudSettings *settings, GError **error);
+
+/* The same, but a SQLite file that is not there is a mistake. */
+Store *database_open_existing(Arena *arena, const CloudSettings *settings, GError **error);

@@ -8,11 +8,15 @@ static int target_migration(const CloudSettings *settings)
     return settings->migrate_to ? (int)settings->migrate_to : store_latest_migration();
 }
 
+static const char *database_url(Arena *arena, const CloudSettings *settings)
+{
+    return settings->database ? settings->database
+                              : arena_printf(arena, "%s/whytap/cloud.db", g_get_user_data_dir());
+}
+
 Store *database_open(Arena *arena, const CloudSettings *settings, GError **error)
 {
-    const char *url = settings->database
-                          ? settings->database
-                          : arena_printf(arena, "%s/whytap/cloud.db", g_get_user_data_dir());
+    const char *url = database_url(arena, settings);
     Store *store = arena_adopt(arena, store_new(url), (GDestroyNotify)store_free);
     if (store_migrate(store, target_migration(settings), error))
         return store;
@@ -21,6 +25,16 @@ Store *database_open(Arena *arena, const CloudSettings *settings, GError **error
                        ? "--to"
                        : "cannot use the database (--database, WHYTAP_DATABASE)");
     return NULL;
+}
+
+Store *database_open_existing(Arena *arena, const CloudSettings *settings, GError **error)
+{
+    const char *url = database_url(arena, settings);
+    if (!sql_is_postgresql(url) && !g_file_test(url, G_FILE_TEST_EXISTS))
+        return FAULT_NULL(error, FAULT_NOT_FOUND,
+                          "there is no database %s; name one with --database or WHYTAP_DATABASE",
+                          url);
+    return database_open(arena, settings, error);
 }
 
 ExitCode command_migrate(Arena *arena, const void *values, const char *operand G_GNUC_UNUSED,

@@ -15,6 +15,10 @@ static const CommandSettings health_settings[] = {
     {&settings_cloud, 0}, {&rpc_client_settings, offsetof(CloudSettings, security)}, {0}};
 static const CommandSettings migrate_settings[] = {
     {&settings_database, 0}, {&settings_migrate, 0}, {0}};
+static const CommandSettings export_settings[] = {
+    {&settings_database, 0}, {&settings_export, 0}, {0}};
+static const CommandSettings import_settings[] = {
+    {&settings_database, 0}, {&settings_import, 0}, {&settings_output, 0}, {0}};
 static const CommandSettings create_settings[] = {
     {&settings_new_token, 0}, {&settings_database, 0}, {0}};
 static const CommandSettings list_settings[] = {
@@ -26,6 +30,10 @@ static const Command commands[] = {
     {"health", NULL, "Exit 0 if a running service and its database are well.", health_settings,
      command_health},
     {"migrate", NULL, "Apply pending migrations.", migrate_settings, command_migrate},
+    {"export", NULL, "Write tasks to standard output as JSON Lines.", export_settings,
+     command_export},
+    {"import", NULL, "Apply pending migrations, then read an export from standard input.",
+     import_settings, command_import},
     {"token create", NULL, "Print a new token, which cannot be shown again.", create_settings,
      command_token_create},
     {"token list", NULL, "List the tokens' names and roles.", list_settings, command_token_list},

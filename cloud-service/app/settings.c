@@ -88,6 +88,24 @@ static const Setting new_token_rows[] = {
 };
 const SettingGroup settings_new_token = {"Token", new_token_rows};
 
+static const Setting export_rows[] = {
+    {AT(task_ids), .flag = "task", .placeholder = "TASK_ID", .kind = SETTING_LIST,
+     .check = event_check_id, .help = "only this task; may be repeated"},
+    {AT(since), .flag = "since", .placeholder = "TIME",
+     .help = "only tasks with news since then: 2030-01-31 (UTC) or 2030-01-31T12:00:00+01:00"},
+    {AT(host), .flag = "host", .placeholder = "NAME", .check = event_check_id,
+     .help = "only this host's tasks"},
+    {0},
+};
+const SettingGroup settings_export = {"Which tasks", export_rows};
+
+static const Setting import_rows[] = {
+    {AT(requeue), .flag = "requeue", .kind = SETTING_SWITCH,
+     .help = "let hosts run the file's queued tasks, which are otherwise held"},
+    {0},
+};
+const SettingGroup settings_import = {"Queued tasks", import_rows};
+
 static const Setting output_rows[] = {
     {AT(json), .flag = "json", .kind = SETTING_SWITCH, .help = "print one JSON document"},
     {0},

@@ -23,6 +23,10 @@ typedef struct {
     gint64 migrate_to; /* 0 for the latest */
     const char *role;
     const char *name;
+    const char *const *task_ids;
+    const char *since;
+    const char *host;
+    bool requeue;
     bool json;
     LlmSettings model;
     EmbeddingSettings embedding;
@@ -37,4 +41,6 @@ extern const SettingGroup settings_limits;
 extern const SettingGroup settings_cloud;
 extern const SettingGroup settings_migrate;
 extern const SettingGroup settings_new_token;
+extern const SettingGroup settings_export;
+extern const SettingGroup settings_import;
 extern const SettingGroup settings_output;

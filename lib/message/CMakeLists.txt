@@ -1,3 +1,3 @@
 whytap_module(message
-  SOURCES message.c timestamp.c wire.c
+  SOURCES json.c message.c rfc3339.c timestamp.c wire.c
   PUBLIC whytap_base whytap_proto)

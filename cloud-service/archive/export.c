@@ -1,0 +1,44 @@
+#include "archive/archive.h"
+#include "base/fault.h"
+#include "message/json.h"
+#include "store/history.h"
+#include "store/whole.h"
+
+#include <errno.h>
+
+static bool check_written(bool is_written, GError **error)
+{
+    return is_written ||
+           FAULT(error, FAULT_UNAVAILABLE, "cannot write the export: %s", g_strerror(errno));
+}
+
+static bool write_line(const ProtobufCMessage *message, void *output, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const char *line = document_dump(arena, message_to_json(arena, message));
+    return check_written(fputs(line, output) >= 0 && fputc('\n', output) >= 0, error);
+}
+
+static bool dump_named(Store *store, const char *const *task_ids, TaskSink sink, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    for (const char *const *id = task_ids; *id; id++) {
+        if (!store_get_task(store, arena, *id, error))
+            return false;
+    }
+    GHashTable *seen = arena_text_table(arena);
+    for (const char *const *id = task_ids; *id; id++) {
+        if (g_hash_table_add(seen, (char *)*id) && !store_dump_task(store, *id, sink, error))
+            return false;
+    }
+    return true;
+}
+
+bool archive_export(Store *store, ArchiveFilter filter, FILE *output, GError **error)
+{
+    TaskSink sink = {write_line, output};
+    bool is_dumped = filter.task_ids
+                         ? dump_named(store, filter.task_ids, sink, error)
+                         : store_dump_tasks(store, filter.since, filter.host, sink, error);
+    return is_dumped && check_written(fflush(output) == 0, error);
+}
