@@ -63,7 +63,7 @@ static bool check_text(Arena *arena, const Setting *setting, const char *value, 
 {
     if (!*value)
         return FAULT(error, FAULT_INVALID_ARGUMENT, "must not be empty");
-    if (setting->kind == SETTING_SECRET &&
+    if (setting->kind == SETTING_SECRET && !setting->has_spaces &&
         !g_regex_match_simple("\\A[!-~]+\\z", value, G_REGEX_RAW, 0))
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "must be one word of printable ASCII; look for a stray space or line break");

@@ -23,6 +23,7 @@ typedef struct {
     const char *fallback; /* the default, as a user would write it */
     SettingKind kind;
     bool required;
+    bool has_spaces; /* a secret that need not be one word */
     size_t offset; /* of the value within its group's struct */
 
     gint64 minimum, maximum;    /* of a number */

@@ -95,6 +95,10 @@ static void configure(CURL *easy, const HttpRequest *request, Transfer *transfer
     curl_easy_setopt(easy, CURLOPT_HEADERDATA, transfer);
     if (request->json)
         curl_easy_setopt(easy, CURLOPT_POSTFIELDS, request->json);
+    if (request->bytes) {
+        curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->size);
+        curl_easy_setopt(easy, CURLOPT_POSTFIELDS, request->bytes);
+    }
     if (url_is_loopback(request->url)) /* a proxy's loopback is not ours */
         curl_easy_setopt(easy, CURLOPT_PROXY, "");
 }

@@ -16,6 +16,8 @@ typedef struct {
     const char *url;            /* a user and password in it are sent as Basic credentials */
     const char *const *headers; /* "Name: value", ending with NULL; may be NULL */
     const char *json;           /* the body, or NULL */
+    const void *bytes;          /* or a body of another type, which `headers` names */
+    size_t size;
     size_t reply_limit;         /* in bytes, after decompression */
     /* libcurl sends a request again when a kept connection dies without an answer. This rules that
      * out, at the price of a new connection. */
