@@ -45,10 +45,11 @@ static void print_tally(Arena *arena, ArchiveTally tally, bool as_json)
 {
     if (as_json)
         puts(document_dump(
-            arena, document_adopt(
-                       arena, json_pack("{sI sI sI sI}", "added", (json_int_t)tally.added,
-                                        "updated", (json_int_t)tally.updated, "unchanged",
-                                        (json_int_t)tally.unchanged, "held", (json_int_t)tally.held))));
+            arena,
+            document_adopt(arena, json_pack("{sI sI sI sI}", "added", (json_int_t)tally.added,
+                                            "updated", (json_int_t)tally.updated, "unchanged",
+                                            (json_int_t)tally.unchanged, "held",
+                                            (json_int_t)tally.held))));
     else
         printf("Tasks: %zu added, %zu updated, %zu unchanged.\n", tally.added, tally.updated,
                tally.unchanged);

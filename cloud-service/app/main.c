@@ -9,6 +9,7 @@ static const CommandSettings serve_settings[] = {
     {&settings_plans, 0},
     {&llm_settings, offsetof(CloudSettings, model)},
     {&embedding_settings, offsetof(CloudSettings, embedding)},
+    {&trace_settings, offsetof(CloudSettings, traces)},
     {0},
 };
 static const CommandSettings health_settings[] = {

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/stop.h"
 #include "metrics/endpoint.h"
+#include "traces/traces.h"
 #include "upkeep/upkeep.h"
 
 #include <string.h>
@@ -57,6 +58,9 @@ ExitCode command_serve(Arena *arena, const void *values, const char *operand G_G
 {
     const CloudSettings *settings = values;
     log_start_service(g_str_equal(settings->log_format, "json"));
+    TraceTarget trace_target;
+    if (!trace_target_resolve(&trace_target, arena, &settings->traces, error))
+        return EXIT_USAGE;
     const RpcEndpoint *endpoint =
         rpc_server_endpoint(arena, settings->listen, &settings->security, error);
     GPtrArray *models = endpoint ? make_models(arena, settings, error) : NULL;
@@ -74,8 +78,10 @@ ExitCode command_serve(Arena *arena, const void *values, const char *operand G_G
     g_autoptr(Upkeep) upkeep =
         upkeep_start(store, (UpkeepSettings){lease_ms, settings->silence_seconds * 1000,
                                              settings->retention_days * DAY_MS});
-    Api *api = api_new((ApiParts){store, shelf, metrics_new(arena), models, settings->max_plans,
-                                  lease_ms, settings->stall_seconds * 1000, settings->limits});
+    Metrics *metrics = metrics_new(arena);
+    g_autoptr(Traces) traces = traces_start(store, metrics, trace_target);
+    Api *api = api_new((ApiParts){store, shelf, metrics, models, settings->max_plans, lease_ms,
+                                  settings->stall_seconds * 1000, settings->limits});
     arena_adopt(arena, api, (GDestroyNotify)api_free);
     if (settings->metrics && !serve_metrics(arena, settings->metrics, api, error))
         return EXIT_UNUSABLE;

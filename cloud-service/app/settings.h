@@ -5,6 +5,7 @@
 #include "llm/embedding_settings.h"
 #include "llm/settings.h"
 #include "rpc/security.h"
+#include "traces/settings.h"
 
 typedef struct {
     const char *database; /* NULL for the default */
@@ -30,6 +31,7 @@ typedef struct {
     bool json;
     LlmSettings model;
     EmbeddingSettings embedding;
+    TraceSettings traces;
 } CloudSettings;
 
 /* Each fills a part of CloudSettings. */

@@ -12,6 +12,6 @@ typedef struct {
     size_t number; /* of the line that was read last, from 1 */
 } Lines;
 
-/* The next TaskHead or Event; NULL with no error at the end. Blank lines are passed over. Fails with
- * INVALID_ARGUMENT, and leaves it to the caller to name the line. */
+/* The next TaskHead or Event; NULL with no error at the end. Blank lines are passed over. Fails
+ * with INVALID_ARGUMENT, and leaves it to the caller to name the line. */
 ProtobufCMessage *lines_next(Lines *lines, Arena *arena, GError **error);

@@ -26,6 +26,10 @@ static const struct {
     [METRIC_HOSTS_ONLINE] = {"whytap_hosts_online", GAUGE, "Hosts with a recent heartbeat."},
     [METRIC_SEARCH_BACKLOG] = {"whytap_search_backlog", GAUGE,
                                "Decisions that cannot be found yet."},
+    [METRIC_SPANS] = {"whytap_trace_spans_total", COUNTER,
+                      "Spans that the collector answered for."},
+    [METRIC_TRACES_UP] = {"whytap_trace_export_up", GAUGE,
+                          "Whether the last turn at sending traces went without a fault."},
 };
 
 static const char *const bounds[] = {"0.001", "0.005", "0.025", "0.1", "0.5",

@@ -13,6 +13,8 @@ typedef enum {
     METRIC_TASKS,
     METRIC_HOSTS_ONLINE,
     METRIC_SEARCH_BACKLOG,
+    METRIC_SPANS,
+    METRIC_TRACES_UP,
     METRIC_COUNT,
 } Metric;
 

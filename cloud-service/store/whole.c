@@ -41,11 +41,10 @@ static bool read_head(Pb__TaskHead **head, Sql *sql, Arena *arena, const char *t
 static const char *page_query(Arena *arena, const Table *table)
 {
     const char *key = table_column_names(arena, table, table->key_width);
-    return arena_printf(arena,
-                        "SELECT %s FROM %s WHERE task_id = $1 AND (%s) %s (%s) ORDER BY %s LIMIT %d",
-                        table_select_list(arena, table), table->name, key,
-                        table->key_width > 1 ? ">" : "=",
-                        sql_placeholders(arena, 1, table->key_width), key, RECORDS_PER_PAGE);
+    return arena_printf(
+        arena, "SELECT %s FROM %s WHERE task_id = $1 AND (%s) %s (%s) ORDER BY %s LIMIT %d",
+        table_select_list(arena, table), table->name, key, table->key_width > 1 ? ">" : "=",
+        sql_placeholders(arena, 1, table->key_width), key, RECORDS_PER_PAGE);
 }
 
 static bool dump_table(Sql *sql, const Table *table, const char *task_id, TaskSink sink,
@@ -166,8 +165,8 @@ bool store_put_head(Store *store, const Pb__TaskHead *head, GError **error)
                    table_list(arena, task->labels, task->n_labels), sql_text(task->app),
                    sql_text(task->device), sql_boolean(task->cancel_requested)),
         error);
-    return rows && (rows->count > 0 || FAULT(error, FAULT_ABORTED,
-                                             "task %s has changed meanwhile", task->task_id));
+    return rows && (rows->count > 0 ||
+                    FAULT(error, FAULT_ABORTED, "task %s has changed meanwhile", task->task_id));
 }
 
 bool store_release_task(Store *store, const char *task_id, GError **error)

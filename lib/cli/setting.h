@@ -24,7 +24,7 @@ typedef struct {
     SettingKind kind;
     bool required;
     bool has_spaces; /* a secret that need not be one word */
-    size_t offset; /* of the value within its group's struct */
+    size_t offset;   /* of the value within its group's struct */
 
     gint64 minimum, maximum;    /* of a number */
     const char *const *choices; /* of a text; ends with NULL */

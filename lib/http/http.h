@@ -18,7 +18,7 @@ typedef struct {
     const char *json;           /* the body, or NULL */
     const void *bytes;          /* or a body of another type, which `headers` names */
     size_t size;
-    size_t reply_limit;         /* in bytes, after decompression */
+    size_t reply_limit; /* in bytes, after decompression */
     /* libcurl sends a request again when a kept connection dies without an answer. This rules that
      * out, at the price of a new connection. */
     bool at_most_once;
