@@ -63,3 +63,14 @@ TEST(any_time_comes_back_to_the_microsecond)
         assert_int_equal(timestamp_microseconds(read), time);
     }
 }
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(absent_is_null_and_empty_is_empty_both_ways),
+        cmocka_unit_test(a_wrong_value_is_refused_by_its_path),
+        cmocka_unit_test(a_time_is_read_in_any_zone_and_written_in_utc),
+        cmocka_unit_test(any_time_comes_back_to_the_microsecond),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
