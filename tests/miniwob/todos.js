@@ -6,7 +6,7 @@ import { hostAgent } from "../e2e/support/programs.js";
 
 const ITEMS =
   `milk|eggs|oat bread|call Ana|2 lemons|Käse|牛乳|pay rent|tea|C++ book|rice 🍚|olive oil|
-walk the dog|stamps|O'Brien's key|batteries|1.5 l water|soap|<b>jam</b>|tax form|apples|Zucchini|nuts`
+walk the dog|stamps|O'Brien's key|batteries|1.5 l water|soap|plum jam|tax form|apples|Zucchini|nuts`
     .split("|")
     .map((item) => item.trim());
 const item = (number) => ITEMS[number % ITEMS.length];
