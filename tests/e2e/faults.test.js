@@ -19,7 +19,10 @@ test("every kind of fault strikes, and no promise is broken", async (t) => {
     ),
   );
   for (const { findings, struck } of rounds) {
-    assert.deepEqual(Object.values(findings).flat(), [], broken(findings).join());
+    assert.deepEqual(
+      broken(findings).map((name) => `${name}: ${findings[name][0]}`),
+      [],
+    );
     assert.ok(struck.includes(MIGRATION_FAULT));
   }
   assert.equal(new Set(rounds.flatMap(({ struck }) => struck)).size, FAULTS.length + 1);

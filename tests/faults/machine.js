@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { folder, ROOT } from "../e2e/support/programs.js";
+import { BIN, folder, ROOT } from "../e2e/support/programs.js";
 
 const DISK_LIBRARY = join(folder(), "disk.so");
 execFileSync("cc", ["-shared", "-fPIC", "-o", DISK_LIBRARY, join(ROOT, "tests/faults/disk.c")]);
@@ -55,5 +55,9 @@ export function newClock(path, otherLibraries = []) {
   return { shift, env };
 }
 
+// ThreadSanitizer must come before libfaketime, or it misses that a timed wait frees its lock.
+const LINKED = execFileSync("ldd", [join(BIN, "host-agent")], { encoding: "utf8" });
+const TSAN = LINKED.match(/\/\S+libtsan\S+/) ?? [];
+
 /** A clock whose programs also have a disk that can fill. */
-export const newMachine = () => newClock(join(folder(), "clock"), [DISK_LIBRARY]);
+export const newMachine = () => newClock(join(folder(), "clock"), [...TSAN, DISK_LIBRARY]);
