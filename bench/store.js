@@ -9,8 +9,8 @@ import { startPostgres } from "../tests/e2e/support/cloud.js";
 import { until } from "../tests/e2e/support/programs.js";
 import { withScope } from "../tests/e2e/support/scope.js";
 import { meanBytes, TASK_STEPS } from "./store/corpus.js";
-import { interleave, megabytes, show, showSpread } from "./store/figures.js";
 import { startPeer } from "./store/peer.js";
+import { interleave, megabytes, show, showSpread } from "./store/rounds.js";
 import { databaseBytes, Site } from "./store/site.js";
 
 const SCALE = Number(process.env.WHYTAP_BENCH_SCALE ?? 1);
@@ -76,8 +76,12 @@ async function lone(scope, newDatabase) {
       await sleep(500);
       const rationale = `needle${++probes}`;
       const start = performance.now();
-      await site.cloud.report({ decision: { task_id: rationale, step_index: 1, tool_name: "tap", rationale } });
-      await until(async () => (await site.cloud.read("SearchDecisions", { query: rationale })).decisions);
+      await site.cloud.report({
+        decision: { task_id: rationale, step_index: 1, tool_name: "tap", rationale },
+      });
+      await until(
+        async () => (await site.cloud.read("SearchDecisions", { query: rationale })).decisions,
+      );
       return (performance.now() - start) / 1000;
     },
   });

@@ -13,10 +13,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGresult, PQclear)
 
 enum { TASKS_PER_COMMIT = 5, DECISION_WIDTH = 21 };
 
-#define DECISION_COLUMNS                                                                        \
-    "task_id, step_index, system_prompt_hash, user_prompt, tool_name, arguments_json,"          \
-    " rationale, thinking, purpose, expected_outcome, page, scene_summary, model, source,"      \
-    " input_tokens, output_tokens, cached_input_tokens, latency_ms, decided_at, forced,"        \
+#define DECISION_COLUMNS                                                                   \
+    "task_id, step_index, system_prompt_hash, user_prompt, tool_name, arguments_json,"     \
+    " rationale, thinking, purpose, expected_outcome, page, scene_summary, model, source," \
+    " input_tokens, output_tokens, cached_input_tokens, latency_ms, decided_at, forced,"   \
     " saw_screenshot"
 
 static void expect(PGconn *db, PGresult *result, ExecStatusType status)
@@ -123,7 +123,8 @@ static void *copy_tasks(void *context)
         for (int i = 0; i < TASKS_PER_COMMIT && task < end; i++, task += load->width) {
             put_task(tasks, load_task_id(batch, load, task));
             for (int step = 0; step < LOAD_TASK_STEPS; step++) {
-                const Decision *decision = load_decision(batch, load, task * LOAD_TASK_STEPS + step);
+                const Decision *decision =
+                    load_decision(batch, load, task * LOAD_TASK_STEPS + step);
                 put_decision(decisions, decision, prompt_hash);
                 put_key(backlog, 3, decision);
                 put_number(backlog, g_get_real_time(), 8);

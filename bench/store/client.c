@@ -63,6 +63,17 @@ static void beat(RpcClient *client)
     call(client, arena, HOST_SERVICE "Heartbeat", request, &pb__heartbeat_response__descriptor);
 }
 
+/* One at a time, since a thousand handshakes at once can outlast the client's patience. */
+static RpcClient *connect_host(const Load *load)
+{
+    static GMutex connecting;
+    g_mutex_lock(&connecting);
+    RpcClient *client = connect_as(load, "host");
+    beat(client);
+    g_mutex_unlock(&connecting);
+    return client;
+}
+
 static void send_decision(RpcStream *stream, const Load *load, int number)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -88,9 +99,8 @@ static void *report_tasks(void *context)
 {
     const Lane *lane = context;
     const Load *load = lane->load;
-    g_autoptr(RpcClient) client = connect_as(load, "host");
+    g_autoptr(RpcClient) client = connect_host(load);
     g_autoptr(RpcStream) stream = rpc_stream_new(client, HOST_SERVICE "Report");
-    beat(client);
     load_await_start(lane);
     int sent = 0, settled = 0;
     for (int task = lane->index; task < load->count / LOAD_TASK_STEPS; task += load->width) {
@@ -111,7 +121,7 @@ void client_ingest(const Load *load)
 
 void client_lone(const Load *load)
 {
-    g_autoptr(RpcClient) client = connect_as(load, "host");
+    g_autoptr(RpcClient) client = connect_host(load);
     g_autoptr(RpcStream) stream = rpc_stream_new(client, HOST_SERVICE "Report");
     for (int i = 0; i < load->count; i++) {
         g_usleep(LOAD_PAUSE_US);
@@ -146,17 +156,16 @@ static void *serve(void *context)
     const Lane *lane = context;
     const Load *load = lane->load;
     g_autoptr(Arena) arena = arena_new();
-    g_autoptr(RpcClient) client = connect_as(load, "host");
+    g_autoptr(RpcClient) client = connect_host(load);
     g_autoptr(RpcStream) stream = rpc_stream_new(client, HOST_SERVICE "Report");
     Pb__ClaimTaskRequest *claim = message_new(arena, &pb__claim_task_request__descriptor);
     claim->device = device_new(arena);
     claim->wait_ms = CLAIM_WAIT_MS;
-    beat(client);
     load_await_start(lane);
     g_usleep((gulong)g_random_int_range(0, CLAIM_WAIT_MS) * 1000);
     for (int step = 0; step < load->count; step++) {
         beat(client);
-        send_decision(stream, load, lane->index * LOAD_TASK_STEPS + step);
+        send_decision(stream, load, (lane->index + 1) * LOAD_TASK_STEPS - load->count + step);
         await_answer(stream);
         call(client, arena, HOST_SERVICE "ClaimTask", claim, &pb__claim_task_response__descriptor);
     }

@@ -19,7 +19,8 @@ const between = (least, most) => least + Math.floor(random() * (most - least + 1
 const pick = (items) => items[between(0, items.length - 1)];
 const several = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
-const syllable = () => pick("tnsrhldcmpfgbvwk") + pick("eeaaoiu") + pick(["", "", "", "n", "r", "s"]);
+const syllable = () =>
+  pick("tnsrhldcmpfgbvwk") + pick("eeaaoiu") + pick(["", "", "", "n", "r", "s"]);
 const words = several(VOCABULARY, (rank) =>
   several(rank < 40 ? 1 : between(2, rank < 1000 ? 3 : 4), syllable).join(""),
 );

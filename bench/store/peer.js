@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { randomBytes, randomInt } from "node:crypto";
 import { psql } from "../../tests/e2e/support/cloud.js";
-import { startPhoenix } from "./phoenix.js";
+import { startPhoenix } from "../../tests/e2e/support/phoenix.js";
+import { median } from "../lib/figures.js";
 import { TASK_STEPS, tasks } from "./corpus.js";
-import { median } from "./figures.js";
 
 // As much of protobuf's encoding as OTLP needs.
 const varint = (n) => (n < 128 ? [n] : [(n % 128) + 128, ...varint(Math.floor(n / 128))]);
@@ -20,7 +20,11 @@ function time(field, milliseconds) {
   return bytes;
 }
 const attribute = ([key, value]) =>
-  nested(9, nested(1, key), nested(2, Number.isInteger(value) ? integer(3, value) : nested(1, value)));
+  nested(
+    9,
+    nested(1, key),
+    nested(2, Number.isInteger(value) ? integer(3, value) : nested(1, value)),
+  );
 
 function span(trace, decision) {
   const { system_prompt, user_prompt, rationale, tool_name, arguments_json, ...others } = decision;

@@ -9,8 +9,9 @@ import {
   cloudService,
   launch,
 } from "../../tests/e2e/support/programs.js";
+import { median } from "../lib/figures.js";
 import { corpusFile } from "./corpus.js";
-import { cpuSeconds, median } from "./figures.js";
+import { cpuSeconds } from "./rounds.js";
 
 export const databaseBytes = async (url) =>
   Number(await psql(url, "SELECT pg_database_size(current_database())"));
@@ -41,7 +42,10 @@ export class Site {
   }
 
   cpu() {
-    return { service: this.cloud ? cpuSeconds(this.pid) : 0, postgres: cpuSeconds(this.postmaster) };
+    return {
+      service: this.cloud ? cpuSeconds(this.pid) : 0,
+      postgres: cpuSeconds(this.postmaster),
+    };
   }
 
   cpuSince(before) {

@@ -5,7 +5,7 @@
 #include "message/message.h"
 
 /* A window takes no further request once it has this much. */
-enum { WINDOW_EVENTS = 64, WINDOW_BYTES = 1 << 20 };
+enum { WINDOW_EVENTS = 256, WINDOW_BYTES = 1 << 20 };
 
 typedef struct {
     Arena *arena;

@@ -15,6 +15,33 @@ typedef struct {
     SqlRows *rows; /* of (task_id, step_index, words) */
 } Indexing;
 
+static char *key_of(Arena *arena, const SqlValue *row)
+{
+    return arena_printf(arena, "%s %" G_GINT64_FORMAT, row[0].bytes, row[1].integer);
+}
+
+/* Takes the rows' keys off the backlog, and gives the set of those that it got. */
+static GHashTable *take_keys(Sql *sql, Arena *arena, const Indexing *indexing, GError **error)
+{
+    SqlRows *keys = sql_rows_new(arena, indexing->rows->count, 2);
+    for (size_t i = 0; i < keys->count; i++)
+        memcpy(sql_row(keys, i), sql_row(indexing->rows, i), keys->width * sizeof(SqlValue));
+    const char *tail = arena_printf(
+        arena,
+        ") DELETE FROM search_backlog WHERE (task_id, step_index) IN (SELECT task_id, step_index"
+        " FROM search_backlog JOIN chosen USING (task_id, step_index) %s)"
+        " RETURNING task_id, step_index",
+        store_skip_locked(indexing->store));
+    const SqlRows *taken =
+        sql_query_over(sql, arena, "WITH chosen (task_id, step_index) AS (", keys, tail, error);
+    if (!taken)
+        return NULL;
+    GHashTable *set = arena_text_table(arena);
+    for (size_t i = 0; i < taken->count; i++)
+        g_hash_table_add(set, key_of(arena, sql_row(taken, i)));
+    return set;
+}
+
 /* Only what this takes off the backlog is its to index. The rest is another replica's, or deleted.
  */
 static bool index_rows(Sql *sql, void *context, GError **error)
@@ -22,18 +49,12 @@ static bool index_rows(Sql *sql, void *context, GError **error)
     Indexing *indexing = context;
     SqlRows *rows = indexing->rows;
     g_autoptr(Arena) arena = arena_new();
-    const char *query = arena_printf(
-        arena,
-        "DELETE FROM search_backlog WHERE task_id = $1 AND step_index = (SELECT step_index"
-        " FROM search_backlog WHERE task_id = $1 AND step_index = $2 %s) RETURNING 1",
-        store_skip_locked(indexing->store));
+    GHashTable *taken = take_keys(sql, arena, indexing, error);
+    if (!taken)
+        return false;
     size_t kept = 0;
     for (size_t i = 0; i < rows->count; i++) {
-        const SqlRows *taken =
-            sql_query(sql, arena, query, (SqlParams){sql_row(rows, i), 2}, error);
-        if (!taken)
-            return false;
-        if (taken->count > 0)
+        if (g_hash_table_contains(taken, key_of(arena, sql_row(rows, i))))
             memmove(sql_row(rows, kept++), sql_row(rows, i), rows->width * sizeof(SqlValue));
     }
     rows->count = kept;
@@ -50,7 +71,7 @@ int store_index_decisions(Store *store, GError **error)
                        "SELECT task_id, step_index, coalesce(rationale, '') || ' ' || "
                        "coalesce(purpose, '') || ' ' ||"
                        " coalesce(expected_outcome, '') || ' ' || coalesce(thinking, '')"
-                       " FROM (SELECT * FROM search_backlog ORDER BY stored_at LIMIT 32) AS oldest"
+                       " FROM (SELECT * FROM search_backlog ORDER BY stored_at LIMIT 64) AS oldest"
                        " JOIN planner_decision_log USING (task_id, step_index) ORDER BY stored_at",
                        SQL_NO_PARAMS, error);
     if (!rows)

@@ -14,8 +14,8 @@ typedef struct {
     bool (*is_reusable)(Sql *sql);
     bool (*begin)(Sql *sql, GError **error);
     SqlRows *(*query)(Sql *sql, Arena *arena, const char *query, SqlParams params, GError **error);
-    SqlRows *(*insert)(Sql *sql, Arena *arena, const char *target, const SqlRows *rows,
-                       const char *tail, GError **error);
+    SqlRows *(*query_over)(Sql *sql, Arena *arena, const char *head, const SqlRows *rows,
+                           const char *tail, GError **error);
     bool (*script)(Sql *sql, const char *script, GError **error);
 } SqlDriver;
 

@@ -6,13 +6,21 @@
 #include <poll.h>
 #include <string.h>
 
-enum { QUERY_TIMEOUT_MS = 10000 };
+enum {
+    QUERY_TIMEOUT_MS = 10000,
+    /* A plan that was made for a nearly empty table reads all of it. PostgreSQL keeps that plan
+     * until it next analyzes the table, which a burst does not wait for. */
+    TRANSACTIONS_PER_PLAN = 64,
+};
+
+#define READ_ONLY_TRANSACTION "25006"
 
 typedef struct {
     Sql base;
     PGconn *handle;
     GHashTable *statements; /* their names, by their text */
-    bool abandoned;         /* a query timed out, so the connection is in an unknown state */
+    guint transactions;
+    bool abandoned; /* a query timed out, or the server has become a standby */
 } Postgresql;
 
 static Fault fault_for(const char *sqlstate)
@@ -23,7 +31,8 @@ static Fault fault_for(const char *sqlstate)
     } classes[] = {
         {"23505", FAULT_ALREADY_EXISTS}, {"22", FAULT_INVALID_ARGUMENT},
         {"23", FAULT_INVALID_ARGUMENT},  {"54", FAULT_INVALID_ARGUMENT},
-        {"42", FAULT_INTERNAL},          {"XX", FAULT_DATA_LOSS},
+        {"42", FAULT_INTERNAL},          {"XX001", FAULT_DATA_LOSS},
+        {"XX002", FAULT_DATA_LOSS},      {"XX", FAULT_INTERNAL},
     };
     for (size_t i = 0; sqlstate && i < G_N_ELEMENTS(classes); i++) {
         if (g_str_has_prefix(sqlstate, classes[i].prefix))
@@ -38,8 +47,11 @@ static bool fail(Postgresql *db, const PGresult *result, GError **error)
     const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
     if (!message)
         message = PQerrorMessage(db->handle);
-    return FAULT(error, fault_for(PQresultErrorField(result, PG_DIAG_SQLSTATE)), "PostgreSQL: %.*s",
-                 (int)strcspn(message, "\n"), message);
+    const char *sqlstate = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+    if (g_strcmp0(sqlstate, READ_ONLY_TRANSACTION) == 0)
+        db->abandoned = true; /* after a failover, a new connection finds the new primary */
+    return FAULT(error, fault_for(sqlstate), "PostgreSQL: %.*s", (int)strcspn(message, "\n"),
+                 message);
 }
 
 /* libpq's blocking calls would wait for ever on a server that is frozen. */
@@ -102,7 +114,9 @@ static SqlRows *run(Postgresql *db, Arena *arena, const char *query, PostgresqlP
     }
     int sent = PQsendQueryPrepared(db->handle, name, params.count, params.values, params.lengths,
                                    params.formats, 1 /* binary */);
-    const PGresult *result = finish(db, arena, sent, deadline, error);
+    PGresult *result = finish(db, arena, sent, deadline, error);
+    if (result && g_str_equal(query, "COMMIT") && !g_str_equal(PQcmdStatus(result), "COMMIT"))
+        return FAULT_NULL(error, FAULT_INTERNAL, "PostgreSQL rolled the transaction back");
     return result ? postgresql_rows(arena, result) : NULL;
 }
 
@@ -112,12 +126,15 @@ static SqlRows *run_query(Sql *sql, Arena *arena, const char *query, SqlParams p
     return run((Postgresql *)sql, arena, query, postgresql_params(arena, params), error);
 }
 
-static SqlRows *insert(Sql *sql, Arena *arena, const char *target, const SqlRows *rows,
-                       const char *tail, GError **error)
+/* In FROM, unnest would first copy every array to a table of its own. */
+static SqlRows *query_over(Sql *sql, Arena *arena, const char *head, const SqlRows *rows,
+                           const char *tail, GError **error)
 {
-    const char *query = arena_printf(arena, "INSERT INTO %s SELECT * FROM unnest(%s) %s", target,
-                                     sql_placeholders(arena, 1, rows->width), tail);
-    return run((Postgresql *)sql, arena, query, postgresql_column_arrays(arena, rows), error);
+    GString *query = g_string_append(arena_string(arena), head);
+    for (size_t i = 0; i < rows->width; i++)
+        g_string_append_printf(query, "%s unnest($%zu)", i ? "," : " SELECT", i + 1);
+    g_string_append_printf(query, " %s", tail);
+    return run((Postgresql *)sql, arena, query->str, postgresql_column_arrays(arena, rows), error);
 }
 
 static bool run_script(Sql *sql, const char *script, GError **error)
@@ -127,17 +144,25 @@ static bool run_script(Sql *sql, const char *script, GError **error)
     return finish(db, arena, PQsendQuery(db->handle, script), DEADLINE_NEVER, error) != NULL;
 }
 
+static bool run_command(Postgresql *db, const char *command, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Deadline deadline = deadline_within(DEADLINE_NEVER, QUERY_TIMEOUT_MS);
+    return finish(db, arena, PQsendQuery(db->handle, command), deadline, error) != NULL;
+}
+
 /* A process that vanishes in a transaction would keep its locks until TCP gave up, which takes
  * hours, and each query that we abandoned would go on waiting for them. */
 static bool begin(Sql *sql, GError **error)
 {
     Postgresql *db = (Postgresql *)sql;
-    g_autoptr(Arena) arena = arena_new();
-    int sent = PQsendQuery(db->handle, "BEGIN ISOLATION LEVEL READ COMMITTED;"
-                                       " SET LOCAL idle_in_transaction_session_timeout = '5s';"
-                                       " SET LOCAL lock_timeout = '8s'");
-    return finish(db, arena, sent, deadline_within(DEADLINE_NEVER, QUERY_TIMEOUT_MS), error) !=
-           NULL;
+    if (++db->transactions % TRANSACTIONS_PER_PLAN == 0 && !run_command(db, "DISCARD PLANS", error))
+        return false;
+    return run_command(db,
+                       "BEGIN ISOLATION LEVEL READ COMMITTED;"
+                       " SET LOCAL idle_in_transaction_session_timeout = '5s';"
+                       " SET LOCAL lock_timeout = '8s'",
+                       error);
 }
 
 /* An idle connection has something to read only when the server has hung up. */
@@ -187,6 +212,8 @@ static Sql *connect_to(const char *url, GError **error)
                           "with ENCODING 'UTF8'",
                           encoding);
     PQsetNoticeProcessor(db->handle, log_notice, NULL);
+    /* Or the server runs an abandoned query to its end. Not every server has the setting. */
+    run_command(db, "SET client_connection_check_interval = '1s'", NULL);
     return g_steal_pointer(&sql);
 }
 
@@ -227,6 +254,6 @@ const SqlDriver sql_postgresql = {
     .is_reusable = is_reusable,
     .begin = begin,
     .query = run_query,
-    .insert = insert,
+    .query_over = query_over,
     .script = run_script,
 };

@@ -118,10 +118,17 @@ bool sql_execute(Sql *sql, const char *query, SqlParams params, GError **error)
     return sql_query(sql, arena, query, params, error) != NULL;
 }
 
+SqlRows *sql_query_over(Sql *sql, Arena *arena, const char *head, const SqlRows *rows,
+                        const char *tail, GError **error)
+{
+    return sql->driver->query_over(sql, arena, head, rows, tail, error);
+}
+
 SqlRows *sql_insert(Sql *sql, Arena *arena, const char *target, const SqlRows *rows,
                     const char *tail, GError **error)
 {
-    return sql->driver->insert(sql, arena, target, rows, tail, error);
+    const char *head = arena_printf(arena, "INSERT INTO %s", target);
+    return sql_query_over(sql, arena, head, rows, tail, error);
 }
 
 bool sql_script(Sql *sql, const char *script, GError **error)

@@ -82,8 +82,13 @@ SqlRows *sql_query(Sql *sql, Arena *arena, const char *query, SqlParams params, 
 /* The same, for a statement whose rows are of no interest. */
 bool sql_execute(Sql *sql, const char *query, SqlParams params, GError **error);
 
-/* Runs "INSERT INTO `target` … `tail`" for one or more rows, in order, in the way that is fastest
- * on the engine. `target` is "table (column, …)"; `tail` may hold ON CONFLICT and RETURNING. */
+/* Runs "`head` VALUES … `tail`" for one or more rows, in order, in the way that is fastest on the
+ * engine. That may be once for each row, so no row's effect may depend on the others. */
+SqlRows *sql_query_over(Sql *sql, Arena *arena, const char *head, const SqlRows *rows,
+                        const char *tail, GError **error);
+
+/* The same for "INSERT INTO `target`", which is "table (column, …)". `tail` may hold ON CONFLICT
+ * and RETURNING. */
 SqlRows *sql_insert(Sql *sql, Arena *arena, const char *target, const SqlRows *rows,
                     const char *tail, GError **error);
 

@@ -221,10 +221,10 @@ static SqlRows *run_query(Sql *sql, Arena *arena, const char *query, SqlParams p
     return run_each((Sqlite *)sql, arena, query, &once, error);
 }
 
-static SqlRows *insert(Sql *sql, Arena *arena, const char *target, const SqlRows *rows,
-                       const char *tail, GError **error)
+static SqlRows *query_over(Sql *sql, Arena *arena, const char *head, const SqlRows *rows,
+                           const char *tail, GError **error)
 {
-    const char *query = arena_printf(arena, "INSERT INTO %s VALUES (%s) %s", target,
+    const char *query = arena_printf(arena, "%s VALUES (%s) %s", head,
                                      sql_placeholders(arena, 1, rows->width), tail);
     return run_each((Sqlite *)sql, arena, query, rows, error);
 }
@@ -238,6 +238,6 @@ const SqlDriver sql_sqlite = {
     .is_reusable = is_reusable,
     .begin = begin,
     .query = run_query,
-    .insert = insert,
+    .query_over = query_over,
     .script = run_script,
 };

@@ -17,9 +17,11 @@ typedef struct {
 
 static RunKind kind_of(gunichar c)
 {
+    if (c < 0x80)
+        return g_ascii_isalnum(c) ? RUN_WORD : RUN_GAP;
     if (!g_unichar_isalnum(c) && !g_unichar_ismark(c))
         return RUN_GAP;
-    switch (c < 0x80 ? G_UNICODE_SCRIPT_LATIN : g_unichar_get_script(c)) {
+    switch (g_unichar_get_script(c)) {
     case G_UNICODE_SCRIPT_HAN:
     case G_UNICODE_SCRIPT_HIRAGANA:
     case G_UNICODE_SCRIPT_KATAKANA:
@@ -35,8 +37,11 @@ static void add(Terms *terms, const char *start, const char *end)
 {
     const char *whole = arena_copy(terms->arena, start, (size_t)(end - start));
     const char *term = text_shorten(terms->arena, whole, LONGEST_TERM, "");
-    if (g_hash_table_add(terms->seen, (char *)term))
-        g_string_append_printf(terms->list, "%s%s", terms->list->len ? " " : "", term);
+    if (!g_hash_table_add(terms->seen, (char *)term))
+        return;
+    if (terms->list->len > 0)
+        g_string_append_c(terms->list, ' ');
+    g_string_append(terms->list, term);
 }
 
 /* A query's pairs imply their characters. */
@@ -56,6 +61,8 @@ static void add_unspaced(Terms *terms, const char *start, const char *end)
  * ends at a space if it has one, since a letter and its accent belong together. */
 static const char *fold(Arena *arena, const char *text)
 {
+    if (g_str_is_ascii(text))
+        return arena_adopt(arena, g_ascii_strdown(text, -1), g_free);
     GString *folded = arena_string(arena);
     while (*text) {
         const char *piece = text_shorten(arena, text, PIECE_BYTES, "");

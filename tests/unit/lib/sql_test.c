@@ -41,11 +41,40 @@ TEST(a_transaction_that_fails_leaves_nothing_and_the_connection_usable)
     assert_false(sql_has_met_damage(sql));
 }
 
+static bool swallow_a_fault(Sql *sql, void *context G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+{
+    return !sql_execute(sql, "SELECT 1 / 0", SQL_NO_PARAMS, NULL);
+}
+
+TEST(a_commit_that_postgresql_turns_into_a_rollback_is_a_fault)
+{
+    const char *url = g_getenv("WHYTAP_TEST_POSTGRES");
+    if (!url)
+        skip();
+    g_autoptr(Sql) sql = sql_connect(url, error);
+    assert_fault(sql_transaction(sql, swallow_a_fault, NULL, error), FAULT_INTERNAL, "rolled");
+}
+
+TEST(a_connection_that_may_no_longer_write_is_not_used_again)
+{
+    const char *url = g_getenv("WHYTAP_TEST_POSTGRES");
+    if (!url)
+        skip();
+    g_autoptr(Sql) sql = sql_connect(url, error);
+    assert_ok(sql_script(sql, "SET default_transaction_read_only = on", error));
+    assert_true(sql->driver->is_reusable(sql));
+    assert_fault(sql_script(sql, "CREATE TABLE never (id BIGINT)", error), FAULT_UNAVAILABLE,
+                 "read-only");
+    assert_false(sql->driver->is_reusable(sql));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keepalive_gives_postgresql_half_a_minute_unless_the_url_says_otherwise),
         cmocka_unit_test(a_transaction_that_fails_leaves_nothing_and_the_connection_usable),
+        cmocka_unit_test(a_commit_that_postgresql_turns_into_a_rollback_is_a_fault),
+        cmocka_unit_test(a_connection_that_may_no_longer_write_is_not_used_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,10 +1,9 @@
-// Rounds, their statistics, and what processes use.
+// Interleaved rounds, and what processes use.
 import { readFileSync } from "node:fs";
+import { spread } from "../lib/figures.js";
 
 const ROUNDS = Number(process.env.WHYTAP_BENCH_ROUNDS ?? 5);
 const TICKS_PER_SECOND = 100;
-
-export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Runs each contender once in a round, in an order that rotates. Gives each round's results. */
 export async function interleave(contenders, most = ROUNDS) {
@@ -20,16 +19,11 @@ export async function interleave(contenders, most = ROUNDS) {
   return rounds;
 }
 
-const brief = (number) => Number(number.toPrecision(3)).toLocaleString("en-US");
+export const show = (name, number) => console.log(`${name}: ${Number(number.toPrecision(3))}`);
 
-export const show = (name, number) => console.log(`${name}: ${brief(number)}`);
-
-/** Prints the median, least and most of what `figure` makes of each round. */
-export function showSpread(name, rounds, figure) {
-  const values = rounds.map(figure);
-  const [least, most] = [Math.min(...values), Math.max(...values)].map(brief);
-  console.log(`${name}: ${brief(median(values))} (${least} to ${most})`);
-}
+/** Prints the spread of what `figure` makes of each round. */
+export const showSpread = (name, rounds, figure) =>
+  console.log(`${name}: ${spread(rounds.map(figure))}`);
 
 const proc = (pid, name) => readFileSync(`/proc/${pid}/${name}`, "utf8");
 
