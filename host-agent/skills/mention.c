@@ -62,10 +62,26 @@ bool mention_is_exact(const char *text, const char *phrase)
     return text && mention_find(text, text, phrase);
 }
 
+/* A screen may spell an accent in two characters, or have a thin space where one types a plain one.
+ * NFKC would go too far: it joins ™ to its word. */
+static char *fold(const char *text)
+{
+    if (g_str_is_ascii(text))
+        return g_ascii_strdown(text, -1);
+    g_autofree char *composed = g_utf8_normalize(text, -1, G_NORMALIZE_NFC);
+    g_autoptr(GString) plain = g_string_new(NULL);
+    for (const char *at = composed ? composed : ""; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        bool is_space = g_unichar_type(character) == G_UNICODE_SPACE_SEPARATOR;
+        g_string_append_unichar(plain, is_space ? ' ' : character);
+    }
+    return g_utf8_casefold(plain->str, -1);
+}
+
 bool mention_in_any_case(const char *text, const char *phrase)
 {
-    g_autofree char *folded_text = text ? g_utf8_casefold(text, -1) : NULL;
-    g_autofree char *folded_phrase = g_utf8_casefold(phrase, -1);
+    g_autofree char *folded_text = text ? fold(text) : NULL;
+    g_autofree char *folded_phrase = fold(phrase);
     return mention_is_exact(folded_text, folded_phrase);
 }
 

@@ -102,7 +102,7 @@ void memory_recall(Run *run)
 static bool was_not_needed(const Run *run)
 {
     const Replay *replay = &run->following.replay;
-    if (!run->following.doubt || replay->next == replay->skill->n_steps)
+    if (!replay->skill || !run->following.doubt || replay->next == replay->skill->n_steps)
         return false;
     for (guint i = run->world->events->len; i-- > 0;) {
         const WorldEvent *event = run->world->events->pdata[i];

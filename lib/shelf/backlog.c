@@ -2,6 +2,7 @@
 
 #include "base/fault.h"
 #include "base/monitor.h"
+#include "base/stop.h"
 #include "base/text.h"
 #include "shelf/parts.h"
 
@@ -118,11 +119,6 @@ void backlog_embed_now(const Shelf *shelf, const char *skill_id, Deadline deadli
                    NULL);
 }
 
-static bool is_stopping(void *backlog)
-{
-    return ((Backlog *)backlog)->stopping;
-}
-
 /* Returns as embed_rows does. */
 static int embed_some(Backlog *backlog, GError **error)
 {
@@ -133,7 +129,7 @@ static int embed_some(Backlog *backlog, GError **error)
     if (!stamp || stamp->cells[0].integer == backlog->done_stamp)
         return stamp ? 0 : -1;
     int count = embed_rows(backlog->shelf, SELECT_UNEMBEDDED " LIMIT $2", sql_integer(BATCH_SIZE),
-                           (Deadline){G_MAXINT64, is_stopping, backlog}, error);
+                           stop_when_set(&backlog->stopping), error);
     if (count == 0)
         backlog->done_stamp = stamp->cells[0].integer;
     return count;

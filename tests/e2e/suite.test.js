@@ -185,3 +185,17 @@ test("a case goes to a device of its skill's platform, and not to one that is do
   const { json } = assertExit(await run("Android"), 3);
   assert.deepEqual([json.passed, json.error], [4, 1]);
 });
+
+test("a check finds a text that the screen writes with another kind of space or accent", async (t) => {
+  const text = `
+cases:
+- {goal: Look, checks: {shows: "Caf\u00e9 at 8:30 AM"}}
+- {goal: Look, checks: {hides: "8:30 AM"}}`;
+  const { app, run } = await setUp(t, text, () => finish());
+  app.pages = { Settings: ["Cafe\u0301 at 8:30\u202fAM™"] };
+  const { cases } = assertExit(await run(), 1).json;
+  assert.deepEqual(
+    cases.map((each) => each.result),
+    ["passed", "failed"],
+  );
+});
