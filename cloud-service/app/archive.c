@@ -53,6 +53,8 @@ static void print_tally(Arena *arena, ArchiveTally tally, bool as_json)
     else
         printf("Tasks: %zu added, %zu updated, %zu unchanged.\n", tally.added, tally.updated,
                tally.unchanged);
+    if (tally.added + tally.updated + tally.unchanged == 0)
+        g_warning("the input is empty; check that the export worked");
     if (tally.held > 0)
         g_message("queued tasks that no host will take: %zu. To run them, import again with "
                   "--requeue.",

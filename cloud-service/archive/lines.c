@@ -35,8 +35,15 @@ static bool read_line(GString *line, Lines *lines, GError **error)
 
 static ProtobufCMessage *parse(Arena *arena, const char *text, GError **error)
 {
+    if (text[strspn(text, " \t")] == '[')
+        return FAULT_NULL(error, FAULT_INVALID_ARGUMENT,
+                          "a list begins here, but each line must be one object; jq -c '.[]' "
+                          "makes it so");
     json_error_t problem;
     json_t *json = document_adopt(arena, json_loads(text, JSON_REJECT_DUPLICATES, &problem));
+    if (!json && json_error_code(&problem) == json_error_null_character)
+        return FAULT_NULL(error, FAULT_INVALID_ARGUMENT,
+                          "a text holds \\u0000, which cannot be stored; remove it");
     if (!json) {
         /* What it is near may be a prompt. */
         const char *quote = strstr(problem.text, " near '");

@@ -2,7 +2,11 @@
 
 #include "message/message.h"
 
-enum { BATCH_SPANS = 512, BATCH_BYTES = 1 << 20 };
+enum {
+    BATCH_SPANS = 512,
+    BATCH_BYTES = 1 << 20,
+    REFUSAL_PAUSE_MS = 100, /* spares a sick collector that refuses everything */
+};
 
 typedef struct {
     Draft draft;
@@ -94,6 +98,8 @@ static bool send(Exporter *exporter, Parcel *const *parcels, guint count, GError
         exporter->wait_ms = receipt.wait_ms;
         return false;
     }
+    if (receipt.refusal && !deadline_sleep(exporter->stop, REFUSAL_PAUSE_MS, error))
+        return false;
     if (receipt.refusal && count > 1)
         return send(exporter, parcels, count / 2, error) &&
                send(exporter, parcels + count / 2, count - count / 2, error);

@@ -72,18 +72,20 @@ static bool export_some(bool *is_behind, Traces *traces, GError **error)
            (older >= 0 && store_advance_trace_round(exporter->store, error));
 }
 
-static bool take_turn(bool *is_behind, Traces *traces, GError **error)
+typedef enum { TURN_FAILED, TURN_IS_ANOTHERS, TURN_DONE, TURN_BEHIND } Turn;
+
+static Turn take_turn(Traces *traces, GError **error)
 {
     const Exporter *exporter = &traces->exporter;
-    bool is_taken;
+    bool is_taken, is_behind;
     if (!store_take_trace_turn(&is_taken, exporter->store, exporter->holder, exporter->lease_ms,
                                error))
-        return false;
+        return TURN_FAILED;
     if (!is_taken)
-        return true;
-    bool is_exported = export_some(is_behind, traces, error);
+        return TURN_IS_ANOTHERS;
+    bool is_exported = export_some(&is_behind, traces, error);
     store_end_trace_turn(exporter->store, exporter->holder);
-    return is_exported;
+    return !is_exported ? TURN_FAILED : is_behind ? TURN_BEHIND : TURN_DONE;
 }
 
 static void *work(void *context)
@@ -94,15 +96,16 @@ static void *work(void *context)
     Retry retry = {.first_ms = delay_ms, .longest_ms = MAX(delay_ms, LONGEST_RETRY_MS)};
     while (!traces->stopping) {
         g_autoptr(GError) error = NULL;
-        bool is_behind = false;
         exporter->wait_ms = RETRY_BY_POLICY;
-        bool is_well = take_turn(&is_behind, traces, &error);
-        metrics_record(exporter->metrics, METRIC_TRACES_UP, "", is_well);
-        if (is_well) {
-            if (retry.count > 0)
-                g_message("traces are being sent again");
+        Turn turn = take_turn(traces, &error);
+        if (turn != TURN_IS_ANOTHERS)
+            metrics_record(exporter->metrics, METRIC_TRACES_UP, "", turn != TURN_FAILED);
+        if (turn >= TURN_DONE && retry.count > 0) {
+            g_message("traces are being sent again");
             retry.count = 0;
-            deadline_sleep(exporter->stop, is_behind ? 0 : delay_ms, NULL);
+        }
+        if (turn != TURN_FAILED) {
+            deadline_sleep(exporter->stop, turn == TURN_BEHIND ? 0 : delay_ms, NULL);
         } else if (!traces->stopping) {
             if (retry.count == 0)
                 g_warning("cannot send traces to %s, and will keep trying: %s", traces->shown_url,

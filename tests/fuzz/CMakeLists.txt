@@ -15,6 +15,7 @@ function(whytap_fuzzer name)
   set_tests_properties(${name}_seeds PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 300)
 endfunction()
 
+whytap_fuzzer(archive whytap_archive)
 whytap_fuzzer(message whytap_event whytap_llm whytap_message whytap_skill)
 whytap_fuzzer(page_token whytap_message whytap_store)
 whytap_fuzzer(reply whytap_http whytap_llm whytap_tools)
