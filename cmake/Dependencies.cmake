@@ -23,3 +23,4 @@ whytap_require(sodium libsodium>=1.0.14 libsodium-dev)
 whytap_require(sqlite sqlite3>=3.38 libsqlite3-dev) # the first with JSON built in
 whytap_require(webp libwebp libwebp-dev)
 whytap_require(yaml yaml-0.1 libyaml-dev)
+whytap_require(zlib zlib zlib1g-dev)

@@ -2,6 +2,7 @@
 
 #include "base/fault.h"
 #include "message/message.h"
+#include "rpc/inflate.h"
 
 #include <grpc/byte_buffer.h>
 #include <grpc/byte_buffer_reader.h>
@@ -118,10 +119,13 @@ static void *unpack(Arena *arena, const ProtobufCMessageDescriptor *type, grpc_b
 {
     grpc_byte_buffer_reader reader;
     if (!grpc_byte_buffer_reader_init(&reader, buffer))
-        return FAULT_NULL(error, FAULT_INVALID_ARGUMENT, "the message cannot be decompressed");
+        return FAULT_NULL(error, FAULT_INVALID_ARGUMENT, "the message cannot be read");
     grpc_slice slice = grpc_byte_buffer_reader_readall(&reader);
     ProtobufCBinaryData bytes = {GRPC_SLICE_LENGTH(slice), GRPC_SLICE_START_PTR(slice)};
-    void *message = message_unpack(arena, type, bytes, error);
+    g_autoptr(Arena) scratch = arena_new();
+    bool is_plain =
+        buffer->data.raw.compression == GRPC_COMPRESS_NONE || rpc_inflate(&bytes, scratch, error);
+    void *message = is_plain ? message_unpack(arena, type, bytes, error) : NULL;
     grpc_slice_unref(slice);
     grpc_byte_buffer_reader_destroy(&reader);
     return message;

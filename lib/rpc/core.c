@@ -2,15 +2,19 @@
 
 #include <grpc/support/log.h>
 
+#ifdef HAVE_GPR_SET_LOG_FUNCTION
 /* Whatever matters in gRPC's log also comes back as a status. */
 static void log_as_debug(gpr_log_func_args *entry)
 {
     g_debug("gRPC: %s", entry->message);
 }
+#endif
 
 void rpc_core_start(void)
 {
+#ifdef HAVE_GPR_SET_LOG_FUNCTION
     gpr_set_log_function(log_as_debug);
+#endif
     grpc_init();
 }
 

@@ -4,6 +4,9 @@
 #include "base/deadline.h"
 
 #include <grpc/grpc.h>
+#if __has_include(<grpc/credentials.h>) /* where later versions make credentials */
+#include <grpc/credentials.h>
+#endif
 
 enum {
     RPC_MAX_MESSAGE_BYTES = 32 << 20,
@@ -16,9 +19,10 @@ enum {
         .type = GRPC_ARG_INTEGER, .key = (char *)(name), .value.integer = (number) \
     }
 
-/* Keepalive works only if both sides have these. */
+/* Keepalive works only if both sides have these. Decompression is left to rpc_inflate. */
 #define RPC_SHARED_ARGS                                                      \
     RPC_INT_ARG(GRPC_ARG_MAX_RECEIVE_MESSAGE_LENGTH, RPC_MAX_MESSAGE_BYTES), \
+        RPC_INT_ARG(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0),           \
         RPC_INT_ARG(GRPC_ARG_KEEPALIVE_TIME_MS, RPC_KEEPALIVE_MS),           \
         RPC_INT_ARG(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, RPC_KEEPALIVE_MS),        \
         RPC_INT_ARG(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0)

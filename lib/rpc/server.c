@@ -12,6 +12,14 @@
         (server)->service.methods, rpc_health_methods, rpc_reflection_methods \
     }
 
+/* With this experiment, which gRPC 1.51 has on, an idle connection holds on to a buffer of 64 KiB.
+ * Only the environment can turn it off, and that is safe to change only before there are threads.
+ */
+__attribute__((constructor)) static void size_read_buffers_by_need(void)
+{
+    g_setenv("GRPC_EXPERIMENTS", "-tcp_read_chunks", FALSE);
+}
+
 const RpcMethod *rpc_server_find(const RpcServer *server, const char *path, bool *is_open)
 {
     const RpcMethod *tables[] = METHOD_TABLES(server);

@@ -61,6 +61,21 @@ test("a request past a limit is refused with the limit's name", async (t) => {
   await assert.rejects(submit({ goal: text(32 * MIB) }), /RESOURCE_EXHAUSTED.*33554432/);
 });
 
+test("a compressed request is read, but only up to the limit on messages", async (t) => {
+  const cloud = await startCloud(t);
+  await cloud.createToken("operator");
+  for (const algorithm of [1, 2]) {
+    const options = { "grpc.default_compression_algorithm": algorithm };
+    // grpc-js compresses only a channel's first request to this server.
+    const call = (...args) => connect(t, cloud, "operator", options).call(...args);
+    const goal = "Go on ".repeat(2000).trim();
+    assert.equal((await call("tasks.SubmitTask", { goal })).task.goal, goal);
+    const submit = (size) => call("tasks.SubmitTask", { goal: "x".repeat(size) });
+    await assert.rejects(submit(32 * MIB - 100), /goal is longer/);
+    await assert.rejects(submit(32 * MIB), /RESOURCE_EXHAUSTED.*33554432.*decompressed/);
+  }
+});
+
 test("one token has room for 1,000 streams and the long polls of 64 devices", async (t) => {
   const cloud = await startCloud(t);
   const client = connect(t, cloud);
