@@ -1,7 +1,8 @@
 // A real Arize Phoenix on loopback, which calls nobody. need_phoenix installs it.
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { closedAddress } from "./http.js";
-import { folder, launch, until } from "./programs.js";
+import { folder, launch } from "./programs.js";
 
 // This is `phoenix serve`, but for its gRPC port, which no setting keeps off the other interfaces.
 const SERVE = `
@@ -34,10 +35,12 @@ export async function startPhoenix(scope, { database, env = {} } = {}) {
     },
   });
   scope.after(() => running.child.kill("SIGKILL") && running.ended);
-  await until(async () => {
-    assert.ok(!running.over, `Phoenix ended early: ${running.stderr}`);
-    return (await fetch(`${url}healthz`).catch(() => undefined))?.ok;
-  }, "Phoenix");
+  // On a busy machine it takes longer to start than `until` waits.
+  const limit = Date.now() + 900_000;
+  while (!(await fetch(`${url}healthz`).catch(() => undefined))?.ok) {
+    assert.ok(!running.over && Date.now() < limit, `Phoenix did not start: ${running.stderr}`);
+    await sleep(250);
+  }
 
   async function spans(project = "default") {
     const all = [];
