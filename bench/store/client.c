@@ -18,7 +18,8 @@ static void *open_store(void *url)
 
 static void check(const GError *error)
 {
-    load_require(!error, error ? error->message : "");
+    if (error)
+        load_fail(error->message);
 }
 
 static RpcClient *connect_as(const Load *load, const char *role)

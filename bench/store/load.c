@@ -8,10 +8,8 @@
 
 enum { CORPUS_LIMIT_MIB = 1024 };
 
-void load_require(bool is_well, const char *problem)
+void load_fail(const char *problem)
 {
-    if (is_well)
-        return;
     g_printerr("store-load: %s\n", problem);
     _Exit(EXIT_FAILURE);
 }

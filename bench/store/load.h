@@ -20,8 +20,13 @@ typedef struct {
     int width;               /* connections that write, or tasks among which to read */
 } Load;
 
-/* Ends the program unless `is_well`. */
-void load_require(bool is_well, const char *problem);
+_Noreturn void load_fail(const char *problem);
+
+static inline void load_require(bool is_well, const char *problem)
+{
+    if (!is_well)
+        load_fail(problem);
+}
 
 /* The file is encoded events of decisions, each after its size in four bytes, big-endian. */
 const GPtrArray *load_read_corpus(Arena *arena, const char *path);

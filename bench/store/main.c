@@ -29,5 +29,5 @@ int main(int argc, char **argv)
             return EXIT_SUCCESS;
         }
     }
-    load_require(false, "there is no such job");
+    load_fail("there is no such job");
 }
