@@ -27,7 +27,7 @@ endfunction()
 # systemd looks in lib, whatever the system's folder for libraries is.
 install(DIRECTORY deploy/systemd/ DESTINATION lib/systemd/system FILES_MATCHING PATTERN *.service)
 install(DIRECTORY deploy/systemd/ examples/ DESTINATION "${CMAKE_INSTALL_DATADIR}/whytap/examples"
-        PATTERN *.service EXCLUDE)
+        PATTERN *.service EXCLUDE PATTERN node EXCLUDE PATTERN python EXCLUDE) # these need proto/
 install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(FILES README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}" RENAME copyright)

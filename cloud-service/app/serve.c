@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { GRACE_MS = 5000, DAY_MS = 24 * 60 * 60 * 1000 };
+enum { GRACE_MS = 5000 };
 
 static bool add_model(GPtrArray *models, Arena *arena, LlmSettings settings, const char *name,
                       GError **error)
@@ -77,7 +77,8 @@ ExitCode command_serve(Arena *arena, const void *values, const char *operand G_G
     gint64 lease_ms = settings->lease_seconds * 1000;
     g_autoptr(Upkeep) upkeep =
         upkeep_start(store, (UpkeepSettings){lease_ms, settings->silence_seconds * 1000,
-                                             settings->retention_days * DAY_MS});
+                                             settings->retention_days *
+                                                 (G_TIME_SPAN_DAY / G_TIME_SPAN_MILLISECOND)});
     Metrics *metrics = metrics_new(arena);
     g_autoptr(Traces) traces = traces_start(store, metrics, trace_target);
     Api *api = api_new((ApiParts){store, shelf, metrics, models, settings->max_plans, lease_ms,

@@ -1,4 +1,4 @@
 whytap_module(metrics
   SOURCES endpoint.c metrics.c
   PUBLIC whytap_base
-  PRIVATE PkgConfig::microhttpd)
+  PRIVATE whytap_rpc PkgConfig::microhttpd)

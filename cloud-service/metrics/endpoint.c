@@ -1,9 +1,9 @@
 #include "metrics/endpoint.h"
 
 #include "base/fault.h"
+#include "rpc/address.h"
 
 #include <microhttpd.h>
-#include <netdb.h>
 #include <string.h>
 
 enum { MOST_CONNECTIONS = 16, IDLE_SECONDS = 10 };
@@ -35,14 +35,9 @@ static enum MHD_Result answer(void *context, struct MHD_Connection *connection, 
 int metrics_serve(Arena *arena, const char *address, MetricsSource source, void *context,
                   GError **error)
 {
-    const char *colon = strrchr(address, ':');
-    size_t bracket = address[0] == '[';
-    const char *host =
-        arena_copy(arena, address + bracket, (size_t)(colon - address) - 2 * bracket);
-    struct addrinfo *found = NULL;
-    if (getaddrinfo(host, colon + 1, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found) != 0)
-        return FAULT(error, FAULT_UNAVAILABLE, "cannot find the address of %s", host);
-    arena_adopt(arena, found, (GDestroyNotify)freeaddrinfo);
+    const struct addrinfo *found = rpc_address_resolve(arena, address, error);
+    if (!found)
+        return 0;
 
     Endpoint *endpoint = ARENA_NEW(arena, Endpoint, 1);
     *endpoint = (Endpoint){source, context};

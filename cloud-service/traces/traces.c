@@ -2,6 +2,7 @@
 
 #include "base/fault.h"
 #include "base/retry.h"
+#include "base/stop.h"
 #include "http/url.h"
 #include "store/history.h"
 #include "traces/walk.h"
@@ -116,11 +117,6 @@ static void *work(void *context)
     return NULL;
 }
 
-static bool is_stopping(void *traces)
-{
-    return ((Traces *)traces)->stopping;
-}
-
 Traces *traces_start(Store *store, Metrics *metrics, TraceTarget target)
 {
     if (!target.url)
@@ -136,7 +132,7 @@ Traces *traces_start(Store *store, Metrics *metrics, TraceTarget target)
         .client = arena_adopt(arena, http_client_new(), (GDestroyNotify)http_client_free),
         .holder = arena_adopt(arena, g_uuid_string_random(), g_free),
         .lease_ms = target.timeout_ms + LEASE_MARGIN_MS,
-        .stop = {G_MAXINT64, is_stopping, traces},
+        .stop = stop_when_set(&traces->stopping),
     };
     g_message("traces go to %s, %s prompts", traces->shown_url,
               target.with_content ? "with" : "without");

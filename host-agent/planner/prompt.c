@@ -1,7 +1,7 @@
+/* Any text here may repeat what a screen said, so each gets a screen's quoting. */
 #include "planner/prompt.h"
 
 #include "base/embedded.h"
-#include "base/text.h"
 
 extern const EmbeddedFile planner_system_prompt[];
 
@@ -10,12 +10,6 @@ enum { LONGEST_TEXT = 300, LONGEST_NOTE = 1000, FOLDED_PAGES = 12 };
 const char *prompt_system(void)
 {
     return planner_system_prompt->data;
-}
-
-/* As a JSON string. These texts may repeat what a screen said, so they get a screen's quoting. */
-static const char *quote(Arena *arena, const char *text, size_t limit)
-{
-    return text ? screen_quote(arena, text_shorten(arena, text, limit, "…")) : "null";
 }
 
 static const WorldEvent *event_at(const World *world, guint index)
@@ -42,7 +36,8 @@ static void append_folded(GString *prompt, Arena *arena, const World *world, gui
     g_string_append_printf(
         prompt, "Steps 1 to %u are left out (%u failed). Their last pages:", count, failed);
     for (guint i = 0; i < pages->len; i++)
-        g_string_append_printf(prompt, " %s", quote(arena, pages->pdata[i], LONGEST_TEXT));
+        g_string_append_printf(prompt, " %s",
+                               screen_quote_short(arena, pages->pdata[i], LONGEST_TEXT));
     g_string_append_c(prompt, '\n');
 }
 
@@ -57,8 +52,9 @@ static void append_history(GString *prompt, Arena *arena, const World *world)
         const WorldEvent *event = event_at(world, i);
         g_string_append_printf(
             prompt, "{\"page\":%s,\"rationale\":%s,\"action\":%s,\"success\":%s}\n",
-            quote(arena, event->page, LONGEST_TEXT), quote(arena, event->rationale, LONGEST_TEXT),
-            quote(arena, world_describe_action(arena, event), LONGEST_TEXT),
+            screen_quote_short(arena, event->page, LONGEST_TEXT),
+            screen_quote_short(arena, event->rationale, LONGEST_TEXT),
+            screen_quote_short(arena, world_describe_action(arena, event), LONGEST_TEXT),
             succeeded(event) ? "true" : "false");
     }
 }
@@ -79,7 +75,8 @@ static void append_notes(GString *prompt, Arena *arena, const Situation *situati
         g_string_append_printf(prompt, " (the oldest %u are left out)", dropped);
     g_string_append(prompt, ":\n");
     for (guint i = dropped; i < notes->len; i++)
-        g_string_append_printf(prompt, "- %s\n", quote(arena, notes->pdata[i], LONGEST_NOTE));
+        g_string_append_printf(prompt, "- %s\n",
+                               screen_quote_short(arena, notes->pdata[i], LONGEST_NOTE));
 }
 
 static void append_last_action(GString *prompt, Arena *arena, const Situation *situation)
@@ -89,13 +86,13 @@ static void append_last_action(GString *prompt, Arena *arena, const Situation *s
         return;
     const Pb__StepResult *result = last->result;
     g_string_append_printf(prompt, "\nThe previous action expected: %s\n",
-                           quote(arena, last->expected_outcome, LONGEST_TEXT));
+                           screen_quote_short(arena, last->expected_outcome, LONGEST_TEXT));
     if (result && result->error)
         g_string_append_printf(prompt, "It failed: %s\n",
-                               quote(arena, result->error, LONGEST_NOTE));
+                               screen_quote_short(arena, result->error, LONGEST_NOTE));
     if (result && result->incident)
         g_string_append_printf(prompt, "Afterwards: %s\n",
-                               quote(arena, result->incident, LONGEST_TEXT));
+                               screen_quote_short(arena, result->incident, LONGEST_TEXT));
     if (situation->change)
         g_string_append_printf(prompt, "%s\n", situation->change);
     if (situation->complaint)

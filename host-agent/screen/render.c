@@ -47,6 +47,11 @@ const char *screen_quote(Arena *arena, const char *text)
     return arena_printf(arena, "\"%s\"", text_printable(arena, escaped->str));
 }
 
+const char *screen_quote_short(Arena *arena, const char *text, size_t limit)
+{
+    return text ? screen_quote(arena, text_shorten(arena, text, limit, "…")) : "null";
+}
+
 static void append_field(Arena *arena, GString *line, const char *prefix, const char *text)
 {
     if (text)

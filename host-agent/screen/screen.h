@@ -112,6 +112,9 @@ const char *screen_render_element(Arena *arena, const ScreenElement *element);
 /* Any text as the list quotes it: a JSON string that holds no chat template's token. */
 const char *screen_quote(Arena *arena, const char *text);
 
+/* The same for at most `limit` bytes of a text, and null for NULL. */
+const char *screen_quote_short(Arena *arena, const char *text, size_t limit);
+
 /* One line on what the screen shows; NULL if it shows nothing. */
 const char *screen_summary(Arena *arena, const Screen *screen);
 

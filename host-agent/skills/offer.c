@@ -1,7 +1,6 @@
 #include "skills/offer.h"
 
 #include "base/fault.h"
-#include "base/text.h"
 #include "message/message.h"
 #include "screen/screen.h"
 
@@ -10,7 +9,7 @@ enum { LONGEST_TEXT = 200, MOST_STEPS_TOLD = 6 };
 /* A skill's texts come from screens, other goals and other hosts. */
 static const char *quote(Arena *arena, const char *text)
 {
-    return screen_quote(arena, text_shorten(arena, text, LONGEST_TEXT, "…"));
+    return screen_quote_short(arena, text, LONGEST_TEXT);
 }
 
 const char *offer_describe(Arena *arena, const GPtrArray *skills)

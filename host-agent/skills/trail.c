@@ -63,6 +63,5 @@ void trail_judge(Trail *trail, bool is_met)
     if (trail->steps->len == 0)
         return;
     Footstep *last = trail->steps->pdata[trail->steps->len - 1];
-    last->is_met = is_met;
     last->is_unmet = !is_met;
 }

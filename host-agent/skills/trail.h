@@ -15,7 +15,7 @@ typedef struct {
     const json_t *arguments; /* the executable ones */
     const char *purpose, *expected_outcome;
     FootstepResult result;
-    bool is_met, is_unmet; /* the model's verdict, if it gave one */
+    bool is_unmet; /* by the model's verdict, or else by a replay's signs */
 
     /* Set by trail_add. */
     const Screen *before, *after;

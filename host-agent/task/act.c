@@ -74,7 +74,6 @@ static void extend_trail(Run *run, const Step *step, const Screen *before, const
         .result = !fault                   ? FOOTSTEP_DONE
                   : is_inconclusive(fault) ? FOOTSTEP_IN_DOUBT
                                            : FOOTSTEP_FAILED,
-        .is_met = outcome == PB__OUTCOME__OUTCOME_MET,
         .is_unmet = outcome == PB__OUTCOME__OUTCOME_NOT_MET,
     };
     trail_add(run->trail, &footstep, before, device_screen(run->device));

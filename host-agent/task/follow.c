@@ -1,7 +1,6 @@
 #include "task/follow.h"
 
 #include "base/fault.h"
-#include "base/text.h"
 #include "change/change.h"
 #include "message/message.h"
 #include "skills/offer.h"
@@ -63,7 +62,7 @@ bool follow_choice(Run *run, const Step *step, GError **error)
 
 static const char *quote(Arena *arena, const char *text)
 {
-    return text ? screen_quote(arena, text_shorten(arena, text, LONGEST_QUOTE, "…")) : "null";
+    return screen_quote_short(arena, text, LONGEST_QUOTE);
 }
 
 static void give_up(Run *run, const char *doubt, const char *purpose, const char *expected_outcome)

@@ -11,6 +11,7 @@ bool life_record_start(const Task *task, Recorder *recorder, GError **error)
     Pb__TaskStarted *start = message_new(arena, &pb__task_started__descriptor);
     start->task_id = recorder->world->task_id;
     start->goal = task->goal;
+    start->allow = task->scope ? task->scope : "";
     start->history = recorder->keeps_decisions ? PB__HISTORY__HISTORY_NOT_REPORTED
                                                : PB__HISTORY__HISTORY_AVAILABLE;
     start->started_at = timestamp_new(arena, g_get_real_time());

@@ -6,15 +6,19 @@ static const Event *report_for(const Recorder *recorder, Arena *arena, const Eve
 {
     if (!recorder->uplink)
         return NULL;
-    if (!recorder->keeps_decisions || event->event_case == PB__REPORT_REQUEST__EVENT_TASK_STARTED)
+    bool is_start = event->event_case == PB__REPORT_REQUEST__EVENT_TASK_STARTED;
+    if (!recorder->keeps_decisions)
         return event;
-    if (event->event_case != PB__REPORT_REQUEST__EVENT_TASK_FINISHED)
+    if (!is_start && event->event_case != PB__REPORT_REQUEST__EVENT_TASK_FINISHED)
         return NULL;
 
-    /* These are the model's words, and may quote the screen. */
     Event *bare = message_copy(arena, &event->base);
-    bare->task_finished->summary = NULL;
-    bare->task_finished->answer = NULL;
+    if (is_start) {
+        bare->task_started->allow = "";
+    } else { /* these are the model's words, and may quote the screen */
+        bare->task_finished->summary = NULL;
+        bare->task_finished->answer = NULL;
+    }
     return bare;
 }
 

@@ -34,6 +34,7 @@ typedef struct {
     GPtrArray *offers;       /* the skills that it may pick with that prompt; may be NULL */
     const char *tools;       /* the names of those that it was last offered */
     guint screenshot_faults; /* in a row */
+    guint searches; /* a skill's scrolls, which have a bound of their own and not --max-steps */
     Following following;
     Trail *trail; /* NULL if no skill is to be learned */
 } Run;

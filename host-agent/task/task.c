@@ -54,6 +54,7 @@ static bool take_step(Pb__TaskFinished *ending, Run *run, GError **error)
         !(step.tool ? step_record(run, &step, error) && step_act(run, &step, error)
                     : take_model_step(ending, run, &step, error)))
         return false;
+    run->searches += step.is_search;
     life_end_by_finish(ending, run->world);
     return true;
 }
@@ -68,7 +69,7 @@ static const char *describe_limit(Arena *arena, gint64 limit, const char *unit)
 static const char *limit_reached(Arena *arena, const Run *run)
 {
     const Task *task = run->task;
-    if (run->world->events->len >= task->max_steps)
+    if (run->world->events->len - run->searches >= task->max_steps)
         return describe_limit(arena, task->max_steps, "steps");
     if (task->max_tokens > 0 && run->world->tokens >= (guint64)task->max_tokens)
         return describe_limit(arena, task->max_tokens, "tokens");

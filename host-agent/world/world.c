@@ -85,6 +85,9 @@ void world_apply(World *world, const Event *event)
     switch (event->event_case) {
     case KIND(TASK_STARTED):
         world->goal = arena_strdup(world->arena, event->task_started->goal);
+        world->allow = *event->task_started->allow
+                           ? arena_strdup(world->arena, event->task_started->allow)
+                           : NULL;
         world->history = event->task_started->history;
         break;
     case KIND(DECISION):

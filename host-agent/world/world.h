@@ -27,6 +27,7 @@ typedef struct {
     Arena *arena;
     const char *task_id;
     const char *goal;
+    const char *allow;              /* NULL if the task may go anywhere */
     Pb__History history;            /* unspecified until the task has started */
     const char *page;               /* the current one; NULL before the first look */
     GPtrArray *events;              /* of WorldEvent */

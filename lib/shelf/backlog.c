@@ -71,8 +71,12 @@ static bool embed_alone(const Batch *batch, Vector *vector, const char *text, De
 {
     g_autoptr(GError) cause = NULL;
     const char *start = text_shorten(batch->arena, text, SHORT_TEXT, "");
-    return embed(batch, vector, &text, 1, deadline, NULL) ||
-           embed(batch, vector, &start, 1, deadline, &cause) ||
+    if (embed(batch, vector, &text, 1, deadline, &cause))
+        return true;
+    if (!fault_is(cause, FAULT_INVALID_ARGUMENT)) /* a passing fault must not cost the rest of it */
+        return fault_pass(error, &cause);
+    g_clear_error(&cause);
+    return embed(batch, vector, &start, 1, deadline, &cause) ||
            fault_is(cause, FAULT_INVALID_ARGUMENT) || fault_pass(error, &cause);
 }
 

@@ -75,3 +75,19 @@ test("a task that kept its decisions still keeps them, whatever the flags say no
   });
   await cloud.reaches("cut", "SUCCEEDED");
 });
+
+test("a task that was limited by --allow stays so", async (t) => {
+  const model = await startModel(t, (view) =>
+    view.screen ? countToThree(view) : finish({ success: false }),
+  );
+  const env = { ...model.env, WHYTAP_STATE_DIR: folder() };
+  const { phone, kill, resume } = await hangInSecondTap(t, {
+    ...env,
+    WHYTAP_ALLOW: "com.example.counter",
+  });
+  await kill();
+  phone.app = "com.example.bank";
+  assertExit(await resume(env), 1);
+  assert.equal(phone.taps.length, 2);
+  assert.match(model.requests.at(-1).prompt, /The screen is not shown/);
+});

@@ -58,7 +58,10 @@ test("skills in a browser", async (t) => {
       const page = await watchBrowser(t, browser, { atEnd: "return window.bought" });
       const path = file("buy.yaml", stdout.replace("shop.html", "shop.html?reversed"));
       const run = assertExit(
-        await hostAgent(["replay", path, ...page.flags, "--set", "item=plum", "--json"], host),
+        await hostAgent(
+          ["replay", path, ...page.flags, "--set", "item=plum", "--max-steps", "5", "--json"],
+          host,
+        ),
         0,
       );
       assert.deepEqual(page.found, ["plum", "canary-7391"]);

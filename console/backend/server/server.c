@@ -1,10 +1,10 @@
 #include "server/server.h"
 
 #include "base/fault.h"
+#include "rpc/address.h"
 #include "server/visit.h"
 
 #include <errno.h>
-#include <netdb.h>
 #include <string.h>
 
 /* Each connection has a thread, and its own connection to the cloud. The two descriptors of each
@@ -94,22 +94,10 @@ static void track_line(void *context G_GNUC_UNUSED, struct MHD_Connection *conne
         relay_free_line(*line);
 }
 
-static const struct addrinfo *resolve(Arena *arena, const char *address, GError **error)
-{
-    const char *colon = strrchr(address, ':');
-    size_t bracket = address[0] == '[';
-    const char *host =
-        arena_copy(arena, address + bracket, (size_t)(colon - address) - 2 * bracket);
-    struct addrinfo *found = NULL;
-    if (getaddrinfo(host, colon + 1, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found) != 0)
-        return FAULT_NULL(error, FAULT_UNAVAILABLE, "cannot find the address of %s", host);
-    return arena_adopt(arena, found, (GDestroyNotify)freeaddrinfo);
-}
-
 int console_server_start(Arena *arena, const ConsoleSetup *setup, GError **error)
 {
     const RpcEndpoint *listen = setup->listen;
-    const struct addrinfo *found = resolve(arena, listen->address, error);
+    const struct addrinfo *found = rpc_address_resolve(arena, listen->address, error);
     if (!found)
         return 0;
     /* gRPC's core runs only while it has a client, and is slow to start. */
@@ -118,6 +106,7 @@ int console_server_start(Arena *arena, const ConsoleSetup *setup, GError **error
     struct MHD_OptionItem tls[] = {
         {MHD_OPTION_HTTPS_MEM_CERT, 0, (void *)listen->certificate},
         {MHD_OPTION_HTTPS_MEM_KEY, 0, (void *)listen->key},
+        {MHD_OPTION_HTTPS_PRIORITIES, 0, (void *)"NORMAL:-VERS-TLS1.0:-VERS-TLS1.1"},
         {MHD_OPTION_END, 0, NULL},
     };
     unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC |
@@ -132,7 +121,7 @@ int console_server_start(Arena *arena, const ConsoleSetup *setup, GError **error
         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)VISIT_IDLE_SECONDS,
         MHD_OPTION_NOTIFY_CONNECTION, track_line, NULL,
         MHD_OPTION_NOTIFY_COMPLETED, end_visit, NULL,
-        MHD_OPTION_ARRAY, listen->uses_tls ? tls : &tls[2],
+        MHD_OPTION_ARRAY, listen->uses_tls ? tls : &tls[G_N_ELEMENTS(tls) - 1],
         MHD_OPTION_END);
     // clang-format on
     if (!daemon)
