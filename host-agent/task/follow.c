@@ -23,7 +23,7 @@ static Pb__SkillUse *name_use(Arena *arena, const Skill *skill, guint step)
 
 void follow_start(Run *run, const Skill *skill, const json_t *values)
 {
-    run->following = (Following){.replay = {skill, values}, .is_steering = true};
+    run->following = (Following){.replay = {.skill = skill, .values = values}, .is_steering = true};
 }
 
 Pb__SkillUse *follow_name_choice(const Run *run, const Step *step)
