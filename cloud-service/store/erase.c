@@ -3,12 +3,6 @@
 #include "base/fault.h"
 #include "store/schema.h"
 
-/* The shared values' tables come in the order in which store_events locks them. */
-static const Table *const record_tables[] = {
-    &schema_task_start,      &schema_decision,   &schema_step_result, &schema_step_verdict,
-    &schema_step_screenshot, &schema_step_tools, &schema_model_miss,  &schema_task_finish,
-};
-
 typedef struct {
     const Store *store;
     Arena *arena;
@@ -87,8 +81,8 @@ static bool erase(Sql *sql, void *context, GError **error)
         !delete_rows(sql, erasing, "decision_search", error) ||
         !delete_rows(sql, erasing, "skill_replay", error))
         return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(record_tables); i++) {
-        if (!delete_records(sql, erasing, record_tables[i], error))
+    for (size_t i = 0; i < SCHEMA_RECORD_KINDS; i++) {
+        if (!delete_records(sql, erasing, schema_records[i], error))
             return false;
     }
     return true;

@@ -147,3 +147,8 @@ static const Column model_miss_columns[] = {
     {.name = "reply"},   {.name = "model"},      USAGE_COLUMNS,       {.name = "latency_ms"},
 };
 const Table schema_model_miss = TABLE("model_miss", model_miss, 3, model_miss_columns);
+
+const Table *const schema_records[] = {
+    &schema_task_start,      &schema_decision,   &schema_step_result, &schema_step_verdict,
+    &schema_step_screenshot, &schema_step_tools, &schema_model_miss,  &schema_task_finish,
+};

@@ -19,3 +19,8 @@ extern const Table schema_step_screenshot;
 extern const Table schema_screenshot_key;
 extern const Table schema_step_tools;
 extern const Table schema_model_miss;
+
+/* The table of each kind of event, in the order of a task's life. That is also the order in which
+ * store_events locks the shared values. */
+enum { SCHEMA_RECORD_KINDS = 8 };
+extern const Table *const schema_records[SCHEMA_RECORD_KINDS];

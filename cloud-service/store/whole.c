@@ -8,20 +8,15 @@
 
 enum { RECORDS_PER_PAGE = 16, TASKS_PER_PAGE = 1000, LONGEST_KEY = 3 };
 
-static const Table *const record_tables[] = {
-    &schema_task_start,      &schema_decision,   &schema_step_result, &schema_step_verdict,
-    &schema_step_screenshot, &schema_step_tools, &schema_model_miss,  &schema_task_finish,
-};
-
 static bool read_head(Pb__TaskHead **head, Sql *sql, Arena *arena, const char *task_id,
                       GError **error)
 {
     GString *query = arena_string(arena);
     g_string_printf(query, "SELECT %s, heard_at, claim_id IS NOT NULL AND host <> '', 0",
                     table_select_list(arena, &schema_task));
-    for (size_t i = 0; i < G_N_ELEMENTS(record_tables); i++)
+    for (size_t i = 0; i < SCHEMA_RECORD_KINDS; i++)
         g_string_append_printf(query, " + (SELECT count(*) FROM %s WHERE task_id = $1)",
-                               record_tables[i]->name);
+                               schema_records[i]->name);
     g_string_append(query, " FROM task WHERE task_id = $1");
     const SqlRows *rows = sql_query(sql, arena, query->str, SQL_PARAMS(sql_text(task_id)), error);
     *head = NULL;
@@ -78,8 +73,8 @@ static bool dump(Sql *sql, const char *task_id, TaskSink sink, GError **error)
     if (!head || head->task->status == PB__TASK_STATUS__TASK_STATUS_UNSPECIFIED)
         return true;
     bool is_dumped = sink.take(&head->base, sink.context, error);
-    for (size_t i = 0; is_dumped && i < G_N_ELEMENTS(record_tables); i++)
-        is_dumped = dump_table(sql, record_tables[i], task_id, sink, error);
+    for (size_t i = 0; is_dumped && i < SCHEMA_RECORD_KINDS; i++)
+        is_dumped = dump_table(sql, schema_records[i], task_id, sink, error);
     return is_dumped;
 }
 
@@ -182,7 +177,7 @@ bool store_has_event(bool *is_stored, Store *store, const Event *event, GError *
 {
     g_autoptr(Arena) arena = arena_new();
     const ProtobufCMessage *record = event_record(event);
-    const Table *const *table = record_tables;
+    const Table *const *table = schema_records;
     while ((*table)->type != record->descriptor)
         table++;
     SqlValue *row = ARENA_NEW(arena, SqlValue, (*table)->width);
