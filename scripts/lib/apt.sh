@@ -66,7 +66,7 @@ have_library() {
 apt_as_root() {
   local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
   ((EUID == 0)) || apt=(sudo "${apt[@]}")
-  "${apt[@]}" "$@" >&2
+  alone apt "${apt[@]}" "$@" >&2
 }
 
 # One broken source fails the update, though the packages may well come from another.

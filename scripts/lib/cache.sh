@@ -27,3 +27,15 @@ install_once() {
     rm -rf -- "$dir" && "$@" >&2 && mkdir -p "$dir" && echo "$stamp" >"$dir/.installed"
   ) 9>"$CACHE_DIR/locks/$(cksum <<<"$dir" | tr ' ' -)"
 }
+
+# alone NAME COMMAND...: runs COMMAND while no other script runs one under the same NAME.
+alone() {
+  local lock
+  lock=$CACHE_DIR/locks/$(cksum <<<"$1" | tr ' ' -)
+  shift
+  if have flock && mkdir -p "$CACHE_DIR/locks"; then
+    (flock 9 && "$@") 9>"$lock"
+  else
+    "$@"
+  fi
+}

@@ -36,3 +36,13 @@ unpack_miniwob() {
   python3 -m venv "$1" && "$1/bin/python" -m pip install --quiet --no-cache-dir --no-deps \
     --disable-pip-version-check --target "$1/package" "miniwob==$2"
 }
+
+# build_preset PRESET: the linters and the tests may both ask for one at once.
+build_preset() {
+  alone "$ROOT $1" configure_and_build "$1"
+}
+
+configure_and_build() {
+  cmake --preset "$1" --log-level=WARNING &&
+    cmake --build --preset "$1" --parallel "$(getconf _NPROCESSORS_ONLN)"
+}
