@@ -87,7 +87,7 @@ static bool look_once(Look *look, Device *device, Look *earlier, GError **error)
         const char *source = read_source(look, device, &cause);
         look->milliseconds = deadline_elapsed_ms(start);
         look->source = source;
-        if (source && earlier && g_strcmp0(source, earlier->source) == 0) {
+        if (source && earlier && earlier->screen && strcmp(source, earlier->source) == 0) {
             arena_free(look->arena);
             look->arena = g_steal_pointer(&earlier->arena);
             look->source = earlier->source;
