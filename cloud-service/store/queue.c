@@ -156,6 +156,8 @@ bool store_rein_in_leases(Store *store, gint64 lease_ms, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
     return sweep(store, arena, "lease_until = whytap_now() + $1",
-                 "status IN ('queued', 'running') AND lease_until > whytap_now() + 7200000000",
+                 "status IN ('queued', 'running') AND lease_until > whytap_now() + $1"
+                 " AND (status = 'queued' OR heard_at > whytap_now() + 60000000"
+                 " OR lease_until > whytap_now() + 7200000000)",
                  SQL_PARAMS(sql_integer(lease_ms * 1000)), error) != NULL;
 }

@@ -36,7 +36,8 @@ bool store_cancel_task(Store *store, const char *task_id, GError **error);
  * have none and have been silent for `silence_ms`. */
 bool store_expire_leases(Store *store, gint64 silence_ms, GError **error);
 
-/* A claim or a lease that ends over two hours from now, twice the longest, was given before the
- * database's clock was set back. This makes it end in `lease_ms`, which leaves a live host time to
- * renew it. */
+/* Makes what was given before the database's clock was set back end in `lease_ms`, which leaves a
+ * live host time to renew it. That is any longer claim, since one that ends early costs nothing. A
+ * longer lease may be another replica's, so it must have been renewed over a minute from now, or
+ * end in over two hours, which is twice the longest. */
 bool store_rein_in_leases(Store *store, gint64 lease_ms, GError **error);

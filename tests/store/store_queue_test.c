@@ -135,10 +135,11 @@ TEST(a_task_with_no_lease_is_lost_after_a_long_silence_until_its_host_is_heard_a
 TEST(a_claim_from_before_the_clock_was_set_back_ends_as_any_other)
 {
     Store *store = fixture_store(arena);
-    assert_ok(store_submit_task(store, arena, order(arena, "sound"), error) &&
-              claim(store, arena, NULL, HOUR_MS));
     assert_ok(store_submit_task(store, arena, order(arena, "far"), error) &&
-              claim(store, arena, NULL, (gint64)24 * HOUR_MS));
+              claim(store, arena, NULL, HOUR_MS / 6));
+    assert_ok(store_rein_in_leases(store, HOUR_MS, error) &&
+              store_expire_leases(store, HOUR_MS, error));
+    assert_null(claim(store, arena, NULL, HOUR_MS));
     assert_ok(store_rein_in_leases(store, PAST_MS, error) &&
               store_expire_leases(store, HOUR_MS, error));
     assert_text(claim(store, arena, NULL, HOUR_MS), "far");
