@@ -85,6 +85,7 @@ test("an export has every task but the deleted, and keeps null apart from empty"
   assert.deepEqual(started.task_started, {
     ...WHOLE[0].task_started,
     history: "HISTORY_UNSPECIFIED",
+    allow: "",
   });
   const absent = { purpose: null, expected_outcome: null, page: null, scene_summary: null };
   const unset = { latency_ms: 0, forced: false, saw_screenshot: false };
