@@ -155,7 +155,10 @@ bool store_expire_leases(Store *store, gint64 silence_ms, GError **error)
 bool store_rein_in_leases(Store *store, gint64 lease_ms, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    return sweep(store, arena, "lease_until = whytap_now() + $1",
+    return sweep(store, arena, "created_at = whytap_now()",
+                 "status = 'queued' AND created_at > whytap_now() + 60000000", SQL_NO_PARAMS,
+                 error) &&
+           sweep(store, arena, "lease_until = whytap_now() + $1",
                  "status IN ('queued', 'running') AND lease_until > whytap_now() + $1"
                  " AND (status = 'queued' OR heard_at > whytap_now() + 60000000"
                  " OR lease_until > whytap_now() + 7200000000)",

@@ -39,5 +39,6 @@ bool store_expire_leases(Store *store, gint64 silence_ms, GError **error);
 /* Makes what was given before the database's clock was set back end in `lease_ms`, which leaves a
  * live host time to renew it. That is any longer claim, since one that ends early costs nothing. A
  * longer lease may be another replica's, so it must have been renewed over a minute from now, or
- * end in over two hours, which is twice the longest. */
+ * end in over two hours, which is twice the longest. A queued task from the future is dated now, or
+ * every newer one would go before it. */
 bool store_rein_in_leases(Store *store, gint64 lease_ms, GError **error);

@@ -75,6 +75,7 @@ static void give_up(Run *run, const char *doubt, const char *purpose, const char
         run->arena, "%s: %s",
         next < skill->n_steps ? arena_printf(run->arena, "step %u", next + 1) : "at the end",
         run_is_in_scope(run) ? doubt : out_of_scope);
+    following->purpose = arena_strdup(run->arena, purpose);
     run->briefing = arena_printf(
         run->arena,
         "A saved skill was doing this task, and has stopped: %s\nThat step's purpose: %s\nIts "
@@ -92,7 +93,9 @@ static void decide_finish(Step *step, const Following *following, const char *an
     g_string_printf(summary, following->doubt ? "The skill %s stopped" : "Replayed the skill %s",
                     replay->skill->skill_id);
     if (following->doubt)
-        g_string_append_printf(summary, "; %s", following->doubt);
+        g_string_append_printf(summary, "; %s%s%s", following->doubt,
+                               following->purpose ? ". That step's purpose: " : "",
+                               following->purpose ? following->purpose : "");
     else if (replay->needless > 0)
         g_string_append_printf(summary, "; %u of its %zu steps were not needed", replay->needless,
                                replay->skill->n_steps);

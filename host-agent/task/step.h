@@ -12,13 +12,14 @@
 
 /* The skill that a task follows, or has followed. */
 typedef struct {
-    Replay replay;     /* its skill is NULL if there has been none */
-    bool is_steering;  /* the next step is the skill's */
-    bool is_picked;    /* by the model, for a goal with other words */
-    bool leaves_more;  /* the model goes on after it */
-    const char *doubt; /* why it stopped early, or NULL */
-    bool is_blameless; /* it stopped because it is for another start, or for other items */
-    bool lacks_item;   /* the latter */
+    Replay replay;       /* its skill is NULL if there has been none */
+    bool is_steering;    /* the next step is the skill's */
+    bool is_picked;      /* by the model, for a goal with other words */
+    bool leaves_more;    /* the model goes on after it */
+    const char *doubt;   /* why it stopped early, or NULL */
+    const char *purpose; /* of the step at which it did; may be NULL */
+    bool is_blameless;   /* it stopped because it is for another start, or for other items */
+    bool lacks_item;     /* the latter */
 } Following;
 
 typedef struct {

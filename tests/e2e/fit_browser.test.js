@@ -48,7 +48,7 @@ test("on real Appium", async (t) => {
       assert.deepEqual([tests, failures, cases[3].name], ["5", "1", "Clears what is completed"]);
       assert.match(
         cases[3].failure.message,
-        /step 3.*Clear it.*the screen has no button "Clear completed/,
+        /step 3: the screen has no button "Clear completed.*purpose: Clear it/,
       );
       assert.match(cases[3]["system-out"].text, /ATTACHMENT/);
     },

@@ -145,6 +145,18 @@ TEST(a_claim_from_before_the_clock_was_set_back_ends_as_any_other)
     assert_text(claim(store, arena, NULL, HOUR_MS), "far");
 }
 
+TEST(a_task_from_before_the_clock_was_set_back_keeps_its_turn)
+{
+    Store *store = fixture_store(arena);
+    assert_ok(store_submit_task(store, arena, order(arena, "early"), error) &&
+              sql_pool_query(store->pool, arena,
+                             "UPDATE task SET created_at = created_at + 600000000", SQL_NO_PARAMS,
+                             error) &&
+              store_rein_in_leases(store, HOUR_MS, error) &&
+              store_submit_task(store, arena, order(arena, "late"), error));
+    assert_text(claim(store, arena, NULL, HOUR_MS), "early");
+}
+
 TEST(cancelling_ends_a_queued_task_and_tells_the_host_of_a_running_one)
 {
     Store *store = fixture_store(arena);
@@ -216,6 +228,7 @@ int main(void)
         cmocka_unit_test(
             a_task_with_no_lease_is_lost_after_a_long_silence_until_its_host_is_heard_again),
         cmocka_unit_test(a_claim_from_before_the_clock_was_set_back_ends_as_any_other),
+        cmocka_unit_test(a_task_from_before_the_clock_was_set_back_keeps_its_turn),
         cmocka_unit_test(cancelling_ends_a_queued_task_and_tells_the_host_of_a_running_one),
         cmocka_unit_test(many_claimers_never_get_the_same_task),
         cmocka_unit_test(a_ring_reaches_another_process_through_postgresql),
