@@ -27,7 +27,8 @@ need_build_packages() {
   need_packages build-essential cmake ninja-build pkg-config \
     libgrpc-dev libprotobuf-c-dev protobuf-c-compiler protobuf-compiler libprotobuf-dev \
     libglib2.0-dev libjansson-dev libexpat1-dev libcurl4-openssl-dev \
-    libpq-dev libsqlite3-dev libsodium-dev libpng-dev libwebp-dev libmicrohttpd-dev libyaml-dev
+    libpq-dev libsqlite3-dev libsodium-dev libpng-dev libwebp-dev libmicrohttpd-dev \
+    libyaml-dev zlib1g-dev
 }
 
 need_grpcurl() {

@@ -147,7 +147,12 @@ async function helpTexts(program) {
 }
 
 test("the man pages render with no warning, and name every command and setting", async () => {
-  const env = { PATH: process.env.PATH, LC_ALL: "C.UTF-8", MANPATH: fromDeb("share/man") };
+  const env = {
+    PATH: process.env.PATH,
+    LC_ALL: "C.UTF-8",
+    MANPATH: fromDeb("share/man"),
+    MANWIDTH: "120",
+  };
   for (const program of PROGRAMS) {
     const page = assertExit(await launch("man", ["--warnings", program], { env }).ended, 0);
     assert.equal(page.stderr, "");
