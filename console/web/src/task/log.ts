@@ -11,6 +11,8 @@ import { type Step, stepsOf } from "./step";
 /** A small first page shows as soon for a long task as for a short one. */
 const FIRST_PAGE = 10;
 const LATER_PAGES = 100;
+/** Drawing the later ones would hold up the first screenshot, so they wait for it, up to this long. */
+const PICTURE_PATIENCE_MS = 1000;
 /** This many steps are read unasked, and as many again each time that the reader nears the end. */
 export const STRETCH = 200;
 /** WatchTask tells of no screenshot or miss, and is silent on a link that has died. */
@@ -44,6 +46,7 @@ export class TaskLog {
   /** The first step that WatchTask has had news of since the last round. */
   #stale = Infinity;
   #bell = new AbortController();
+  readonly #pictured = new AbortController();
 
   constructor(taskId: string) {
     this.#taskId = taskId;
@@ -56,6 +59,11 @@ export class TaskLog {
   /** Reads again now. */
   ring(): void {
     this.#bell.abort();
+  }
+
+  /** Says that a screenshot has been loaded. */
+  notePicture(): void {
+    requestAnimationFrame(() => this.#pictured.abort());
   }
 
   /** Reads on until this step is there. */
@@ -100,6 +108,9 @@ export class TaskLog {
       this.state.value = { value: history };
       firstStep = (page.decisions.at(-1)?.stepIndex ?? 0) + 1;
       if (!history.hasMore || (firstStep > this.#wanted && steps.length >= STRETCH)) return history;
+      if (steps.length <= FIRST_PAGE && steps[0]?.hasScreenshot) {
+        await pause(PICTURE_PATIENCE_MS, AbortSignal.any([signal, this.#pictured.signal]));
+      }
       page = await this.#readSteps(firstStep, signal);
     }
   }

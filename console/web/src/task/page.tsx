@@ -134,7 +134,7 @@ export function TaskPage({ taskId, stepIndex }: { taskId: string; stepIndex: num
   };
   return (
     <WithAlbum>
-      <div onClickCapture={showAgain}>
+      <div onClickCapture={showAgain} onLoadCapture={() => log.notePicture()}>
         <TaskHead task={history.task} onChange={() => log.ring()} />
         <Steps history={history} log={log} chosen={stepIndex} />
       </div>
