@@ -14,6 +14,7 @@ need_local_embeddings() {
     die 3 "$EMBEDDING_MODEL could not be downloaded from huggingface.co. Check the network."
   # shellcheck disable=SC2034 # It is for the caller.
   EMBEDDING_COMMAND=(
+    env ORT_DISABLE_TELEMETRY=1 # Otherwise ONNX Runtime reports its use to its makers.
     "$python" -B "$ROOT/scripts/embedding/serve.py" "$dir" --name "${EMBEDDING_MODEL#*/}"
   )
 }
