@@ -17,7 +17,7 @@ whytap_require(grpc grpc>=23 libgrpc-dev) # the core's own number, which is 23 i
 whytap_require(jansson jansson>=2.13 libjansson-dev)
 whytap_require(microhttpd libmicrohttpd>=0.9.71 libmicrohttpd-dev)
 whytap_require(png libpng>=1.6 libpng-dev)
-whytap_require(pq libpq libpq-dev)
+whytap_require(pq libpq>=14 libpq-dev) # the first with pipelines
 whytap_require(protobuf_c libprotobuf-c>=1.4 libprotobuf-c-dev)
 whytap_require(sodium libsodium>=1.0.14 libsodium-dev)
 whytap_require(sqlite sqlite3>=3.38 libsqlite3-dev) # the first with JSON built in

@@ -191,7 +191,7 @@ void bare_history(const Load *load)
                      " r.*, v.* FROM planner_decision_log d"
                      " LEFT JOIN step_result r USING (task_id, step_index)"
                      " LEFT JOIN step_verdict v USING (task_id, step_index)"
-                     " WHERE task_id = $1 ORDER BY step_index",
+                     " WHERE task_id = $1 ORDER BY d.step_index",
                      0, NULL),
            PGRES_COMMAND_OK);
     for (int i = 0; i < load->count; i++) {

@@ -58,25 +58,18 @@ static SqlRows *shared_values(Arena *arena, size_t column, const SqlRows *rows,
 }
 
 /* Stores the values that are missing. Each is locked until the commit, so that deleting another
- * task cannot free it: an update whose condition is false does just that. */
+ * task cannot free it. One that appears meanwhile is locked by an update whose condition is false.
+ */
 static bool store_shared(const Store *store, Sql *sql, Arena *arena, const char *table,
-                         SqlRows *values, GError **error)
+                         const SqlRows *values, GError **error)
 {
-    const char *find = arena_printf(arena, "SELECT 1 FROM %s WHERE hash = $1 %s", table,
-                                    store->is_postgresql ? "FOR KEY SHARE" : "");
-    size_t missing = 0;
-    for (size_t i = 0; i < values->count; i++) {
-        const SqlRows *found =
-            sql_query(sql, arena, find, (SqlParams){sql_row(values, i), 1}, error);
-        if (!found)
-            return false;
-        if (found->count == 0)
-            memmove(sql_row(values, missing++), sql_row(values, i), 2 * sizeof(SqlValue));
-    }
-    values->count = missing;
-    return missing == 0 ||
-           sql_insert(sql, arena, arena_printf(arena, "%s (hash, body)", table), values,
-                      "ON CONFLICT (hash) DO UPDATE SET body = excluded.body WHERE FALSE", error);
+    const char *tail =
+        arena_printf(arena,
+                     ") INSERT INTO %s SELECT * FROM given"
+                     " WHERE NOT EXISTS (SELECT 1 FROM %s WHERE hash = given.hash %s)"
+                     " ON CONFLICT (hash) DO UPDATE SET body = excluded.body WHERE FALSE",
+                     table, table, store->is_postgresql ? "FOR KEY SHARE" : "");
+    return sql_post_over(sql, "WITH given (hash, body) AS (", values, tail, error);
 }
 
 const bool *append_rows(const Store *store, Sql *sql, Arena *arena, const Table *table,

@@ -107,9 +107,8 @@ static bool add_to_backlog(const Batch *batch, const SqlRows *rows, const bool *
         memcpy(key, sql_row(rows, i), 2 * sizeof *key);
         key[2] = sql_integer(now++);
     }
-    return keys->count == 0 ||
-           sql_insert(batch->sql, batch->arena, "search_backlog (task_id, step_index, stored_at)",
-                      keys, "", error);
+    return sql_post_over(batch->sql, "INSERT INTO search_backlog (task_id, step_index, stored_at)",
+                         keys, "", error);
 }
 
 static bool store_kind(const Batch *batch, const Kind *kind, GError **error)

@@ -6,9 +6,15 @@
 /* A transaction takes no further delivery once it has this much. */
 enum { GROUP_EVENTS = 256, GROUP_BYTES = 8 << 20 };
 
+/* A host sends at most 64 at once, so a group this large has piled up. */
+enum { PRESSING_EVENTS = 100 };
+
+/* Each keeps one of the server's cores busy. SQLite has one writer at a time. */
+enum { POSTGRESQL_WRITERS = 2 };
+
 struct Ingest {
     Store *store;
-    GThread *writer;
+    GPtrArray *writers; /* of GThread */
     Monitor monitor;
     GQueue waiting;
     bool stopping;
@@ -64,6 +70,8 @@ static void *write_groups(void *context)
         g_autoptr(GError) error = NULL;
         for (guint i = 0; i < group->len; i++)
             g_ptr_array_extend(reported, ((Delivery *)group->pdata[i])->reported, NULL, NULL);
+        if (reported->len >= PRESSING_EVENTS)
+            store_press(ingest->store);
         if (!store_events(ingest->store, reported, &error))
             g_warning("cannot store events: %s", error->message);
         g_ptr_array_foreach(group, end_delivery, error);
@@ -75,7 +83,9 @@ Ingest *ingest_start(Store *store)
     Ingest *ingest = g_new0(Ingest, 1);
     ingest->store = store;
     monitor_init(&ingest->monitor);
-    ingest->writer = g_thread_new("ingest", write_groups, ingest);
+    ingest->writers = g_ptr_array_new();
+    for (int i = 0; i < (store->is_postgresql ? POSTGRESQL_WRITERS : 1); i++)
+        g_ptr_array_add(ingest->writers, g_thread_new("ingest", write_groups, ingest));
     return ingest;
 }
 
@@ -86,7 +96,9 @@ void ingest_stop(Ingest *ingest)
         ingest->stopping = true;
         monitor_notify(&ingest->monitor);
     }
-    g_thread_join(ingest->writer);
+    for (guint i = 0; i < ingest->writers->len; i++)
+        g_thread_join(ingest->writers->pdata[i]);
+    g_ptr_array_unref(ingest->writers);
     monitor_clear(&ingest->monitor);
     g_free(ingest);
 }

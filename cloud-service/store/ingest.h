@@ -1,5 +1,6 @@
-/* Group commit. One writer takes all that is waiting, from any number of streams, and commits it
- * together. There is no timer: a lone event is written at once, and groups form under load. */
+/* Group commit. A writer that is free takes all that is waiting, from any number of streams, and
+ * commits it together. There is no timer: a lone event is written at once, and groups form under
+ * load. */
 #pragma once
 
 #include "store/events.h"
@@ -15,7 +16,7 @@ void ingest_stop(Ingest *ingest);
 typedef struct Delivery Delivery;
 
 /* `reported` is as store_events takes it, and belongs to the writer until the delivery ends.
- * Deliveries are committed in the order in which they began. `size` is their bytes in all. */
+ * `size` is their bytes in all. Deliveries that overlap in time may be committed in any order. */
 Delivery *ingest_begin(Ingest *ingest, GPtrArray *reported, size_t size);
 
 /* Waits for the commit, and frees the delivery. Fails with UNAVAILABLE. */

@@ -58,8 +58,8 @@ static bool index_rows(Sql *sql, void *context, GError **error)
             memmove(sql_row(rows, kept++), sql_row(rows, i), rows->width * sizeof(SqlValue));
     }
     rows->count = kept;
-    return kept == 0 ||
-           sql_insert(sql, arena, "decision_search (task_id, step_index, words)", rows, "", error);
+    return sql_post_over(sql, "INSERT INTO decision_search (task_id, step_index, words)", rows, "",
+                         error);
 }
 
 /* The terms are made before the transaction, which on SQLite holds up every other writer. */

@@ -4,7 +4,7 @@
 
 #include <sodium.h>
 
-enum { MAX_CONNECTIONS = 10 };
+enum { MAX_CONNECTIONS = 10, PRESSURE_MS = 100 };
 
 extern const EmbeddedFile store_migrations[];
 
@@ -13,8 +13,10 @@ Store *store_new(const char *url)
     if (sodium_init() < 0)
         g_error("libsodium cannot start");
     Store *store = g_new(Store, 1);
-    *store = (Store){sql_pool_new(url, MAX_CONNECTIONS), sql_bell_new(), g_strdup(url),
-                     sql_is_postgresql(url)};
+    *store = (Store){.pool = sql_pool_new(url, MAX_CONNECTIONS),
+                     .bell = sql_bell_new(),
+                     .url = g_strdup(url),
+                     .is_postgresql = sql_is_postgresql(url)};
     return store;
 }
 
@@ -53,6 +55,16 @@ bool store_transaction(Store *store, bool (*body)(Sql *sql, void *context, GErro
 const char *store_skip_locked(const Store *store)
 {
     return store->is_postgresql ? "FOR UPDATE SKIP LOCKED" : "";
+}
+
+void store_press(Store *store)
+{
+    store->pressed_until = g_get_monotonic_time() + PRESSURE_MS * G_TIME_SPAN_MILLISECOND;
+}
+
+bool store_is_pressed(const Store *store)
+{
+    return g_get_monotonic_time() < store->pressed_until;
 }
 
 void store_ring(Store *store, const char *topic, ...)

@@ -9,6 +9,7 @@ typedef struct {
     SqlBell *bell;
     char *url;
     bool is_postgresql;
+    _Atomic gint64 pressed_until; /* by the monotonic clock */
 } Store;
 
 /* What the bell is rung for. */
@@ -37,6 +38,11 @@ bool store_transaction(Store *store, bool (*body)(Sql *sql, void *context, GErro
 /* Ends a SELECT whose rows are about to be changed, so that it passes over those that others hold.
  */
 const char *store_skip_locked(const Store *store);
+
+/* Says that reports arrive faster than they are stored, which is believed for a moment. Work that
+ * can wait should then give way. */
+void store_press(Store *store);
+bool store_is_pressed(const Store *store);
 
 /* Rings the bell for one of the topics above. */
 void store_ring(Store *store, const char *topic, ...) G_GNUC_PRINTF(2, 3);

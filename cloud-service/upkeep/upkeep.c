@@ -1,14 +1,14 @@
 #include "upkeep/upkeep.h"
 
+#include "base/stop.h"
 #include "store/erase.h"
 #include "store/queue.h"
 #include "store/search.h"
 
-#include <stdatomic.h>
-
 enum {
     LONGEST_REST_MS = 5000,
-    GATHER_MS = 200, /* lets decisions gather, so that they are indexed in groups */
+    GATHER_MS = 200,   /* lets decisions gather, so that they are indexed in groups */
+    GIVE_WAY_MS = 200, /* between passes, while reports are waiting to be stored */
     DELETIONS_PER_PASS = 20,
 };
 
@@ -62,16 +62,11 @@ static int index_new(const Upkeep *upkeep, GError **error)
     return store_index_decisions(upkeep->store, error);
 }
 
-static bool is_stopping(void *upkeep)
-{
-    return ((Upkeep *)upkeep)->stopping;
-}
-
 static void *work(void *context)
 {
     const Worker *worker = context;
     Upkeep *upkeep = worker->upkeep;
-    const Deadline stop = {G_MAXINT64, is_stopping, upkeep};
+    const Deadline stop = stop_when_set(&upkeep->stopping);
     const gint64 rest_ms = MIN(upkeep->settings.lease_ms / 6, LONGEST_REST_MS);
     const char *topic = worker->chore->topic;
     g_autoptr(SqlListener) listener = sql_listener_new(upkeep->store->bell, topic ? topic : "");
@@ -83,6 +78,8 @@ static void *work(void *context)
             g_warning("cannot %s: %s", worker->chore->name, error->message);
         if (done <= 0 && sql_listener_wait(listener, deadline_within(stop, rest_ms)))
             deadline_sleep(stop, GATHER_MS, NULL);
+        else if (done > 0 && store_is_pressed(upkeep->store))
+            deadline_sleep(stop, GIVE_WAY_MS, NULL);
     }
     return NULL;
 }

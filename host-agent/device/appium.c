@@ -15,7 +15,6 @@ enum {
     BRIEF_TIMEOUT_MS = 10 * 1000,
     REPLY_LIMIT = 64 << 20,
     LONGEST_MESSAGE = 400,
-    LONGEST_KEPT_REPLY = 1 << 20,
 };
 
 struct Appium {
@@ -26,8 +25,6 @@ struct Appium {
     HttpClient *http;
     const char *session; /* "/session/ID"; NULL while there is none */
     guint action_count;
-    GString *last_body;
-    json_t *last_reply; /* holds that body's value as its one item, if it has one */
 };
 
 typedef struct {
@@ -66,8 +63,6 @@ Appium *appium_new(Arena *arena, const char *url, const ScreenSecret *secrets, D
         .secrets = secrets,
         .stop = stop,
         .http = arena_adopt(arena, http_client_new(), (GDestroyNotify)http_client_free),
-        .last_body = arena_string(arena),
-        .last_reply = document_adopt(arena, json_array()),
     };
     return appium;
 }
@@ -103,23 +98,9 @@ static void explain_refusal(const Appium *appium, Arena *arena, const json_t *va
                         *message ? message : quote(appium, arena, name));
 }
 
-/* A steady screen is the same reply twice, and parsing it is most of what a step costs. */
-static const json_t *parse_reply(Appium *appium, Arena *arena, const GString *body)
+static json_t *interpret(const Appium *appium, Arena *arena, const HttpReply *reply, GError **error)
 {
-    if (g_string_equal(body, appium->last_body))
-        return document_adopt(arena, json_incref(json_array_get(appium->last_reply, 0)));
-    json_t *root = document_parse(arena, body->str, body->len, NULL);
-    if (root && body->len <= LONGEST_KEPT_REPLY) {
-        g_string_append_len(g_string_truncate(appium->last_body, 0), body->str, (gssize)body->len);
-        json_array_clear(appium->last_reply);
-        json_array_append(appium->last_reply, root);
-    }
-    return root;
-}
-
-static json_t *interpret(Appium *appium, Arena *arena, const HttpReply *reply, GError **error)
-{
-    const json_t *root = parse_reply(appium, arena, reply->body);
+    const json_t *root = document_parse_envelope(arena, reply->body->str, reply->body->len, NULL);
     json_t *value = json_object_get(root, "value");
     if (value && reply->status < 300)
         return value;

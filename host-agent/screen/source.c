@@ -35,7 +35,7 @@ static const char *decode_utf16(Arena *arena, const guchar *bytes, size_t size, 
 /* A source that is not UTF-8 may declare what it is. If it does not, its stray bytes are mended. */
 static const char *decode_bytes(Arena *arena, const char *bytes, size_t size)
 {
-    if (g_utf8_validate_len(bytes, size, NULL))
+    if (text_is_sound(bytes, size))
         return arena_copy(arena, bytes, size);
     const char *head = arena_copy(arena, bytes, MIN(size, LONGEST_DECLARATION));
     const char *declared = g_str_has_prefix(head, "<?xml") ? strstr(head, "encoding=") : NULL;

@@ -59,6 +59,43 @@ json_t *document_parse(Arena *arena, const char *bytes, size_t size, GError **er
     return document_adopt(arena, value);
 }
 
+/* Reads the JSON string whose opening quote is before `*at`, and moves to its closing quote. NULL
+ * if it is faulty, or has a \u. */
+static json_t *read_plain_string(const char **at, size_t most)
+{
+    static const char marks[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
+    g_autofree char *text = g_malloc(most + 1);
+    for (char *end = text;; *at += 2) {
+        size_t run = strcspn(*at, "\"\\");
+        end = (char *)memcpy(end, *at, run) + run;
+        *at += run;
+        if (**at == '"')
+            return json_stringn_nocheck(text, (size_t)(end - text));
+        const char *mark = **at ? memchr(marks, (*at)[1], strlen(marks)) : NULL;
+        if (!mark)
+            return NULL;
+        *end++ = meanings[mark - marks];
+    }
+}
+
+/* Jansson takes a string a byte at a time, so it is given the document with that string emptied. */
+json_t *document_parse_envelope(Arena *arena, const char *bytes, size_t size, GError **error)
+{
+    static const char opening[] = "\"value\":\"";
+    const char *key = bytes[0] == '{' && text_is_sound(bytes, size) ? strstr(bytes, opening) : NULL;
+    if (!key || key > bytes + 1 + strcspn(bytes + 1, "{[\\"))
+        return document_parse(arena, bytes, size, error); /* the key may be a nested object's */
+
+    const char *start = key + strlen(opening), *end = start;
+    g_autoptr(json_t) value = read_plain_string(&end, size);
+    if (!value)
+        return document_parse(arena, bytes, size, error);
+    const char *rest = arena_printf(arena, "%.*s%s", (int)(start - bytes), bytes, end);
+    json_t *envelope = document_parse(arena, rest, strlen(rest), error);
+    json_object_set(envelope, "value", value);
+    return envelope;
+}
+
 static void release(void *value)
 {
     json_decref(value);

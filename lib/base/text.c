@@ -2,9 +2,26 @@
 
 #include <string.h>
 
+/* GLib looks at one byte at a time, so the ASCII at the start is passed over in blocks, which the
+ * compiler turns into vector instructions. */
+bool text_is_sound(const char *bytes, size_t size)
+{
+    enum { BLOCK = 64 };
+    for (; size >= BLOCK; bytes += BLOCK, size -= BLOCK) {
+        guchar odd = 0;
+        for (int i = 0; i < BLOCK; i++)
+            odd |= (signed char)bytes[i] <= 0;
+        if (odd)
+            break;
+    }
+    return size == 0 || g_utf8_validate_len(bytes, size, NULL);
+}
+
 char *text_mend(Arena *arena, const char *bytes, size_t size)
 {
-    return arena_adopt(arena, g_utf8_make_valid(size > 0 ? bytes : "", (gssize)size), g_free);
+    return text_is_sound(bytes, size)
+               ? arena_copy(arena, bytes, size)
+               : arena_adopt(arena, g_utf8_make_valid(bytes, (gssize)size), g_free);
 }
 
 const char *text_trim(Arena *arena, const char *text)
@@ -35,6 +52,10 @@ const char *text_printable(Arena *arena, const char *string)
     GString *line = arena_string(arena);
     for (const char *at = text_mend(arena, string, strlen(string)); *at;
          at = g_utf8_next_char(at)) {
+        if (g_ascii_isprint(*at)) {
+            g_string_append_c(line, *at);
+            continue;
+        }
         gunichar c = g_utf8_get_char(at);
         if (c == '\n')
             g_string_append(line, "\\n");

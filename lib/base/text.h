@@ -5,6 +5,9 @@
 
 #include <stdbool.h>
 
+/* Whether the bytes are text as they stand. */
+bool text_is_sound(const char *bytes, size_t size);
+
 /* The bytes as text: each NUL and each invalid byte becomes U+FFFD, and the rest is kept. */
 char *text_mend(Arena *arena, const char *bytes, size_t size);
 

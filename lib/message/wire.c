@@ -91,7 +91,7 @@ static bool mend_payload(ProtobufCBinaryData *payload, const ProtobufCFieldDescr
         return mend_message(payload, field->descriptor, walk, error);
 
     const char *bytes = (const char *)payload->data;
-    if (field->type == PROTOBUF_C_TYPE_STRING && !g_utf8_validate_len(bytes, payload->len, NULL)) {
+    if (field->type == PROTOBUF_C_TYPE_STRING && !text_is_sound(bytes, payload->len)) {
         char *text = text_mend(walk->arena, bytes, payload->len);
         *payload = (ProtobufCBinaryData){.len = strlen(text), .data = (uint8_t *)text};
     }

@@ -2,10 +2,10 @@
 
 #include "base/monitor.h"
 #include "base/retry.h"
+#include "base/stop.h"
 #include "sql/driver.h"
 
 #include <poll.h>
-#include <stdatomic.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
@@ -165,11 +165,6 @@ static void carry(SqlBell *bell, Sql *sql)
     }
 }
 
-static bool is_stopping(void *bell)
-{
-    return ((SqlBell *)bell)->stopping;
-}
-
 /* Anything may have happened while there was no connection. */
 static void wake_all(SqlBell *bell)
 {
@@ -188,7 +183,7 @@ static void *relay(void *context)
             wake_all(bell);
             carry(bell, sql);
         }
-    } while (retry_wait(&retry, (Deadline){G_MAXINT64, is_stopping, bell}, RETRY_BY_POLICY));
+    } while (retry_wait(&retry, stop_when_set(&bell->stopping), RETRY_BY_POLICY));
     return NULL;
 }
 

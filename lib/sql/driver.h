@@ -13,9 +13,12 @@ typedef struct {
     /* Whether the connection is alive and outside any transaction. Does not block. */
     bool (*is_reusable)(Sql *sql);
     bool (*begin)(Sql *sql, GError **error);
+    bool (*end)(Sql *sql, bool commit, GError **error);
     SqlRows *(*query)(Sql *sql, Arena *arena, const char *query, SqlParams params, GError **error);
     SqlRows *(*query_over)(Sql *sql, Arena *arena, const char *head, const SqlRows *rows,
                            const char *tail, GError **error);
+    bool (*post_over)(Sql *sql, const char *head, const SqlRows *rows, const char *tail,
+                      GError **error);
     bool (*script)(Sql *sql, const char *script, GError **error);
 } SqlDriver;
 

@@ -75,48 +75,88 @@ static bool await_result(Postgresql *db, Deadline deadline, GError **error)
     }
 }
 
-/* The last result of what was just sent, which is its error if it had one. */
-static PGresult *finish(Postgresql *db, Arena *arena, int was_sent, Deadline deadline,
-                        GError **error)
+static Deadline query_deadline(void)
 {
-    if (!was_sent) {
-        fail(db, NULL, error);
-        return NULL;
-    }
-    PGresult *last = NULL;
+    return deadline_within(DEADLINE_NEVER, QUERY_TIMEOUT_MS);
+}
+
+static bool is_pipelining(const Postgresql *db)
+{
+    return PQpipelineStatus(db->handle) != PQ_PIPELINE_OFF;
+}
+
+static bool is_refusal(const PGresult *result)
+{
+    ExecStatusType status = PQresultStatus(result);
+    return status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK && status != PGRES_EMPTY_QUERY;
+}
+
+/* Waits for all that has been sent. Gives the last result, or fails with the first refusal. */
+static PGresult *collect(Postgresql *db, Arena *arena, Deadline deadline, GError **error)
+{
+    if (is_pipelining(db) && !PQpipelineSync(db->handle))
+        return fail(db, NULL, error), NULL;
+    PGresult *outcome = NULL;
     for (;;) {
         if (!await_result(db, deadline, error))
             return NULL;
         PGresult *result = arena_adopt(arena, PQgetResult(db->handle), (GDestroyNotify)PQclear);
-        if (!result)
+        if (PQresultStatus(result) == PGRES_PIPELINE_SYNC) {
+            PQexitPipelineMode(db->handle);
             break;
-        last = result;
+        }
+        if (result && !(outcome && is_refusal(outcome)))
+            outcome = result;
+        /* In a pipeline, a NULL only parts one statement's results from the next one's. */
+        if (!result && (!is_pipelining(db) || PQstatus(db->handle) != CONNECTION_OK))
+            break;
     }
-    ExecStatusType status = PQresultStatus(last);
-    bool succeeded =
-        status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK || status == PGRES_EMPTY_QUERY;
-    return succeeded || fail(db, last, error) ? last : NULL;
+    if (is_refusal(outcome) || is_pipelining(db))
+        return fail(db, outcome, error), NULL;
+    return outcome;
+}
+
+/* Sees to the statements that were posted, if any. */
+static bool catch_up(Postgresql *db, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    return !is_pipelining(db) || collect(db, arena, query_deadline(), error);
+}
+
+static const char *prepare(Postgresql *db, const char *query, PostgresqlParams params,
+                           GError **error)
+{
+    const char *known = g_hash_table_lookup(db->statements, query);
+    if (known)
+        return known;
+    g_autoptr(Arena) arena = arena_new();
+    const char *name = arena_printf(arena, "whytap_%u", g_hash_table_size(db->statements));
+    if (!catch_up(db, error) ||
+        !(PQsendPrepare(db->handle, name, query, params.count, params.types) ||
+          fail(db, NULL, error)) ||
+        !collect(db, arena, query_deadline(), error))
+        return NULL;
+    g_hash_table_insert(db->statements, g_strdup(query), g_strdup(name));
+    return g_hash_table_lookup(db->statements, query);
+}
+
+/* Adds a statement to libpq's pipeline. */
+static bool post(Postgresql *db, const char *query, PostgresqlParams params, GError **error)
+{
+    if (db->abandoned)
+        return FAULT(error, FAULT_UNAVAILABLE, "PostgreSQL has stopped answering");
+    const char *name = prepare(db, query, params, error);
+    return name && ((PQenterPipelineMode(db->handle) &&
+                     PQsendQueryPrepared(db->handle, name, params.count, params.values,
+                                         params.lengths, params.formats, 1 /* binary */)) ||
+                    fail(db, NULL, error));
 }
 
 static SqlRows *run(Postgresql *db, Arena *arena, const char *query, PostgresqlParams params,
                     GError **error)
 {
-    if (db->abandoned)
-        return FAULT_NULL(error, FAULT_UNAVAILABLE, "PostgreSQL has stopped answering");
-    Deadline deadline = deadline_within(DEADLINE_NEVER, QUERY_TIMEOUT_MS);
-    const char *name = g_hash_table_lookup(db->statements, query);
-    if (!name) {
-        name = arena_printf(arena, "whytap_%u", g_hash_table_size(db->statements));
-        int sent = PQsendPrepare(db->handle, name, query, params.count, params.types);
-        if (!finish(db, arena, sent, deadline, error))
-            return NULL;
-        g_hash_table_insert(db->statements, g_strdup(query), g_strdup(name));
-    }
-    int sent = PQsendQueryPrepared(db->handle, name, params.count, params.values, params.lengths,
-                                   params.formats, 1 /* binary */);
-    PGresult *result = finish(db, arena, sent, deadline, error);
-    if (result && g_str_equal(query, "COMMIT") && !g_str_equal(PQcmdStatus(result), "COMMIT"))
-        return FAULT_NULL(error, FAULT_INTERNAL, "PostgreSQL rolled the transaction back");
+    const PGresult *result =
+        post(db, query, params, error) ? collect(db, arena, query_deadline(), error) : NULL;
     return result ? postgresql_rows(arena, result) : NULL;
 }
 
@@ -127,28 +167,40 @@ static SqlRows *run_query(Sql *sql, Arena *arena, const char *query, SqlParams p
 }
 
 /* In FROM, unnest would first copy every array to a table of its own. */
+static const char *over_arrays(Arena *arena, const char *head, size_t width, const char *tail)
+{
+    GString *query = g_string_append(arena_string(arena), head);
+    for (size_t i = 0; i < width; i++)
+        g_string_append_printf(query, "%s unnest($%zu)", i ? "," : " SELECT", i + 1);
+    g_string_append_printf(query, " %s", tail);
+    return query->str;
+}
+
 static SqlRows *query_over(Sql *sql, Arena *arena, const char *head, const SqlRows *rows,
                            const char *tail, GError **error)
 {
-    GString *query = g_string_append(arena_string(arena), head);
-    for (size_t i = 0; i < rows->width; i++)
-        g_string_append_printf(query, "%s unnest($%zu)", i ? "," : " SELECT", i + 1);
-    g_string_append_printf(query, " %s", tail);
-    return run((Postgresql *)sql, arena, query->str, postgresql_column_arrays(arena, rows), error);
+    return run((Postgresql *)sql, arena, over_arrays(arena, head, rows->width, tail),
+               postgresql_column_arrays(arena, rows), error);
+}
+
+static bool post_over(Sql *sql, const char *head, const SqlRows *rows, const char *tail,
+                      GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    return post((Postgresql *)sql, over_arrays(arena, head, rows->width, tail),
+                postgresql_column_arrays(arena, rows), error);
+}
+
+static bool run_text(Postgresql *db, const char *script, Deadline deadline, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    return catch_up(db, error) && (PQsendQuery(db->handle, script) || fail(db, NULL, error)) &&
+           collect(db, arena, deadline, error);
 }
 
 static bool run_script(Sql *sql, const char *script, GError **error)
 {
-    Postgresql *db = (Postgresql *)sql;
-    g_autoptr(Arena) arena = arena_new();
-    return finish(db, arena, PQsendQuery(db->handle, script), DEADLINE_NEVER, error) != NULL;
-}
-
-static bool run_command(Postgresql *db, const char *command, GError **error)
-{
-    g_autoptr(Arena) arena = arena_new();
-    Deadline deadline = deadline_within(DEADLINE_NEVER, QUERY_TIMEOUT_MS);
-    return finish(db, arena, PQsendQuery(db->handle, command), deadline, error) != NULL;
+    return run_text((Postgresql *)sql, script, DEADLINE_NEVER, error);
 }
 
 /* A process that vanishes in a transaction would keep its locks until TCP gave up, which takes
@@ -156,13 +208,31 @@ static bool run_command(Postgresql *db, const char *command, GError **error)
 static bool begin(Sql *sql, GError **error)
 {
     Postgresql *db = (Postgresql *)sql;
-    if (++db->transactions % TRANSACTIONS_PER_PLAN == 0 && !run_command(db, "DISCARD PLANS", error))
-        return false;
-    return run_command(db,
-                       "BEGIN ISOLATION LEVEL READ COMMITTED;"
-                       " SET LOCAL idle_in_transaction_session_timeout = '5s';"
-                       " SET LOCAL lock_timeout = '8s'",
-                       error);
+    const PostgresqlParams none = {0};
+    return post(db, "BEGIN ISOLATION LEVEL READ COMMITTED", none, error) &&
+           (++db->transactions % TRANSACTIONS_PER_PLAN != 0 ||
+            post(db, "DISCARD PLANS", none, error)) &&
+           post(db,
+                "SELECT set_config('idle_in_transaction_session_timeout', '5s', TRUE),"
+                " set_config('lock_timeout', '8s', TRUE)",
+                none, error);
+}
+
+static bool end(Sql *sql, bool commit, GError **error)
+{
+    Postgresql *db = (Postgresql *)sql;
+    g_autoptr(Arena) arena = arena_new();
+    if (!commit) {
+        if (db->abandoned)
+            return true;    /* closing the connection rolls it back */
+        catch_up(db, NULL); /* or its refusal would take the rollback with it */
+        return run_text(db, "ROLLBACK", query_deadline(), error);
+    }
+    PGresult *result = post(db, "COMMIT", (PostgresqlParams){0}, error)
+                           ? collect(db, arena, query_deadline(), error)
+                           : NULL;
+    return result && (g_str_equal(PQcmdStatus(result), "COMMIT") ||
+                      FAULT(error, FAULT_INTERNAL, "PostgreSQL rolled the transaction back"));
 }
 
 /* An idle connection has something to read only when the server has hung up. */
@@ -170,8 +240,8 @@ static bool is_reusable(Sql *sql)
 {
     Postgresql *db = (Postgresql *)sql;
     struct pollfd socket = {PQsocket(db->handle), POLLIN, 0};
-    return !db->abandoned && PQtransactionStatus(db->handle) == PQTRANS_IDLE &&
-           poll(&socket, 1, 0) == 0;
+    return !db->abandoned && !is_pipelining(db) &&
+           PQtransactionStatus(db->handle) == PQTRANS_IDLE && poll(&socket, 1, 0) == 0;
 }
 
 static void disconnect(Sql *sql)
@@ -213,7 +283,7 @@ static Sql *connect_to(const char *url, GError **error)
                           encoding);
     PQsetNoticeProcessor(db->handle, log_notice, NULL);
     /* Or the server runs an abandoned query to its end. Not every server has the setting. */
-    run_command(db, "SET client_connection_check_interval = '1s'", NULL);
+    run_text(db, "SET client_connection_check_interval = '1s'", query_deadline(), NULL);
     return g_steal_pointer(&sql);
 }
 
@@ -253,7 +323,9 @@ const SqlDriver sql_postgresql = {
     .close = disconnect,
     .is_reusable = is_reusable,
     .begin = begin,
+    .end = end,
     .query = run_query,
     .query_over = query_over,
+    .post_over = post_over,
     .script = run_script,
 };

@@ -131,6 +131,12 @@ SqlRows *sql_insert(Sql *sql, Arena *arena, const char *target, const SqlRows *r
     return sql_query_over(sql, arena, head, rows, tail, error);
 }
 
+bool sql_post_over(Sql *sql, const char *head, const SqlRows *rows, const char *tail,
+                   GError **error)
+{
+    return rows->count == 0 || sql->driver->post_over(sql, head, rows, tail, error);
+}
+
 bool sql_script(Sql *sql, const char *script, GError **error)
 {
     return sql->driver->script(sql, script, error);
@@ -141,8 +147,8 @@ bool sql_transaction(Sql *sql, bool (*body)(Sql *sql, void *context, GError **er
 {
     if (!sql->driver->begin(sql, error))
         return false;
-    if (body(sql, context, error) && sql_execute(sql, "COMMIT", SQL_NO_PARAMS, error))
+    if (body(sql, context, error) && sql->driver->end(sql, true, error))
         return true;
-    sql_execute(sql, "ROLLBACK", SQL_NO_PARAMS, NULL);
+    sql->driver->end(sql, false, NULL);
     return false;
 }

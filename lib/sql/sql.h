@@ -92,6 +92,12 @@ SqlRows *sql_query_over(Sql *sql, Arena *arena, const char *head, const SqlRows 
 SqlRows *sql_insert(Sql *sql, Arena *arena, const char *target, const SqlRows *rows,
                     const char *tail, GError **error);
 
+/* sql_query_over for a statement whose rows are of no interest, and for any number of rows. It must
+ * be within a transaction. To save a round trip it may travel with the next statement or the
+ * commit, which then fails in its place. */
+bool sql_post_over(Sql *sql, const char *head, const SqlRows *rows, const char *tail,
+                   GError **error);
+
 /* Runs statements that are separated by semicolons, with no time limit. */
 bool sql_script(Sql *sql, const char *script, GError **error);
 

@@ -55,6 +55,11 @@ static bool begin(Sql *sql, GError **error)
     return sql_execute(sql, "BEGIN IMMEDIATE", SQL_NO_PARAMS, error);
 }
 
+static bool end(Sql *sql, bool commit, GError **error)
+{
+    return sql_execute(sql, commit ? "COMMIT" : "ROLLBACK", SQL_NO_PARAMS, error);
+}
+
 static void disconnect(Sql *sql)
 {
     Sqlite *db = (Sqlite *)sql;
@@ -229,6 +234,13 @@ static SqlRows *query_over(Sql *sql, Arena *arena, const char *head, const SqlRo
     return run_each((Sqlite *)sql, arena, query, rows, error);
 }
 
+static bool post_over(Sql *sql, const char *head, const SqlRows *rows, const char *tail,
+                      GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    return query_over(sql, arena, head, rows, tail, error) != NULL;
+}
+
 const SqlDriver sql_sqlite = {
     .name = "sqlite",
     .lock_schema = "", /* the transaction already holds the only write lock */
@@ -237,7 +249,9 @@ const SqlDriver sql_sqlite = {
     .close = disconnect,
     .is_reusable = is_reusable,
     .begin = begin,
+    .end = end,
     .query = run_query,
     .query_over = query_over,
+    .post_over = post_over,
     .script = run_script,
 };

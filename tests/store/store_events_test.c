@@ -236,8 +236,29 @@ TEST(deliveries_that_wait_together_are_committed_together)
         assert_ok(ingest_end(deliveries[i], error));
     ingest_stop(ingest);
     assert_int_equal(fixture_number(store, "SELECT count(*) FROM planner_decision_log"), 50);
+    /* Each of the two writers may have taken some before it was held up. */
     assert_in_range(
-        fixture_number(store, "SELECT count(DISTINCT xmin::text) FROM planner_decision_log"), 1, 2);
+        fixture_number(store, "SELECT count(DISTINCT xmin::text) FROM planner_decision_log"), 1, 4);
+}
+
+TEST(only_a_pile_of_reports_presses_the_store)
+{
+    Store *store = fixture_store(arena);
+    Ingest *ingest = ingest_start(store);
+    assert_ok(ingest_end(begin(ingest, arena, "t", 1), error));
+    assert_int_equal(store->pressed_until, 0);
+
+    GPtrArray *pile = arena_list(arena);
+    for (int step = 1; step <= 100; step++) {
+        Reported *reported = ARENA_NEW(arena, Reported, 1);
+        *reported =
+            (Reported){"h", event_new(arena, &fixture_decision(arena, "t", step)->base), NULL};
+        g_ptr_array_add(pile, reported);
+    }
+    gint64 before = g_get_monotonic_time();
+    assert_ok(ingest_end(ingest_begin(ingest, pile, 1), error));
+    ingest_stop(ingest);
+    assert_true(store->pressed_until > before);
 }
 
 TEST(two_writers_that_get_the_same_events_in_opposite_orders_store_each_once)
@@ -305,6 +326,7 @@ int main(void)
         cmocka_unit_test(an_event_that_the_database_refuses_does_not_sink_its_batch),
         cmocka_unit_test(a_delivery_that_is_not_committed_fails_and_leaves_nothing),
         cmocka_unit_test(deliveries_that_wait_together_are_committed_together),
+        cmocka_unit_test(only_a_pile_of_reports_presses_the_store),
         cmocka_unit_test(two_writers_that_get_the_same_events_in_opposite_orders_store_each_once),
         cmocka_unit_test(a_replica_that_vanishes_in_a_transaction_loses_its_locks),
         cmocka_unit_test(the_pool_replaces_connections_that_the_server_has_ended),

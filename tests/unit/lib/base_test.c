@@ -37,6 +37,45 @@ TEST(json_escapes_for_nul_and_lone_surrogates_are_mended)
     assert_text(json_string_value(json_array_get(value, 2)), "\\u0000");
 }
 
+TEST(an_unsound_byte_is_seen_wherever_it_lies_in_a_long_text)
+{
+    char text[200];
+    for (size_t place = 0; place + 1 < sizeof text; place++) {
+        memset(text, 'a', sizeof text);
+        memcpy(text + place, (char[]){'\xC3', '\xA9'}, 2);
+        assert_true(text_is_sound(text, sizeof text));
+        text[place + 1] = 'a';
+        assert_false(text_is_sound(text, sizeof text));
+        text[place] = '\0';
+        assert_false(text_is_sound(text, sizeof text));
+    }
+}
+
+TEST(an_envelope_reads_as_any_document_does_wherever_it_is_cut_off)
+{
+    const char *const replies[] = {
+        "{\"value\":\"<a b=\\\"é\\\"\\/>\\b\\f\\n\\r\\t\\\\\"}",
+        "{\"sessionId\":\"s\",\"value\":\"a\"}\n",
+        "{\"value\":\"\",\"sessionId\":\"s\"}",
+        "{\"value\":\"a\\u00e9\\ud800\"}",
+        "{\"value\":\"a\xFF\"}",
+        "{\"value\":\"a\\q\"}",
+        "{\"value\":\"a\"} and more",
+        "{\"value\":{\"value\":\"nested\"}}",
+        "{\"list\":[{\"value\":\"nested\"}]}",
+        "{\"a\\\"value\":\"another key's\"}",
+        "[{\"value\":\"a\"}]",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(replies); i++) {
+        for (size_t size = 0; size <= strlen(replies[i]); size++) {
+            const char *bytes = arena_copy(arena, replies[i], size);
+            const json_t *usual = document_parse(arena, bytes, size, NULL);
+            const json_t *fast = document_parse_envelope(arena, bytes, size, NULL);
+            assert_true(usual ? json_equal(usual, fast) : !fast);
+        }
+    }
+}
+
 TEST(bad_json_names_its_line)
 {
     assert_fault(document_parse(arena, BYTES("{\n\"a\":\n}"), error), FAULT_INVALID_ARGUMENT,
@@ -101,6 +140,8 @@ int main(void)
         cmocka_unit_test(shortening_cuts_between_characters_and_keeps_the_limit),
         cmocka_unit_test(printable_text_cannot_steer_a_terminal),
         cmocka_unit_test(json_escapes_for_nul_and_lone_surrogates_are_mended),
+        cmocka_unit_test(an_unsound_byte_is_seen_wherever_it_lies_in_a_long_text),
+        cmocka_unit_test(an_envelope_reads_as_any_document_does_wherever_it_is_cut_off),
         cmocka_unit_test(bad_json_names_its_line),
         cmocka_unit_test(a_text_file_may_have_a_byte_order_mark_or_be_utf16),
         cmocka_unit_test(a_file_in_another_encoding_is_refused_with_its_line),
