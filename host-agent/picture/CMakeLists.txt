@@ -1,4 +1,4 @@
 whytap_module(picture
-  SOURCES picture.c
+  SOURCES decode.c picture.c
   PUBLIC whytap_screen
   PRIVATE PkgConfig::png PkgConfig::webp)

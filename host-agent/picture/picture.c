@@ -1,12 +1,12 @@
 #include "picture/picture.h"
 
-#include "base/fault.h"
+#include "picture/decode.h"
 #include "screen/rect.h"
 
 #include <png.h>
 #include <webp/encode.h>
 
-enum { MAX_PIXELS = 40 * 1000 * 1000, WEBP_QUALITY = 70, WEBP_EFFORT = 1 };
+enum { WEBP_QUALITY = 70, WEBP_EFFORT = 1 };
 
 /* libwebp keeps a pixel as one 32-bit ARGB number. */
 #define PIXEL_FORMAT (G_BYTE_ORDER == G_LITTLE_ENDIAN ? PNG_FORMAT_BGRA : PNG_FORMAT_ARGB)
@@ -16,32 +16,13 @@ struct Picture {
     WebPPicture pixels;
 };
 
-static bool decode(WebPPicture *pixels, GBytes *png, GError **error)
-{
-    png_image image = {.version = PNG_IMAGE_VERSION};
-    bool read = png_image_begin_read_from_memory(&image, g_bytes_get_data(png, NULL),
-                                                 g_bytes_get_size(png));
-    if (read && (gint64)image.width * image.height > MAX_PIXELS) {
-        png_image_free(&image);
-        return FAULT(error, FAULT_INVALID_ARGUMENT, "the screenshot has over %d pixels",
-                     MAX_PIXELS);
-    }
-    image.format = PIXEL_FORMAT;
-    pixels->use_argb = 1;
-    pixels->width = (int)image.width;
-    pixels->height = (int)image.height;
-    read = read && WebPPictureAlloc(pixels) &&
-           png_image_finish_read(&image, NULL, pixels->argb, pixels->argb_stride * 4, NULL);
-    png_image_free(&image);
-    return read || FAULT(error, FAULT_INVALID_ARGUMENT, "the screenshot is not a sound PNG: %s",
-                         image.message);
-}
-
 /* `scale` is pixels to a unit of the screen. The margin covers rounding and the glyphs' edges. */
 static void black_out(WebPPicture *pixels, Rect rect, double scale)
 {
-    Rect area = rect_from_edges((rect.x - 1) * scale, (rect.y - 1) * scale,
-                                (rect_right(rect) + 1) * scale, (rect_bottom(rect) + 1) * scale);
+    double margin = scale + 1;
+    Rect area =
+        rect_from_edges(rect.x * scale - margin, rect.y * scale - margin,
+                        rect_right(rect) * scale + margin, rect_bottom(rect) * scale + margin);
     area = rect_intersect(area, (Rect){0, 0, pixels->width, pixels->height});
     for (int y = area.y; y < rect_bottom(area); y++) {
         for (int x = area.x; x < rect_right(area); x++)
@@ -70,14 +51,15 @@ Picture *picture_new(Arena *arena, GBytes *png, const Screen *screen, GError **e
     if (!WebPPictureInit(pixels))
         g_error("libwebp does not match its headers");
     arena_adopt(arena, pixels, (GDestroyNotify)WebPPictureFree);
-    if (!decode(pixels, png, error))
+    int width, height;
+    if (!decode_png(pixels, &width, &height, png, PICTURE_LONGEST_SIDE, error))
         return NULL;
     black_out_secrets(pixels, screen);
 
-    int longest = MAX(pixels->width, pixels->height);
+    int longest = MAX(width, height);
     if (longest > PICTURE_LONGEST_SIDE &&
-        !WebPPictureRescale(pixels, MAX(pixels->width * PICTURE_LONGEST_SIDE / longest, 1),
-                            MAX(pixels->height * PICTURE_LONGEST_SIDE / longest, 1)))
+        !WebPPictureRescale(pixels, MAX(width * PICTURE_LONGEST_SIDE / longest, 1),
+                            MAX(height * PICTURE_LONGEST_SIDE / longest, 1)))
         g_error("out of memory");
     return picture;
 }

@@ -58,6 +58,40 @@ TEST(a_small_picture_keeps_its_size_as_a_png)
     assert_true(picture_width(again) == 30 && picture_height(again) == 20);
 }
 
+/* Gives the colour at the middle of a picture whose columns alternate between two. */
+static guint32 blend(Arena *arena, int height, png_uint_32 format, const guchar *two_pixels)
+{
+    enum { WIDTH = 64 };
+    png_image image = {
+        .version = PNG_IMAGE_VERSION, .width = WIDTH, .height = height, .format = format};
+    size_t pair = 2 * (size_t)PNG_IMAGE_PIXEL_SIZE(format);
+    guchar *pixels = arena_alloc(arena, 1, PNG_IMAGE_SIZE(image));
+    for (size_t i = 0; i < PNG_IMAGE_SIZE(image); i++)
+        pixels[i] = two_pixels[i % pair];
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+    void *bytes = arena_alloc(arena, 1, size);
+    assert_true(png_image_write_to_memory(&image, bytes, &size, 0, pixels, 0, NULL));
+    g_autoptr(GBytes) png = g_bytes_new_static(bytes, size);
+
+    GBytes *small = picture_to_png(arena, picture_new(arena, png, &(Screen){.width = WIDTH}, NULL));
+    image = (png_image){.version = PNG_IMAGE_VERSION};
+    png_image_begin_read_from_memory(&image, g_bytes_get_data(small, NULL),
+                                     g_bytes_get_size(small));
+    image.format = PNG_FORMAT_RGBA;
+    guint32 *rgba = arena_alloc(arena, 1, PNG_IMAGE_SIZE(image));
+    assert_true(png_image_finish_read(&image, NULL, rgba, 0, NULL));
+    return GUINT32_FROM_BE(rgba[image.height / 2 * image.width + image.width / 2]);
+}
+
+TEST(colours_are_kept_and_a_large_screenshot_has_the_mean_of_its_neighbours)
+{
+    const guchar rgb[] = {200, 100, 0, 100, 20, 60}, rgba[] = {200, 100, 0, 255, 100, 20, 60, 255};
+    assert_int_equal(blend(arena, 100, PNG_FORMAT_RGB, rgb), 0xC86400FF);
+    assert_int_equal(blend(arena, 2048, PNG_FORMAT_RGB, rgb), 0x963C1EFF);
+    assert_int_equal(blend(arena, 4096, PNG_FORMAT_RGBA, rgba), 0x963C1EFF);
+    assert_int_equal(blend(arena, 2048, PNG_FORMAT_GRAY, rgb), 0x969696FF);
+}
+
 TEST(what_is_not_a_whole_png_is_refused)
 {
     GBytes *png = white_png(arena, 100, 100);
@@ -74,6 +108,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_screenshot_is_scaled_with_secrets_and_passwords_blacked_out_in_place),
         cmocka_unit_test(a_small_picture_keeps_its_size_as_a_png),
+        cmocka_unit_test(colours_are_kept_and_a_large_screenshot_has_the_mean_of_its_neighbours),
         cmocka_unit_test(what_is_not_a_whole_png_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
