@@ -59,6 +59,8 @@ async function ingest(scope, newDatabase) {
   assert.equal(stored, 2 * BURST * rounds.length);
   show("Disk, service, bytes each", ((await databaseBytes(site.url)) - empty[0]) / stored);
   show("Disk, Phoenix, bytes each", ((await databaseBytes(peer.database)) - empty[1]) / peer.count);
+  const prompts = "SELECT avg(pg_column_size(user_prompt)) FROM planner_decision_log";
+  show("  the service's user prompt, compressed", Number(await site.ask(prompts)));
   console.log(
     await site.ask(`SELECT '  of which ' || relname || ': ' || pg_total_relation_size(oid) / ${stored}
       FROM pg_class WHERE relname IN ('planner_decision_log', 'decision_search', 'search_backlog')`),

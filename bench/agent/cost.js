@@ -91,7 +91,8 @@ export async function prepareCost(scope) {
     const phone = await startPhone(scope, {
       intercept({ path }) {
         result.startUp ??= performance.now() - startedAt;
-        if (path.endsWith("/source")) return { json: { value: source(phone.taps.length) } };
+        if (path.endsWith("/source"))
+          return { json: { sessionId: "scripted", value: source(phone.taps.length) } };
         if (path.endsWith("/screenshot")) return { json: { value: picture } };
       },
     });

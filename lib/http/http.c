@@ -87,6 +87,9 @@ static void configure(CURL *easy, const HttpRequest *request, Transfer *transfer
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
     curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_TIMEOUT_MS);
+#if CURL_AT_LEAST_VERSION(7, 87, 0)
+    curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L); /* or giving up waits for a hung name lookup */
+#endif
     curl_easy_setopt(easy, CURLOPT_FRESH_CONNECT, (long)request->at_most_once);
     curl_easy_setopt(easy, CURLOPT_FORBID_REUSE, (long)request->at_most_once);
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, receive_body);

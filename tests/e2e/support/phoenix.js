@@ -37,7 +37,12 @@ export async function startPhoenix(scope, { database, env = {} } = {}) {
   scope.after(() => running.child.kill("SIGKILL") && running.ended);
   // On a busy machine it takes longer to start than `until` waits.
   const limit = Date.now() + 900_000;
-  while (!(await fetch(`${url}healthz`).catch(() => undefined))?.ok) {
+  const health = () =>
+    fetch(`${url}healthz`).then(
+      (reply) => reply.text(),
+      () => "",
+    );
+  while ((await health()) !== "OK") {
     assert.ok(!running.over && Date.now() < limit, `Phoenix did not start: ${running.stderr}`);
     await sleep(250);
   }

@@ -1,7 +1,23 @@
+#include "base/stop.h"
 #include "check/check.h"
 #include "fakes/scripted_peer.h"
 #include "http/http.h"
 #include "http/url.h"
+
+#include <curl/curlver.h>
+#include <netdb.h>
+#include <stdatomic.h>
+
+static atomic_bool lookup_may_end, lookup_has_ended;
+
+/* Stands in for the system's resolver, as one whose name server is silent. */
+int getaddrinfo(const char *name G_GNUC_UNUSED, const char *service G_GNUC_UNUSED,
+                const struct addrinfo *hints G_GNUC_UNUSED, struct addrinfo **found G_GNUC_UNUSED)
+{
+    deadline_sleep(stop_when_set(&lookup_may_end), 20000, NULL);
+    lookup_has_ended = true;
+    return EAI_AGAIN;
+}
 
 static HttpRequest post_to(const ScriptedPeer *peer)
 {
@@ -51,6 +67,19 @@ TEST(a_reply_that_is_too_long_or_too_late_is_a_fault)
                  FAULT_DEADLINE_EXCEEDED, "timed out");
 }
 
+TEST(a_name_lookup_that_hangs_does_not_outlast_the_deadline)
+{
+    if (!CURL_AT_LEAST_VERSION(7, 87, 0))
+        skip();
+    g_setenv("no_proxy", "*", TRUE);
+    g_autoptr(HttpClient) client = http_client_new();
+    HttpRequest request = {.method = "GET", .url = "http://silent.invalid/"};
+    assert_fault(http_send(client, arena, &request, deadline_within(DEADLINE_NEVER, 50), error),
+                 FAULT_DEADLINE_EXCEEDED, "timed out");
+    assert_false(lookup_has_ended);
+    lookup_may_end = true;
+}
+
 TEST(a_path_joins_a_base_path_and_keeps_its_query)
 {
     assert_text(url_join(arena, "http://h/wd/hub/", "/session"), "http://h/wd/hub/session");
@@ -85,6 +114,7 @@ int main(void)
         cmocka_unit_test(the_connection_is_kept_between_requests),
         cmocka_unit_test(an_at_most_once_request_is_not_resent_when_its_connection_dies),
         cmocka_unit_test(a_reply_that_is_too_long_or_too_late_is_a_fault),
+        cmocka_unit_test(a_name_lookup_that_hangs_does_not_outlast_the_deadline),
         cmocka_unit_test(a_path_joins_a_base_path_and_keeps_its_query),
         cmocka_unit_test(credentials_stay_out_of_what_is_shown),
         cmocka_unit_test(only_http_urls_pass),
