@@ -507,6 +507,21 @@ test("tasks are filtered, and decisions searched, by what the address says", asy
   assert.equal(pathOf(page), "/tasks/bad/steps/4");
 });
 
+test("a list that is filtered by time goes on to its next page", async (t) => {
+  await report(Array.from({ length: 51 }, (_, i) => started(`paged-${i}`, "One of a long list")));
+  const page = await open(t, "/?q=long+list&hours=1");
+  await counts(page.locator(".task-row"), 50);
+  await press(page, "Show more");
+  await page.locator(".task-row").nth(50).or(page.getByRole("alert")).waitFor();
+  assert.equal(await page.locator(".task-row").count(), 51);
+});
+
+test("a search of only spaces leaves it to the other filters", async (t) => {
+  const page = await open(t, "/search?q=+&verdict=not-met");
+  await page.locator(".match-row").or(page.getByRole("alert")).first().waitFor();
+  assert.deepEqual(await page.getByRole("alert").allInnerTexts(), []);
+});
+
 test("the overview's figures are those of the tasks, and lead to what failed", async (t) => {
   const ownCloud = await startCloud(t);
   const page = await visit(t, browser, await startConsole(t, ownCloud), "/overview");

@@ -60,18 +60,19 @@ export function SearchPage(): VNode {
   useTitle("Decisions");
   const [{ q = "", tool, page, verdict }, change] = useQuery();
   const outcome = valueNamed(VERDICTS, verdict);
-  const isAsked = !!(q.trim() || tool || page || outcome);
+  const query = q.trim();
+  const isAsked = !!(query || tool || page || outcome);
   const pages = usePages(
     async (pageToken, options) => {
       if (!isAsked) return { nextPageToken: "", steps: undefined };
-      const request = { pageToken, pageSize: 25, query: q, toolName: tool, page, outcome };
+      const request = { pageToken, pageSize: 25, query, toolName: tool, page, outcome };
       const found = await tasks.searchDecisions(request, options);
       return { nextPageToken: found.nextPageToken, steps: stepsOf(found) };
     },
-    [q, tool, page, outcome],
+    [query, tool, page, outcome],
   );
   const steps = pages.value?.[0]?.steps && pages.value.flatMap((each) => each.steps ?? []);
-  const words = q.match(/[\p{L}\p{N}]+/gu);
+  const words = query.match(/[\p{L}\p{N}]+/gu);
   const pattern = words ? new RegExp(`(${words.join("|")})`, "iu") : undefined;
   return (
     <>

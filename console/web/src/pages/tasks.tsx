@@ -1,7 +1,7 @@
-import { timestampFromMs } from "@bufbuild/protobuf/wkt";
+import { type Timestamp, timestampFromMs } from "@bufbuild/protobuf/wkt";
 import { Plus, SearchX } from "lucide-preact";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { tasks } from "../api/cloud";
 import { useCaller, useIsOperator, usePages } from "../api/hooks";
 import { SubmitDialog } from "../task/submit";
@@ -20,6 +20,11 @@ const SPANS: [string, string][] = [
   ["168", "Last 7 days"],
   ["720", "Last 30 days"],
 ];
+
+function startOfSpan(hours?: string): Timestamp | undefined {
+  const isSpan = hours && SPANS.some(([span]) => span === hours);
+  return isSpan ? timestampFromMs(Date.now() - Number(hours) * HOUR_MS) : undefined;
+}
 
 /** What the list of tasks and the search of their decisions both start with. */
 export function TasksHead({ isSearch }: { isSearch?: boolean }): VNode {
@@ -79,16 +84,18 @@ export function TasksPage(): VNode {
   useTitle("Tasks");
   const [{ q, status, host, hours }, change] = useQuery();
   const isHost = useCaller().role === "host";
+  const since = useRef<Timestamp | undefined>(undefined);
   const pages = usePages(
     (pageToken, options) => {
-      const spanMs = SPANS.some(([span]) => span === hours) ? Number(hours) * HOUR_MS : 0;
+      // A token serves only the filters of its first page, so the time moves on only there.
+      if (!pageToken) since.current = startOfSpan(hours);
       const request = {
         pageToken,
         pageSize: 50,
         goalContains: q?.trim(),
         status: valueNamed(STATUSES, status),
         host: host?.trim(),
-        createdAfter: spanMs ? timestampFromMs(Date.now() - spanMs) : undefined,
+        createdAfter: since.current,
       };
       return tasks.listTasks(request, options);
     },
