@@ -20,7 +20,8 @@ static bool has_skill_for_goal(const Station *station, Arena *arena)
     return found && found->n_matches > 0 && found->matches[0]->same_wording;
 }
 
-/* A goal that has a skill needs no model, as long as the skill works. */
+/* A goal that has a skill needs no model, as long as the skill works. The task searches again once
+ * it knows the device's app; this search refuses a hopeless run before a session is opened. */
 static bool find_planner(Station *station, Arena *arena, const AgentSettings *settings,
                          GError **error)
 {

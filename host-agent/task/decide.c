@@ -84,7 +84,7 @@ bool step_decide(Run *run, Step *step, GError **error)
 {
     const Pb__PlanRequest *request = make_request(run, step);
     const Pb__PlanResponse *plan =
-        planner_ask(run->task->planner, step->arena, request, run->deadline, error);
+        planner_ask(run->planner, step->arena, request, run->deadline, error);
     snapshot_finish(step->snapshot);
     run->briefing = NULL;
     if (!plan)

@@ -10,8 +10,6 @@
 
 enum { LONGEST_QUOTE = 400 };
 
-static const char out_of_scope[] = "the screen is outside the task's apps and sites";
-
 static Pb__SkillUse *name_use(Arena *arena, const Skill *skill, guint step)
 {
     Pb__SkillUse *use = message_new(arena, &pb__skill_use__descriptor);
@@ -74,7 +72,7 @@ static void give_up(Run *run, const char *doubt, const char *purpose, const char
     following->doubt = arena_printf(
         run->arena, "%s: %s",
         next < skill->n_steps ? arena_printf(run->arena, "step %u", next + 1) : "at the end",
-        run_is_in_scope(run) ? doubt : out_of_scope);
+        run_is_in_scope(run) ? doubt : RUN_OUT_OF_SCOPE);
     following->purpose = arena_strdup(run->arena, purpose);
     run->briefing = arena_printf(
         run->arena,
@@ -82,7 +80,7 @@ static void give_up(Run *run, const char *doubt, const char *purpose, const char
         "expected outcome: %s\nGo on from the screen as it is now.",
         quote(run->arena, following->doubt), quote(run->arena, purpose),
         quote(run->arena, expected_outcome));
-    if (run->task->planner)
+    if (run->planner)
         g_message("the skill %s hands over to the model; %s", skill->skill_id, following->doubt);
 }
 
@@ -136,7 +134,7 @@ static bool find_move(Move *move, Run *run, Arena *arena, GError **error)
         const Screen *screen = device_screen(run->device);
         *move = replay_next(replay, arena, screen);
         if (move->kind != MOVE_STEP && !run_is_in_scope(run))
-            *move = (Move){MOVE_DOUBT, .doubt = out_of_scope};
+            *move = (Move){MOVE_DOUBT, .doubt = RUN_OUT_OF_SCOPE};
         if (move->kind == MOVE_NEEDLESS) {
             if (run->trail)
                 trail_add(run->trail,
@@ -156,7 +154,7 @@ static void conclude(Run *run, Step *step, const Move *move)
     Following *following = &run->following;
     const Skill *skill = following->replay.skill;
     following->is_steering = false;
-    if (run->task->planner && (following->leaves_more || (skill->answer && !move->answer)))
+    if (run->planner && (following->leaves_more || (skill->answer && !move->answer)))
         run->briefing =
             "A saved skill has done all its steps. Do what the goal still needs, or finish.";
     else
@@ -191,7 +189,7 @@ bool follow_decide(Run *run, Step *step, GError **error)
                            move.kind == MOVE_SCROLL};
         }
     }
-    if (!step->tool && !run->task->planner)
+    if (!step->tool && !run->planner)
         decide_finish(step, following, NULL);
     return true;
 }

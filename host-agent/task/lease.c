@@ -109,6 +109,8 @@ static bool must_stop(void *context)
 
 Deadline lease_guard(Lease *lease, Deadline outer)
 {
+    if (!lease)
+        return outer;
     lease->outer = outer;
     return (Deadline){outer.at, must_stop, lease};
 }

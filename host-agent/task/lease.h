@@ -12,7 +12,8 @@ Lease *lease_start(Cloud *cloud, const char *task_id, Deadline expiry);
 void lease_stop(Lease *lease);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lease, lease_stop)
 
-/* `outer`, but cancelled also when the task must stop acting. One lease guards one deadline. */
+/* `outer`, but cancelled also when the task must stop acting. One lease guards one deadline. With
+ * NULL, it is `outer` itself. */
 Deadline lease_guard(Lease *lease, Deadline outer);
 
 /* If it was the lease that cancelled, replaces `*error` with the reason: CANCELLED if somebody

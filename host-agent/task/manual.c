@@ -28,7 +28,8 @@ Manual *manual_start(const Station *station, const char *goal, GError **error)
     manual->recorder.world = world_new(arena, event_new_task_id(arena));
     if (station->cloud)
         task->lease = lease_start(station->cloud, manual->recorder.world->task_id, DEADLINE_NEVER);
-    manual->run = run_new(arena, task, &manual->recorder, task->lent_device, station->stop);
+    manual->run = run_new(arena, task, &manual->recorder, task->lent_device,
+                          lease_guard(task->lease, station->stop));
     if (task_check(task, error) && life_record_start(task, &manual->recorder, error))
         return manual;
     manual_free(manual);

@@ -89,7 +89,7 @@ static void choose(Run *run, const GPtrArray *candidates)
 void memory_recall(Run *run)
 {
     const TaskSkills *skills = &run->task->skills;
-    if ((skills->library || skills->keep) && run->task->planner && run_is_in_scope(run))
+    if ((skills->library || skills->keep) && run->planner && run_is_in_scope(run))
         run->trail = trail_new(run->arena, device_screen(run->device));
     if (skills->file)
         follow_start(run, skills->file, skills->values);

@@ -13,15 +13,14 @@ enum {
 
 Run run_new(Arena *arena, const Task *task, Recorder *recorder, Device *device, Deadline stop)
 {
-    Deadline guarded = task->lease ? lease_guard(task->lease, stop) : stop;
     return (Run){
         .arena = arena,
         .task = task,
         .recorder = recorder,
         .world = recorder->world,
-        .deadline =
-            task->max_seconds > 0 ? deadline_within(guarded, task->max_seconds * 1000) : guarded,
+        .deadline = task->max_seconds > 0 ? deadline_within(stop, task->max_seconds * 1000) : stop,
         .device = device,
+        .planner = task->planner,
         .progress = progress_new(arena),
         .change = arena_string(arena),
     };

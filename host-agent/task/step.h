@@ -10,6 +10,9 @@
 /* How the error of a step starts whose action may or may not have reached the device. */
 #define STEP_IN_DOUBT "it is unknown whether the action happened: "
 
+/* All that a doubt may say of such a screen. */
+#define RUN_OUT_OF_SCOPE "the screen is outside the task's apps and sites"
+
 /* The skill that a task follows, or has followed. */
 typedef struct {
     Replay replay;       /* its skill is NULL if there has been none */
@@ -29,6 +32,7 @@ typedef struct {
     World *world;
     Deadline deadline; /* the task's time limit, and the stop signal */
     Device *device;
+    const Planner *planner; /* the task's, or NULL once no model may take over */
     Progress *progress;
     GString *change;         /* what the last action did to the screen */
     const char *briefing;    /* for the model's next prompt alone; may be NULL */
@@ -58,7 +62,7 @@ typedef struct {
 
 /* step.c: what every step has, whoever decides it. */
 
-/* Its deadline is `stop`, the task's lease and its time limit. */
+/* Its deadline is `stop`, which the task's lease must guard, and the task's time limit. */
 Run run_new(Arena *arena, const Task *task, Recorder *recorder, Device *device, Deadline stop);
 
 bool run_is_in_scope(const Run *run);

@@ -139,7 +139,7 @@ static bool apply_checks(Pb__TaskFinished *ending, Run *run, GError **error)
         evidence.screen = device_screen(run->device);
         doubt = run_is_in_scope(run)
                     ? sign_check(run->arena, checks->final_signs, checks->n_final_signs, &evidence)
-                    : "the screen is outside the task's apps and sites";
+                    : RUN_OUT_OF_SCOPE;
     } while (doubt && run_await_change(run, run->arena, patience, &fault));
     if (doubt)
         life_end_as(ending, STATUS(FAILED), arena_printf(run->arena, "a check failed: %s", doubt));
@@ -153,15 +153,12 @@ static bool steer(Pb__TaskFinished *ending, Run *run, bool resumes, GError **err
                         "afresh, so judge from the screen what has been done.";
     else
         memory_recall(run);
-    if (!run->following.is_steering && !run->task->planner)
+    if (!run->following.is_steering && !run->planner)
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "no skill has this goal's wording on this device, and no model is set; set "
                      "AI_PLANNER_MODEL and its key");
-    Task *unaided = ARENA_NEW(run->arena, Task, 1);
-    *unaided = *run->task;
-    unaided->planner = NULL;
     if (run->following.is_steering && run->task->skills.forbids_repair)
-        run->task = unaided;
+        run->planner = NULL;
 
     bool has_run = take_steps(ending, run, error) && apply_checks(ending, run, error);
     memory_keep(run, ending);
@@ -173,7 +170,7 @@ static bool drive(Pb__TaskFinished *ending, Arena *arena, const Task *task, Reco
 {
     if (!task_check(task, error))
         return false;
-    Deadline guarded = task->lease ? lease_guard(task->lease, stop) : stop;
+    const Deadline guarded = lease_guard(task->lease, stop);
     g_autoptr(Device) own =
         task->lent_device ? NULL : device_open(&task->device, task->app, guarded, error);
     Device *device = own ? own : task->lent_device;
@@ -183,7 +180,7 @@ static bool drive(Pb__TaskFinished *ending, Arena *arena, const Task *task, Reco
     if (device_screen(device)->kind != SCREEN_WEB && strstr(task->goal, "{{secret:"))
         g_message("Appium's debug log can quote a secret that the app shows; start it with "
                   "--log-level info");
-    Run run = run_new(arena, task, recorder, device, stop);
+    Run run = run_new(arena, task, recorder, device, guarded);
     return steer(ending, &run, resumes, error);
 }
 
