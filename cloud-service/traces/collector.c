@@ -5,7 +5,7 @@
 #include "message/message.h"
 #include "traces/spans.h"
 
-enum { REPLY_LIMIT = 4 << 20, LONGEST_WAIT_SECONDS = 600 };
+enum { REPLY_LIMIT = 4 << 20, SHORTEST_WAIT_MS = 1000, LONGEST_WAIT_MS = 600 * 1000 };
 
 static ProtobufCBinaryData pack(Arena *arena, const TraceTarget *target, const GPtrArray *spans)
 {
@@ -69,9 +69,8 @@ bool collector_send(Receipt *receipt, HttpClient *client, const TraceTarget *tar
         receipt->refusal = status;
         return true;
     }
-    const char *asked = http_reply_header(reply, "retry-after");
-    gint64 seconds;
-    if (asked && g_ascii_string_to_signed(asked, 10, 1, G_MAXINT64, &seconds, NULL))
-        receipt->wait_ms = MIN(seconds, LONGEST_WAIT_SECONDS) * 1000;
+    /* Export never gives up, so a collector that asks for next to no wait would be flooded. */
+    gint64 asked_ms = http_reply_wait_ms(reply, LONGEST_WAIT_MS);
+    receipt->wait_ms = asked_ms >= SHORTEST_WAIT_MS ? asked_ms : RETRY_BY_POLICY;
     return FAULT(error, FAULT_UNAVAILABLE, "it answered HTTP %ld%s", status, advice(status));
 }

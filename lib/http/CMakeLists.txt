@@ -1,4 +1,4 @@
 whytap_module(http
-  SOURCES http.c url.c
+  SOURCES http.c pool.c url.c
   PUBLIC whytap_base
   PRIVATE PkgConfig::curl)

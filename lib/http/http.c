@@ -1,6 +1,7 @@
 #include "http/http.h"
 
 #include "base/fault.h"
+#include "base/retry.h"
 #include "base/text.h"
 #include "http/url.h"
 
@@ -154,7 +155,21 @@ const char *http_reply_header(const HttpReply *reply, const char *lower_case_nam
     return g_hash_table_lookup(reply->headers, lower_case_name);
 }
 
-gint64 http_parse_date(const char *date)
+/* Negative unless the header is a number that is not. */
+static double read_number(const char *header)
 {
-    return curl_getdate(date, NULL);
+    char *end = NULL;
+    double number = header && g_ascii_isdigit(*header) ? g_ascii_strtod(header, &end) : -1;
+    return end && *end ? -1 : number;
+}
+
+gint64 http_reply_wait_ms(const HttpReply *reply, gint64 longest_ms)
+{
+    const char *after = http_reply_header(reply, "retry-after");
+    double wait_ms = read_number(http_reply_header(reply, "retry-after-ms"));
+    if (wait_ms < 0)
+        wait_ms = read_number(after) * 1000;
+    if (wait_ms < 0 && after)
+        wait_ms = (double)curl_getdate(after, NULL) * 1000 - (double)g_get_real_time() / 1000;
+    return wait_ms < 0 ? RETRY_BY_POLICY : (gint64)MIN(wait_ms, (double)longest_ms);
 }

@@ -38,5 +38,6 @@ HttpReply *http_send(HttpClient *client, Arena *arena, const HttpRequest *reques
 /* NULL if the reply has none. */
 const char *http_reply_header(const HttpReply *reply, const char *lower_case_name);
 
-/* The seconds since 1970 of a date in a header, or -1. */
-gint64 http_parse_date(const char *date);
+/* The wait that the reply asks for, as retry_wait takes it, but at most `longest_ms`. It is in
+ * Retry-After-Ms, or else in Retry-After, as seconds or as a date. */
+gint64 http_reply_wait_ms(const HttpReply *reply, gint64 longest_ms);

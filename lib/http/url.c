@@ -1,6 +1,7 @@
 #include "http/url.h"
 
 #include "base/fault.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -48,34 +49,56 @@ bool url_is_loopback(const char *url)
            (g_hostname_is_ip_address(host) && g_str_has_prefix(host, "127."));
 }
 
-static void hide(GString *text, Arena *arena, const char *secret)
+static const char *unescape(Arena *arena, const char *escaped)
 {
-    g_string_replace(text, secret, "***", 0);
-    g_string_replace(text, url_escape(arena, secret), "***", 0);
+    const char *plain = arena_adopt(arena, g_uri_unescape_string(escaped, NULL), g_free);
+    return plain ? plain : escaped;
+}
+
+static void add_spellings(GPtrArray *secrets, Arena *arena, const char *escaped, size_t shortest)
+{
+    const char *plain = unescape(arena, escaped);
+    if (strlen(plain) < shortest)
+        return;
+    g_ptr_array_add(secrets, arena_strdup(arena, escaped));
+    g_ptr_array_add(secrets, (char *)url_escape(arena, plain));
+    g_ptr_array_add(secrets, text_mend(arena, plain, strlen(plain)));
+}
+
+static void add_userinfo(GPtrArray *secrets, Arena *arena, const char *userinfo)
+{
+    g_auto(GStrv) parts = g_strsplit(userinfo, ":", 2);
+    const char *password = parts[1] ? parts[1] : "";
+    const char *pair =
+        arena_printf(arena, "%s:%s", unescape(arena, parts[0]), unescape(arena, password));
+    g_autofree char *basic = g_base64_encode((const guchar *)pair, strlen(pair));
+    add_spellings(secrets, arena, basic, 1);
+    add_spellings(secrets, arena, *password ? password : parts[0], 1);
+}
+
+GPtrArray *url_secrets(Arena *arena, const char *url, size_t shortest_value)
+{
+    g_autoptr(GUri) uri = parse(url);
+    const char *userinfo = uri ? g_uri_get_userinfo(uri) : NULL;
+    const char *query = uri ? g_uri_get_query(uri) : NULL;
+    GPtrArray *secrets = arena_list(arena);
+    if (userinfo && *userinfo)
+        add_userinfo(secrets, arena, userinfo);
+
+    g_auto(GStrv) parameters = g_strsplit(query ? query : "", "&", -1);
+    for (char **parameter = parameters; *parameter; parameter++) {
+        const char *equals = strchr(*parameter, '=');
+        add_spellings(secrets, arena, equals ? equals + 1 : *parameter, shortest_value);
+    }
+    return secrets;
 }
 
 const char *url_hide_credentials(Arena *arena, const char *url, const char *text)
 {
-    g_autoptr(GUri) uri =
-        g_uri_parse(url, G_URI_FLAGS_HAS_PASSWORD | G_URI_FLAGS_ENCODED_QUERY, NULL);
-    const char *user = uri && g_uri_get_user(uri) ? g_uri_get_user(uri) : "";
-    const char *password = uri && g_uri_get_password(uri) ? g_uri_get_password(uri) : "";
+    const GPtrArray *secrets = url_secrets(arena, url, SHORTEST_QUERY_KEY);
     GString *hidden = g_string_append(arena_string(arena), text);
-    if (*user || *password) {
-        const char *pair = arena_printf(arena, "%s:%s", user, password);
-        g_autofree char *basic = g_base64_encode((const guchar *)pair, strlen(pair));
-        hide(hidden, arena, basic);
-        hide(hidden, arena, *password ? password : user);
-    }
-
-    g_auto(GStrv) parts =
-        g_strsplit(uri && g_uri_get_query(uri) ? g_uri_get_query(uri) : "", "&", -1);
-    for (char **part = parts; *part; part++) {
-        const char *equals = strchr(*part, '=');
-        g_autofree char *value = g_uri_unescape_string(equals ? equals + 1 : *part, NULL);
-        if (value && strlen(value) >= SHORTEST_QUERY_KEY)
-            hide(hidden, arena, value);
-    }
+    for (guint i = 0; i < secrets->len; i++)
+        g_string_replace(hidden, secrets->pdata[i], "***", 0);
     return hidden->str;
 }
 

@@ -17,8 +17,12 @@ const char *url_for_display(Arena *arena, const char *url);
 
 bool url_is_loopback(const char *url);
 
-/* `text` with asterisks for what could be a key in `url`: its password, or its user if it has no
- * password, the two as Basic credentials, and the longer values of its query. */
+/* What could be a key in `url`: its password, or its user if it has no password, the two as Basic
+ * credentials, and each value of its query that has `shortest_value` bytes, which is at least 1.
+ * Each is there as it was written, as url_escape writes it, and as plain text. */
+GPtrArray *url_secrets(Arena *arena, const char *url, size_t shortest_value);
+
+/* `text` with asterisks for those, but for the query's short values. */
 const char *url_hide_credentials(Arena *arena, const char *url, const char *text);
 
 /* Any text as one segment of a path. */

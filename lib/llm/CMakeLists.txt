@@ -1,5 +1,5 @@
 whytap_module(llm
-  SOURCES adaptation.c advice.c anthropic.c channel.c client_pool.c complaint.c
+  SOURCES adaptation.c advice.c anthropic.c channel.c complaint.c
           embedder.c embedding_settings.c endpoint.c llm.c
           openai.c openai_chat.c openai_responses.c parts.c provider.c redaction.c reply.c
           response.c schema.c settings.c toolset.c

@@ -3,7 +3,7 @@
 #include "base/fault.h"
 #include "base/retry.h"
 #include "base/text.h"
-#include "llm/client_pool.h"
+#include "http/pool.h"
 
 enum {
     REPLY_LIMIT = 16 << 20,
@@ -17,7 +17,7 @@ enum {
 
 struct LlmChannel {
     const LlmEndpoint *endpoint;
-    LlmClientPool *clients;
+    HttpPool *clients;
     LlmAdaptations adaptations; /* atomic, and only ever added to */
 };
 
@@ -25,7 +25,7 @@ LlmChannel *llm_channel_new(Arena *arena, const LlmEndpoint *endpoint)
 {
     LlmChannel *channel = ARENA_NEW(arena, LlmChannel, 1);
     channel->endpoint = endpoint;
-    channel->clients = llm_client_pool_new(arena);
+    channel->clients = http_pool_new(arena);
     channel->adaptations = endpoint->adaptations;
     return channel;
 }
@@ -45,11 +45,7 @@ static HttpReply *post(LlmChannel *channel, Arena *arena, const LlmQuestion *que
         .json = document_dump(scratch, endpoint->provider->write(scratch, question)),
         .reply_limit = REPLY_LIMIT,
     };
-
-    HttpClient *client = llm_client_pool_take(channel->clients);
-    HttpReply *reply = http_send(client, arena, &request, deadline, error);
-    llm_client_pool_return(channel->clients, client);
-    return reply;
+    return http_pool_send(channel->clients, arena, &request, deadline, error);
 }
 
 static LlmReply *no_reply(Arena *arena, const GError *cause)

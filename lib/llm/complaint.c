@@ -1,9 +1,6 @@
 #include "llm/complaint.h"
 
-#include "base/retry.h"
 #include "base/text.h"
-
-#define LONGEST_WAIT_MS 60000.0
 
 /* These come as a 429, but waiting does not clear them. */
 static const char *const spent_codes[] = {
@@ -116,23 +113,4 @@ bool llm_complaint_read(LlmComplaint *complaint, Arena *arena, const HttpReply *
         .generation = text_trim(arena, document_text(fault, "failed_generation")),
     };
     return true;
-}
-
-/* Negative unless the header is a number that is not. */
-static double read_number(const char *header)
-{
-    char *end = NULL;
-    double number = header && g_ascii_isdigit(*header) ? g_ascii_strtod(header, &end) : -1;
-    return end && *end ? -1 : number;
-}
-
-gint64 llm_complaint_wait_ms(const HttpReply *http)
-{
-    const char *after = http_reply_header(http, "retry-after");
-    double wait_ms = read_number(http_reply_header(http, "retry-after-ms"));
-    if (wait_ms < 0)
-        wait_ms = read_number(after) * 1000;
-    if (wait_ms < 0 && after)
-        wait_ms = (double)http_parse_date(after) * 1000 - (double)g_get_real_time() / 1000;
-    return wait_ms < 0 ? RETRY_BY_POLICY : (gint64)MIN(wait_ms, LONGEST_WAIT_MS);
 }

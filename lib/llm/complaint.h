@@ -17,6 +17,3 @@ typedef struct {
 /* False if the reply is no error. `document` is its body, or NULL if that is not JSON. */
 bool llm_complaint_read(LlmComplaint *complaint, Arena *arena, const HttpReply *http,
                         const json_t *document);
-
-/* The wait that the reply asks for, in milliseconds and at most a minute, or RETRY_BY_POLICY. */
-gint64 llm_complaint_wait_ms(const HttpReply *http);

@@ -2,8 +2,8 @@
 
 #include "base/fault.h"
 #include "base/text.h"
+#include "http/pool.h"
 #include "http/url.h"
-#include "llm/client_pool.h"
 #include "llm/complaint.h"
 #include "llm/redaction.h"
 
@@ -17,7 +17,7 @@ struct Embedder {
     const char *address; /* fit for a log */
     const char *headers[2];
     const LlmRedaction *redaction;
-    LlmClientPool *clients;
+    HttpPool *clients;
 };
 
 Embedder *embedder_new(Arena *arena, const EmbeddingSettings *settings, GError **error)
@@ -38,7 +38,7 @@ Embedder *embedder_new(Arena *arena, const EmbeddingSettings *settings, GError *
         .redaction =
             llm_redaction_new(arena, &(LlmSettings){.openai_api_key = settings->api_key,
                                                     .openai_base_url = settings->base_url}),
-        .clients = llm_client_pool_new(arena),
+        .clients = http_pool_new(arena),
     };
     if (settings->api_key)
         embedder->headers[0] = arena_printf(arena, "Authorization: Bearer %s", settings->api_key);
@@ -62,10 +62,7 @@ static HttpReply *ask(Embedder *embedder, Arena *arena, const char *const *texts
                            .headers = embedder->headers,
                            .json = document_dump(arena, body),
                            .reply_limit = REPLY_LIMIT};
-    HttpClient *client = llm_client_pool_take(embedder->clients);
-    HttpReply *reply = http_send(client, arena, &request, deadline, error);
-    llm_client_pool_return(embedder->clients, client);
-    return reply;
+    return http_pool_send(embedder->clients, arena, &request, deadline, error);
 }
 
 static bool read_embedding(Embedding *embedding, Arena *arena, const json_t *numbers)

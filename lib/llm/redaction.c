@@ -1,6 +1,7 @@
 #include "llm/redaction.h"
 
 #include "base/document.h"
+#include "http/url.h"
 
 #include <string.h>
 
@@ -20,48 +21,15 @@ static void add(GPtrArray *secrets, Arena *arena, const char *secret)
     const char *quoted = document_dump(arena, document_adopt(arena, document_string(secret)));
     if (g_utf8_validate(secret, -1, NULL))
         g_ptr_array_add(secrets, arena_strdup(arena, secret));
-    g_ptr_array_add(secrets, arena_adopt(arena, g_uri_escape_string(secret, NULL, FALSE), g_free));
+    g_ptr_array_add(secrets, (char *)url_escape(arena, secret));
     g_ptr_array_add(secrets, arena_copy(arena, quoted + 1, strlen(quoted) - 2));
-}
-
-static const char *unescape(Arena *arena, const char *escaped)
-{
-    const char *plain = arena_adopt(arena, g_uri_unescape_string(escaped, NULL), g_free);
-    return plain ? plain : escaped;
-}
-
-static void add_escaped(GPtrArray *secrets, Arena *arena, const char *escaped)
-{
-    add(secrets, arena, escaped);
-    add(secrets, arena, unescape(arena, escaped));
-}
-
-/* With no password, the user's name is the token. Both travel as HTTP Basic credentials. */
-static void add_userinfo(GPtrArray *secrets, Arena *arena, const char *userinfo)
-{
-    g_auto(GStrv) parts = g_strsplit(userinfo, ":", 2);
-    const char *password = parts[1] ? parts[1] : "";
-    add_escaped(secrets, arena, *password ? password : parts[0]);
-
-    const char *pair =
-        arena_printf(arena, "%s:%s", unescape(arena, parts[0]), unescape(arena, password));
-    g_autofree char *basic = g_base64_encode((const guchar *)pair, strlen(pair));
-    add(secrets, arena, basic);
 }
 
 static void add_url(GPtrArray *secrets, Arena *arena, const char *url)
 {
-    g_autoptr(GUri) uri = url ? g_uri_parse(url, G_URI_FLAGS_ENCODED, NULL) : NULL;
-    const char *userinfo = uri ? g_uri_get_userinfo(uri) : NULL;
-    const char *query = uri ? g_uri_get_query(uri) : NULL;
-    if (userinfo && *userinfo)
-        add_userinfo(secrets, arena, userinfo);
-
-    g_auto(GStrv) parameters = g_strsplit(query ? query : "", "&", -1);
-    for (char **parameter = parameters; *parameter; parameter++) {
-        const char *equals = strchr(*parameter, '=');
-        add_escaped(secrets, arena, equals ? equals + 1 : *parameter);
-    }
+    const GPtrArray *found = url ? url_secrets(arena, url, 1) : NULL;
+    for (guint i = 0; found && i < found->len; i++)
+        add(secrets, arena, found->pdata[i]);
 }
 
 static int longest_first(const void *left, const void *right)

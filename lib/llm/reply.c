@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "llm/complaint.h"
 
+enum { LONGEST_WAIT_MS = 60000 };
+
 static LlmReply *conclude(LlmReply *reply, LlmVerdict verdict, const char *reason)
 {
     reply->verdict = verdict;
@@ -45,7 +47,7 @@ LlmReply *llm_reply_judge(Arena *arena, const LlmProvider *provider, const LlmTo
     const json_t *document = document_parse(arena, http->body->str, http->body->len, NULL);
     LlmReply *reply = ARENA_NEW(arena, LlmReply, 1);
     reply->status = http->status;
-    reply->wait_ms = llm_complaint_wait_ms(http);
+    reply->wait_ms = http_reply_wait_ms(http, LONGEST_WAIT_MS);
     reply->model = text_trim(arena, document_text(document, "model"));
     reply->tokens = provider->count(json_object_get(document, "usage"));
 

@@ -99,6 +99,16 @@ TEST(credentials_stay_out_of_what_is_shown)
     assert_text(url_hide_credentials(arena, "http://host", "host"), "host");
 }
 
+TEST(a_credential_is_hidden_as_it_was_written_and_whatever_its_bytes)
+{
+    assert_text(url_hide_credentials(arena, "http://me:p!%40ss@host?key=abc/def+gh%3D",
+                                     "no route for p!%40ss, ?key=abc/def+gh%3D"),
+                "no route for ***, ?key=***");
+    assert_text(url_hide_credentials(arena, "http://me:caf%E9@host?key=long-secret",
+                                     "caf%E9, caf\uFFFD, long-secret"),
+                "***, ***, ***");
+}
+
 TEST(only_http_urls_pass)
 {
     const char *bad[] = {"localhost:4723", "file:///etc/passwd", "http://", "http://a b",
@@ -117,6 +127,7 @@ int main(void)
         cmocka_unit_test(a_name_lookup_that_hangs_does_not_outlast_the_deadline),
         cmocka_unit_test(a_path_joins_a_base_path_and_keeps_its_query),
         cmocka_unit_test(credentials_stay_out_of_what_is_shown),
+        cmocka_unit_test(a_credential_is_hidden_as_it_was_written_and_whatever_its_bytes),
         cmocka_unit_test(only_http_urls_pass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,5 @@
 /* From a reply's bytes to a verdict, with no socket. */
 #include "base/retry.h"
-#include "llm/complaint.h"
 #include "llm/scripted_model.h"
 
 #define TOOL_USE "{'type': 'tool_use', 'name': 'tap', 'input': " TAP "}"
@@ -191,11 +190,12 @@ TEST(the_wait_that_a_server_asks_for_is_read_in_each_form_and_capped)
         {"nan", RETRY_BY_POLICY},
     };
     HttpReply *http = scripted_http_reply(arena, 429, "");
-    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
-        assert_int_equal(llm_complaint_wait_ms(with_header(http, "retry-after", rows[i].after)),
-                         rows[i].wait_ms);
-    with_header(http, "retry-after", "9");
-    assert_int_equal(llm_complaint_wait_ms(with_header(http, "retry-after-ms", "250")), 250);
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        with_header(http, "retry-after", rows[i].after);
+        assert_int_equal(scripted_judge(arena, &llm_anthropic, http)->wait_ms, rows[i].wait_ms);
+    }
+    with_header(with_header(http, "retry-after", "9"), "retry-after-ms", "250");
+    assert_int_equal(scripted_judge(arena, &llm_anthropic, http)->wait_ms, 250);
 }
 
 TEST(a_nul_or_invalid_byte_is_replaced_and_the_rest_kept)
