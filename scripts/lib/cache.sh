@@ -12,29 +12,28 @@ have() {
 # (any text). The stamp is written last, so an interrupted install starts again from nothing. It
 # names DIR too, because installed programs remember their own path and do not survive a move.
 install_once() {
+  { mkdir -p "$CACHE_DIR/locks" && [[ -w $CACHE_DIR/locks ]]; } ||
+    die 2 "cannot write to $CACHE_DIR. Set WHYTAP_CACHE_DIR to a folder of your own."
+  alone "$1" install_unless_stamped "$@"
+}
+
+install_unless_stamped() (
   local dir=$1 stamp
   stamp=$(cksum <<<"$1 $2")
   shift 2
-
-  { mkdir -p "$CACHE_DIR/locks" && [[ -w $CACHE_DIR/locks ]]; } ||
-    die 2 "cannot write to $CACHE_DIR. Set WHYTAP_CACHE_DIR to a folder of your own."
-  (
-    if have flock && ! flock --nonblock 9; then
-      say "Waiting for another script that is installing $dir"
-      flock 9
-    fi
-    [[ -f $dir/.installed && $(<"$dir/.installed") == "$stamp" ]] && exit
-    rm -rf -- "$dir" && "$@" >&2 && mkdir -p "$dir" && echo "$stamp" >"$dir/.installed"
-  ) 9>"$CACHE_DIR/locks/$(cksum <<<"$dir" | tr ' ' -)"
-}
+  [[ -f $dir/.installed && $(<"$dir/.installed") == "$stamp" ]] && exit
+  rm -rf -- "$dir" && "$@" >&2 && mkdir -p "$dir" && echo "$stamp" >"$dir/.installed"
+)
 
 # alone NAME COMMAND...: runs COMMAND while no other script runs one under the same NAME.
 alone() {
-  local lock
-  lock=$CACHE_DIR/locks/$(cksum <<<"$1" | tr ' ' -)
+  local name=$1
   shift
   if have flock && mkdir -p "$CACHE_DIR/locks"; then
-    (flock 9 && "$@") 9>"$lock"
+    (
+      flock --nonblock 9 || say "Waiting for another script that is busy with $name"
+      flock 9 && "$@"
+    ) 9>"$CACHE_DIR/locks/$(cksum <<<"$name" | tr ' ' -)"
   else
     "$@"
   fi
