@@ -1,5 +1,5 @@
 // Made-up histories, as events for HostService/Report.
-import { crc32, deflateSync } from "node:zlib";
+import { png } from "../support/png.js";
 
 export const SYSTEM_PROMPT = "You operate a phone.\n\nAnswer with exactly one tool call.";
 export const SCREEN = { width: 390, height: 844 };
@@ -11,22 +11,9 @@ export const promptOf = (goal, lines) =>
 /** A grey PNG of the screen's shape, with stripes that depend on `seed`. */
 export function picture(seed) {
   const { width, height } = SCREEN;
-  const chunk = (name, data) => {
-    const bytes = Buffer.concat([Buffer.alloc(4), Buffer.from(name), data, Buffer.alloc(4)]);
-    bytes.writeUInt32BE(data.length);
-    bytes.writeUInt32BE(crc32(bytes.subarray(4, -4)), bytes.length - 4);
-    return bytes;
-  };
-  const head = Buffer.from([0, 0, width >> 8, width, 0, 0, height >> 8, height, 8, 0, 0, 0, 0]);
-  const rows = Array.from({ length: height }, (_, y) =>
-    Buffer.alloc(width + 1, (y + seed) % 211 < 30 ? 160 + (seed % 61) : 250).fill(0, 0, 1),
+  return png(width, height, (y) =>
+    Buffer.alloc(width, (y + seed) % 211 < 30 ? 160 + (seed % 61) : 250),
   );
-  return Buffer.concat([
-    Buffer.from("\x89PNG\r\n\x1a\n", "latin1"),
-    chunk("IHDR", head),
-    chunk("IDAT", deflateSync(Buffer.concat(rows))),
-    chunk("IEND", Buffer.alloc(0)),
-  ]);
 }
 
 export const started = (task_id, goal, more) => ({ task_started: { task_id, goal, ...more } });

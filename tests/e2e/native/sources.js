@@ -1,5 +1,5 @@
 // The scripted phone's screen, as UiAutomator2 and XCUITest describe one, and as a picture.
-import { crc32, deflateSync } from "node:zlib";
+import { png } from "../support/png.js";
 import { KEYBOARD, PIXELS_PER_POINT, SCREEN } from "./phone.js";
 
 const PROLOGUE = '<?xml version="1.0" encoding="UTF-8"?>\n';
@@ -116,17 +116,7 @@ export function iosSource({ app, dialog, focus, keyboard }) {
 
 /** A grey PNG of the screen's size in pixels, in base64. */
 export function screenshot() {
-  const word = (number) => Buffer.from(number.toString(16).padStart(8, "0"), "hex");
-  const chunk = (name, ...data) => {
-    const body = Buffer.concat([Buffer.from(name), ...data]);
-    return [word(body.length - name.length), body, word(crc32(body))];
-  };
   const [, , width, height] = SCREEN.map((points) => points * PIXELS_PER_POINT);
-  const row = Buffer.alloc(1 + width, 0xcc).fill(0, 0, 1);
-  return Buffer.concat([
-    Buffer.from("\x89PNG\r\n\x1a\n", "latin1"),
-    ...chunk("IHDR", word(width), word(height), Buffer.from([8, 0, 0, 0, 0])),
-    ...chunk("IDAT", deflateSync(Buffer.alloc(row.length * height, row))),
-    ...chunk("IEND"),
-  ]).toString("base64");
+  const row = Buffer.alloc(width, 0xcc);
+  return png(width, height, () => row).toString("base64");
 }
