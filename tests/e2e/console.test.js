@@ -513,7 +513,7 @@ test("a list that is filtered by time goes on to its next page", async (t) => {
   await counts(page.locator(".task-row"), 50);
   await press(page, "Show more");
   await page.locator(".task-row").nth(50).or(page.getByRole("alert")).waitFor();
-  assert.equal(await page.locator(".task-row").count(), 51);
+  assert.deepEqual(await page.getByRole("alert").allInnerTexts(), []);
 });
 
 test("a search of only spaces leaves it to the other filters", async (t) => {

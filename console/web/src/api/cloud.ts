@@ -11,8 +11,8 @@ const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 3000;
 const READ_TIMEOUT_MS = 30_000;
 
-export const hasCode = (error: unknown, code: Code): boolean =>
-  error instanceof ConnectError && error.code === code;
+export const hasCode = (error: unknown, ...codes: Code[]): boolean =>
+  error instanceof ConnectError && codes.includes(error.code);
 
 const withSession: Interceptor = (next) => (request) => {
   request.header.set("whytap-session-key", sessionKey.value ?? "");
@@ -30,7 +30,7 @@ export const stalledReads = new Watched(0);
 
 /** A browser's own failure to fetch arrives as Unknown, and a stream that is cut as either. */
 const isOutage = (error: unknown): boolean =>
-  [Code.Unavailable, Code.DeadlineExceeded, Code.Canceled].some((code) => hasCode(error, code)) ||
+  hasCode(error, Code.Unavailable, Code.DeadlineExceeded, Code.Canceled) ||
   (error instanceof Error && (error.cause instanceof TypeError || error instanceof TypeError));
 
 /** An error as a person should read it. It also ends a session whose token is no longer good. */
@@ -54,14 +54,19 @@ export function pause(milliseconds: number, signal: AbortSignal): Promise<void> 
   });
 }
 
-/** Repeats a call that changes nothing until the cloud answers it. */
+export interface ReadOptions {
+  signal: AbortSignal;
+}
+
+/** Repeats a call that changes nothing until the cloud answers it. Once aborted, it makes none. */
 export async function read<T>(
-  call: (options: { signal: AbortSignal }) => Promise<T>,
+  call: (options: ReadOptions) => Promise<T>,
   signal: AbortSignal,
 ): Promise<T> {
   let wait = 0;
   try {
     for (;;) {
+      signal.throwIfAborted();
       try {
         const answer = await call({
           signal: AbortSignal.any([signal, AbortSignal.timeout(READ_TIMEOUT_MS)]),

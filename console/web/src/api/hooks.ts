@@ -1,7 +1,7 @@
 import { createContext } from "preact";
-import { useContext, useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useContext, useLayoutEffect, useState } from "preact/hooks";
 import type { GetCallerResponse } from "../../gen/whytap/v1/insight_service_pb";
-import { explain, pause, read } from "./cloud";
+import { explain, pause, type ReadOptions, read } from "./cloud";
 
 export const CallerContext = createContext<GetCallerResponse | undefined>(undefined);
 
@@ -9,8 +9,6 @@ export const CallerContext = createContext<GetCallerResponse | undefined>(undefi
 export const useCaller = (): GetCallerResponse => useContext(CallerContext) as GetCallerResponse;
 
 export const useIsOperator = (): boolean => useCaller().role === "operator";
-
-type Options = { signal: AbortSignal };
 
 export interface Loaded<T> {
   /** While new inputs are being loaded, this is still what the old ones gave. */
@@ -20,7 +18,7 @@ export interface Loaded<T> {
 
 /** Reads whenever `inputs` change, and, if `everyMs` is given, again and again. */
 export function useRead<T>(
-  call: (options: Options) => Promise<T>,
+  call: (options: ReadOptions) => Promise<T>,
   inputs: unknown[],
   everyMs?: number,
 ): Loaded<T> {
@@ -49,7 +47,7 @@ export interface Pages<T> extends Loaded<T[]> {
 
 /** The first page of a list, and as many more as have been asked for. */
 export function usePages<T extends { nextPageToken: string }>(
-  call: (pageToken: string, options: Options) => Promise<T>,
+  call: (pageToken: string, options: ReadOptions) => Promise<T>,
   inputs: unknown[],
   everyMs?: number,
 ): Pages<T> {
@@ -86,14 +84,4 @@ export function useOrder(): Order {
     setState({ busy: false, problem });
   };
   return { ...state, give };
-}
-
-export function useIsVisible(): boolean {
-  const [isVisible, setVisible] = useState(!document.hidden);
-  useEffect(() => {
-    const update = (): void => setVisible(!document.hidden);
-    document.addEventListener("visibilitychange", update);
-    return () => document.removeEventListener("visibilitychange", update);
-  }, []);
-  return isVisible;
 }

@@ -3,10 +3,11 @@ import type { VNode } from "preact";
 import { type Device, type Host, Platform, Transport } from "../../gen/whytap/v1/host_pb";
 import { tasks } from "../api/cloud";
 import { usePages } from "../api/hooks";
+import { useTitle } from "../ui/browser";
 import { Badge } from "../ui/controls";
 import { PLATFORM_NAMES } from "../ui/format";
 import { taskLink, withQuery } from "../ui/links";
-import { Empty, MoreButton, NotForHosts, Pending, useTitle } from "../ui/states";
+import { Empty, MoreButton, NotForHosts, Pending } from "../ui/states";
 import { Age, Prose, Snippet } from "../ui/text";
 
 const REFRESH_MS = 5000;

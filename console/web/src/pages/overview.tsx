@@ -4,11 +4,12 @@ import type { VNode } from "preact";
 import type { PageRecord, Period } from "../../gen/whytap/v1/insight_service_pb";
 import { insights } from "../api/cloud";
 import { useRead } from "../api/hooks";
+import { useTitle } from "../ui/browser";
 import { Chart, type ChartProps } from "../ui/chart";
 import { Tabs } from "../ui/controls";
 import { formatDuration, formatNumber } from "../ui/format";
 import { useQuery, withQuery } from "../ui/links";
-import { Empty, NotForHosts, Pending, useTitle } from "../ui/states";
+import { Empty, NotForHosts, Pending } from "../ui/states";
 import { Snippet } from "../ui/text";
 
 const REFRESH_MS = 30_000;

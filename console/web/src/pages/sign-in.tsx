@@ -4,7 +4,8 @@ import { useOrder } from "../api/hooks";
 import { signIn, signInProblem } from "../api/session";
 import { useWatched } from "../api/watched";
 import icon from "../icon.svg";
-import { Problem, useTitle } from "../ui/states";
+import { useTitle } from "../ui/browser";
+import { Problem } from "../ui/states";
 
 /** It shows at whatever address was asked for, so that is where signing in leads. */
 export function SignInPage(): VNode {

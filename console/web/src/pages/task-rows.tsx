@@ -1,7 +1,6 @@
 import type { VNode } from "preact";
 import type { Task } from "../../gen/whytap/v1/task_pb";
-import { tokensOf } from "../task/head";
-import { counted, formatDuration } from "../ui/format";
+import { counted, formatDuration, tokensOf } from "../ui/format";
 import { StatusBadge } from "../ui/status";
 import { Age, Snippet } from "../ui/text";
 

@@ -5,9 +5,10 @@ import { useRef, useState } from "preact/hooks";
 import { tasks } from "../api/cloud";
 import { useCaller, useIsOperator, usePages } from "../api/hooks";
 import { SubmitDialog } from "../task/submit";
+import { useTitle } from "../ui/browser";
 import { ChoiceFilter, Tabs, TextFilter } from "../ui/controls";
 import { taskLink, useQuery, withQuery } from "../ui/links";
-import { Empty, MoreButton, Pending, useTitle } from "../ui/states";
+import { Empty, MoreButton, Pending } from "../ui/states";
 import { choicesOf, STATUSES, valueNamed } from "../ui/status";
 import { TaskRows } from "./task-rows";
 

@@ -1,12 +1,13 @@
 import { Repeat2, SearchX } from "lucide-preact";
 import type { VNode } from "preact";
 import type { Skill } from "../../gen/whytap/v1/skill_pb";
-import { skills } from "../api/cloud";
+import { type ReadOptions, skills } from "../api/cloud";
 import { usePages } from "../api/hooks";
+import { useTitle } from "../ui/browser";
 import { Badge, TextFilter } from "../ui/controls";
 import { counted, PLATFORM_NAMES } from "../ui/format";
 import { skillLink, useQuery } from "../ui/links";
-import { Empty, MoreButton, Pending, useTitle } from "../ui/states";
+import { Empty, MoreButton, Pending } from "../ui/states";
 import { Message, Snippet, Template } from "../ui/text";
 import { describeReplays, StateBadge, TrustBadge } from "./parts";
 
@@ -17,11 +18,7 @@ interface Found {
   wordsOnly?: string;
 }
 
-async function find(
-  query: string,
-  pageToken: string,
-  options: { signal: AbortSignal },
-): Promise<Found> {
+async function find(query: string, pageToken: string, options: ReadOptions): Promise<Found> {
   if (!query) {
     const page = await skills.listSkills({ pageToken, pageSize: 50 }, options);
     return { matches: page.skills.map((skill) => ({ skill })), nextPageToken: page.nextPageToken };

@@ -10,10 +10,11 @@ import {
 } from "../../gen/whytap/v1/skill_pb";
 import { hasCode, skills } from "../api/cloud";
 import { useIsOperator, useOrder, useRead } from "../api/hooks";
+import { useTitle } from "../ui/browser";
 import { Badge, Fact } from "../ui/controls";
 import { PLATFORM_NAMES } from "../ui/format";
 import { skillLink, taskLink, useQuery } from "../ui/links";
-import { Empty, Pending, Problem, useTitle } from "../ui/states";
+import { Empty, Pending, Problem } from "../ui/states";
 import { Age, CopyButton, Prose, Snippet, Template } from "../ui/text";
 import { Flow } from "./flow";
 import { describeReplays, StateBadge, TrustBadge } from "./parts";
@@ -117,7 +118,7 @@ export function SkillPage({ skillId }: { skillId: string }): VNode {
   );
   const skill = loaded.value?.skill;
   useTitle(skill?.goal ?? "Skill");
-  if ([Code.NotFound, Code.InvalidArgument].some((code) => hasCode(loaded.failure?.error, code))) {
+  if (hasCode(loaded.failure?.error, Code.NotFound, Code.InvalidArgument)) {
     return (
       <Empty
         title={version ? "There is no such skill or version" : "There is no such skill"}

@@ -10,8 +10,11 @@ import { Snippet } from "../ui/text";
 
 export function NoTask({ taskId, failure }: Loaded<unknown> & { taskId: string }): VNode {
   const { role, name } = useCaller();
-  const isAbsent = [Code.NotFound, Code.InvalidArgument, Code.PermissionDenied].some((code) =>
-    hasCode(failure?.error, code),
+  const isAbsent = hasCode(
+    failure?.error,
+    Code.NotFound,
+    Code.InvalidArgument,
+    Code.PermissionDenied,
   );
   if (!isAbsent) return <Pending failure={failure} />;
   const id = <Snippet text={taskId} limit={128} />;

@@ -6,15 +6,12 @@ import { type Task, TaskStatus } from "../../gen/whytap/v1/task_pb";
 import { tasks } from "../api/cloud";
 import { useIsOperator, useOrder } from "../api/hooks";
 import { Dialog, Fact } from "../ui/controls";
-import { formatDuration, formatNumber, PLATFORM_NAMES } from "../ui/format";
+import { formatDuration, formatNumber, PLATFORM_NAMES, tokensOf } from "../ui/format";
 import { compareLink, taskLink, withQuery } from "../ui/links";
 import { Problem } from "../ui/states";
 import { isOver, StatusBadge } from "../ui/status";
 import { Age, CopyButton, Prose, Snippet } from "../ui/text";
 import { SubmitDialog } from "./submit";
-
-export const tokensOf = ({ usage }: Task): number =>
-  (usage?.inputTokens ?? 0) + (usage?.outputTokens ?? 0);
 
 function DeleteDialog({ task, onClose }: { task: Task; onClose: () => void }): VNode {
   const { route } = useLocation();

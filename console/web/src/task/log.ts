@@ -1,10 +1,12 @@
 // One task's history, read page by page and kept up to date.
+
 import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import type { ModelMiss } from "../../gen/whytap/v1/decision_pb";
 import { type Task, TaskStatus } from "../../gen/whytap/v1/task_pb";
 import { explain, pause, read, tasks } from "../api/cloud";
-import { type Loaded, useIsVisible } from "../api/hooks";
+import type { Loaded } from "../api/hooks";
 import { useWatched, Watched } from "../api/watched";
+import { useIsVisible } from "../ui/browser";
 import { isOver } from "../ui/status";
 import { type Step, stepsOf } from "./step";
 

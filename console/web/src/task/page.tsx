@@ -3,9 +3,9 @@ import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
 import type { ModelMiss } from "../../gen/whytap/v1/decision_pb";
-import { useKeys } from "../ui/controls";
+import { useArrival, useKeys, useTitle } from "../ui/browser";
 import { taskLink } from "../ui/links";
-import { Problem, useTitle } from "../ui/states";
+import { Problem } from "../ui/states";
 import { isOver } from "../ui/status";
 import { type CardProps, StepCard, stepElementId } from "./card";
 import { NoSteps, NoTask } from "./empty";
@@ -13,7 +13,7 @@ import { FilmStrip, stepInView } from "./film";
 import { TaskHead } from "./head";
 import { type History, STRETCH, type TaskLog, useTaskLog } from "./log";
 import { Miss } from "./parts";
-import { useArrival, WithAlbum } from "./screenshot";
+import { WithAlbum } from "./screenshot";
 import { type Step, wentWrong } from "./step";
 
 /** Within this many pixels of the page's end, a reader is following the live steps. */

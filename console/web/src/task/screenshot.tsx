@@ -1,7 +1,8 @@
-import { createContext, type RefObject, type VNode } from "preact";
+import { createContext, type VNode } from "preact";
 import { useContext, useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Rect } from "../../gen/whytap/v1/step_pb";
 import { read, tasks } from "../api/cloud";
+import { useArrival } from "../ui/browser";
 import type { Step } from "./step";
 
 /** Anything else, such as SVG, could carry a script. */
@@ -51,27 +52,6 @@ export function WithAlbum({ children }: { children: VNode }): VNode {
   const album = useMemo(() => new Album(), []);
   useEffect(() => () => album.close(), [album]);
   return <AlbumContext.Provider value={album}>{children}</AlbumContext.Provider>;
-}
-
-/** Calls `arrive` once, when the element is first within `margin` pixels of the view. */
-export function useArrival(
-  element: RefObject<Element | null>,
-  margin: number,
-  arrive: () => void,
-  inputs: unknown[],
-): void {
-  useEffect(() => {
-    const observer = new IntersectionObserver(
-      (entries) => {
-        if (!entries.some((entry) => entry.isIntersecting)) return;
-        observer.disconnect();
-        arrive();
-      },
-      { rootMargin: `${margin}px` },
-    );
-    if (element.current) observer.observe(element.current);
-    return () => observer.disconnect();
-  }, inputs);
 }
 
 function Mark({ target, picture }: { target: Rect; picture: Picture }): VNode {

@@ -12,8 +12,8 @@ import { Problem } from "../ui/states";
 /** Made here, so that sending again after a lost answer cannot run the goal twice. */
 function newTaskId(): string {
   const time = new Date().toISOString().replace(/\D/g, "");
-  const random = crypto.getRandomValues(new Uint32Array(1)).join("");
-  return `${time.slice(0, 8)}-${time.slice(8, 14)}-${Number(random).toString(16).padStart(8, "0")}`;
+  const [random = 0] = crypto.getRandomValues(new Uint32Array(1));
+  return `${time.slice(0, 8)}-${time.slice(8, 14)}-${random.toString(16).padStart(8, "0")}`;
 }
 
 function submitOnEnter(event: KeyboardEvent): void {

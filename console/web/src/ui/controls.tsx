@@ -1,6 +1,7 @@
 import { type LucideIcon, Search, X } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useKeys } from "./browser";
 
 const TYPING_PAUSE_MS = 250;
 
@@ -37,23 +38,6 @@ export function Fact({
       <dd>{children}</dd>
     </div>
   );
-}
-
-/** Runs `actions[key]` for a key that is pressed outside any field or dialog. */
-export function useKeys(actions: Record<string, () => void>): void {
-  const latest = useRef(actions);
-  latest.current = actions;
-  useEffect(() => {
-    const press = (event: KeyboardEvent): void => {
-      const action = latest.current[event.key];
-      const isTyping = (event.target as Element).closest("input, textarea, select, dialog");
-      if (!action || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
-      event.preventDefault();
-      action();
-    };
-    document.addEventListener("keydown", press);
-    return () => document.removeEventListener("keydown", press);
-  }, []);
 }
 
 interface FilterProps {

@@ -1,5 +1,6 @@
 import { type Timestamp, timestampDate } from "@bufbuild/protobuf/wkt";
 import { Platform } from "../../gen/whytap/v1/host_pb";
+import type { Task } from "../../gen/whytap/v1/task_pb";
 
 const exact = new Intl.NumberFormat("en");
 const short = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
@@ -10,6 +11,9 @@ export const formatNumber = (count: number): string =>
 /** "1 step", "2 steps". */
 export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
   `${formatNumber(count)} ${count === 1 ? noun : plural}`;
+
+export const tokensOf = ({ usage }: Task): number =>
+  (usage?.inputTokens ?? 0) + (usage?.outputTokens ?? 0);
 
 export function formatDuration(milliseconds: number): string {
   if (milliseconds < 999.5) return `${Math.round(milliseconds)} ms`;

@@ -1,16 +1,8 @@
 // What a page shows in place of its content.
 import { CircleAlert, Inbox, Lock, type LucideIcon } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
-import { useEffect } from "preact/hooks";
 import { type Loaded, useCaller } from "../api/hooks";
-import { shorten } from "./format";
 import { Message } from "./text";
-
-export function useTitle(title: string): void {
-  useEffect(() => {
-    document.title = `${shorten(title, 80)} · Whytap`;
-  }, [title]);
-}
 
 interface EmptyProps {
   title: string;

@@ -1,6 +1,6 @@
 // Two runs, step beside step. Pure.
 import { diffArrays } from "diff";
-import { essenceOf, type Step } from "./step";
+import { essenceOf, type Step } from "../task/step";
 
 /** Runs that differ by more steps than this are paired by position alone. */
 const MOST_DIFFERENCES = 400;

@@ -1,96 +1,21 @@
-import { Equal, SearchX, Split } from "lucide-preact";
+// Two runs, side by side.
+import { Equal, Split } from "lucide-preact";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Task } from "../../gen/whytap/v1/task_pb";
-import { tasks } from "../api/cloud";
-import { usePages, useRead } from "../api/hooks";
 import { SourceNote } from "../task/card";
 import { Changes } from "../task/diff";
 import { NoSteps, NoTask } from "../task/empty";
-import { tokensOf } from "../task/head";
 import { type History, useTaskLog } from "../task/log";
 import { MoreSteps } from "../task/page";
-import { type Pairing, pairUp } from "../task/pairing";
 import { Fold, Reasons, Troubles, Words } from "../task/parts";
 import { Screenshot, WithAlbum } from "../task/screenshot";
 import { describeStep, type Step } from "../task/step";
-import { TextFilter } from "../ui/controls";
-import { counted, formatDuration, startOf } from "../ui/format";
-import { compareLink, taskLink, useQuery } from "../ui/links";
-import { Empty, MoreButton, Pending, useTitle } from "../ui/states";
+import { counted, formatDuration, tokensOf } from "../ui/format";
+import { taskLink } from "../ui/links";
 import { StatusBadge, VerdictBadge } from "../ui/status";
 import { Age, Snippet } from "../ui/text";
-import { TaskRows } from "./task-rows";
-
-function Head({ taskId, title }: { taskId: string; title: string }): VNode {
-  useTitle(title);
-  return (
-    <>
-      <p class="crumbs">
-        <a href="/">Tasks</a> /{" "}
-        <a href={taskLink(taskId)}>
-          <code>{taskId}</code>
-        </a>
-      </p>
-      <div class="page-head">
-        <h1>{title}</h1>
-      </div>
-    </>
-  );
-}
-
-function Candidates({ task }: { task: Task }): VNode {
-  const [{ q }, change] = useQuery();
-  const pages = usePages(
-    async (pageToken, options) => {
-      const request = { pageToken, pageSize: 50, goalContains: q ?? startOf(task.goal, 200) };
-      const alike = await tasks.listTasks(request, options);
-      const isAlone = !q && !pageToken && alike.tasks.length < 2;
-      return isAlone
-        ? { ...(await tasks.listTasks({ pageSize: 50 }, options)), nextPageToken: "", isAlone }
-        : { ...alike, isAlone };
-    },
-    [q],
-  );
-  const others = pages.value
-    ?.flatMap((page) => page.tasks)
-    .filter((it) => it.taskId !== task.taskId);
-  return (
-    <>
-      <search class="filters">
-        <TextFilter isMain label="Search other goals" value={q} onChange={(q) => change({ q })} />
-      </search>
-      {!others && <Pending {...pages} />}
-      {others?.length === 0 && (
-        <Empty title="There is nothing to compare it with" Icon={SearchX}>
-          {q ? "No other task's goal has those words." : "Run it again, and then come back."}
-        </Empty>
-      )}
-      {!!others?.length && !q && (
-        <h2 class="section">
-          {pages.value?.[0]?.isAlone
-            ? "No other run has this goal. Recent tasks"
-            : "Runs of the same goal"}
-        </h2>
-      )}
-      {!!others?.length && (
-        <TaskRows tasks={others} link={(it) => compareLink(task.taskId, it.taskId)} />
-      )}
-      <MoreButton more={pages.more} />
-    </>
-  );
-}
-
-export function CompareWithPage({ taskId }: { taskId: string }): VNode {
-  const { value, failure } = useRead((options) => tasks.getTask({ taskId }, options), []);
-  if (!value?.task) return <NoTask taskId={taskId} failure={failure} />;
-  return (
-    <>
-      <Head taskId={taskId} title="Compare with which run?" />
-      <Candidates task={value.task} />
-    </>
-  );
-}
+import { Head } from "./head";
+import { type Pairing, pairUp } from "./pairing";
 
 function Run({ history: { task, steps } }: { history: History }): VNode {
   return (
