@@ -1,22 +1,10 @@
 /* A suite file. */
+#include "base/fault.h"
 #include "base/text.h"
 #include "fuzz.h"
-#include "skills/file.h"
 #include "suite/suite.h"
 
 #include <string.h>
-
-/* The linker puts this in place of skill_file_read, so that no input makes the fuzzer open a file.
- * NOLINTBEGIN: the linker chooses the name. */
-Skill *__wrap_skill_file_read(Arena *arena, const char *path, GError **error);
-Skill *__wrap_skill_file_read(Arena *arena, const char *path G_GNUC_UNUSED, GError **error)
-/* NOLINTEND */
-{
-    return skill_file_parse(arena,
-                            "{goal: 'Open {{item}}', parameters: {item: Mail},"
-                            " steps: [{tool: tap, target: '{{item}}'}]}",
-                            error);
-}
 
 FUZZ()
 {
