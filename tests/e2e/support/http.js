@@ -8,9 +8,9 @@ import { text } from "node:stream/consumers";
 /**
  * Serves `answer({method, path, headers, body})` until `scope` (a test, or node:test itself) ends.
  * It returns `{status, json}` or `{type, bytes}`, or `{drop: true}` to hang up without a word.
+ * If it throws, the process will exit as failed.
  */
 export async function serve(scope, answer) {
-  const faults = [];
   const server = createServer(async (request, response) => {
     try {
       const raw = await text(request).catch(() => undefined);
@@ -21,15 +21,14 @@ export async function serve(scope, answer) {
       response.writeHead(reply.status ?? 200, { "content-type": reply.type ?? "application/json" });
       response.end(reply.bytes ?? JSON.stringify(reply.json));
     } catch (fault) {
-      faults.push(fault);
+      // Thrown from the hook below, it would skip the scope's later hooks, and the run would hang.
+      console.error(fault);
+      process.exitCode = 1;
       response.writeHead(418).end(JSON.stringify({ error: { message: String(fault) } }));
     }
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  scope.after(() => {
-    server.close().closeAllConnections();
-    if (faults.length > 0) throw faults[0];
-  });
+  scope.after(() => server.close().closeAllConnections());
   return `http://127.0.0.1:${server.address().port}`;
 }
 
