@@ -10,6 +10,7 @@
 
 enum {
     AT_ONCE_MS = 2000,
+    BATCH_SIZE = 32,
     REQUEST_MS = 60000,
     REST_MS = 1000,
     LONGEST_REST_MS = 8000, /* while it fails */
@@ -115,25 +116,38 @@ static int embed_rows(const Shelf *shelf, const char *query, SqlValue value, Dea
                : -1;
 }
 
+static Deadline briefly(Deadline deadline)
+{
+    return deadline_within(deadline, MIN(AT_ONCE_MS, deadline_left_ms(deadline) / 2));
+}
+
 void backlog_embed_now(const Shelf *shelf, const char *skill_id, Deadline deadline)
 {
     if (shelf->embedder)
         embed_rows(shelf, SELECT_UNEMBEDDED " AND skill_id = $2", sql_text(skill_id),
-                   deadline_within(deadline, MIN(AT_ONCE_MS, deadline_left_ms(deadline) / 2)),
-                   NULL);
+                   briefly(deadline), NULL);
+}
+
+static int embed_next(const Shelf *shelf, Deadline deadline, GError **error)
+{
+    return embed_rows(shelf, SELECT_UNEMBEDDED " LIMIT $2", sql_integer(BATCH_SIZE), deadline, error);
+}
+
+void backlog_catch_up(const Shelf *shelf, Deadline deadline)
+{
+    for (Deadline until = briefly(deadline); embed_next(shelf, until, NULL) > 0;)
+        ;
 }
 
 /* Returns as embed_rows does. */
 static int embed_some(Backlog *backlog, GError **error)
 {
-    enum { BATCH_SIZE = 32 };
     g_autoptr(Arena) arena = arena_new();
     const SqlRows *stamp = sql_pool_query(backlog->shelf->pool, arena,
                                           "SELECT max(stamp) FROM shelf", SQL_NO_PARAMS, error);
     if (!stamp || stamp->cells[0].integer == backlog->done_stamp)
         return stamp ? 0 : -1;
-    int count = embed_rows(backlog->shelf, SELECT_UNEMBEDDED " LIMIT $2", sql_integer(BATCH_SIZE),
-                           stop_when_set(&backlog->stopping), error);
+    int count = embed_next(backlog->shelf, stop_when_set(&backlog->stopping), error);
     if (count == 0)
         backlog->done_stamp = stamp->cells[0].integer;
     return count;

@@ -17,6 +17,7 @@ struct Shelf {
     Catalog *catalog;
     Embedder *embedder; /* NULL if there is no endpoint */
     Backlog *backlog;   /* likewise */
+    bool is_own;        /* a host's, whose process may end before its backlog has begun */
 };
 
 /* Runs `body` in a transaction that holds the shelf's one lock for writers. */

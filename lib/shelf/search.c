@@ -58,6 +58,8 @@ static bool find_meaning(const char **why_not, const ShelfCall *call, Ranking *r
         ranking->meaning = vector_of_embedding(call->arena, *embedding);
     else
         *why_not = arena_strdup(call->arena, cause->message);
+    if (embedding && call->shelf->is_own && !ranking->has_wording)
+        backlog_catch_up(call->shelf, call->deadline);
     return true;
 }
 

@@ -66,6 +66,7 @@ Shelf *shelf_open(const char *path, const EmbeddingSettings *settings, GError **
         return NULL;
     SqlPool *pool = arena_adopt(shelf->arena, sql_pool_new(path, LOCAL_CONNECTIONS),
                                 (GDestroyNotify)sql_pool_free);
+    shelf->is_own = true;
     return migrate(pool, error) ? shelf_start(g_steal_pointer(&shelf), pool) : NULL;
 }
 

@@ -5,6 +5,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { psql, sqliteDatabase, startCloud, startPostgres } from "../e2e/support/cloud.js";
+import { startCollector } from "../e2e/support/collector.js";
 import { startScriptedEmbeddings } from "../e2e/support/embeddings.js";
 import { startHost } from "../e2e/support/fleet.js";
 import { closedAddress } from "../e2e/support/http.js";
@@ -69,7 +70,8 @@ async function emptyTables(database) {
 }
 
 async function fillCloud(scope, database, env) {
-  const cloud = await startCloud(scope, { database, env });
+  const collector = await startCollector(scope);
+  const cloud = await startCloud(scope, { database, env: { ...env, ...collector.env } });
   await run(scope, ["--task-id", "learned"], cloud.hostEnv);
   await run(scope, ["--task-id", "deleted", "--no-skills"], cloud.hostEnv);
   await cloud.order("DeleteTask", { task_id: "deleted" });
@@ -77,6 +79,7 @@ async function fillCloud(scope, database, env) {
   await cloud.order("SubmitTask", { task_id: "replayed", goal: GOAL });
   await cloud.reaches("replayed", "SUCCEEDED");
   await host.stop();
+  await Promise.all(["learned", "replayed"].map((task) => collector.trace(task)));
   await cloud.order("SubmitTask", { task_id: "queued", goal: GOAL, labels: ["tablet"] });
 
   // A decision waits for the search index only briefly, so the service is killed just after one.

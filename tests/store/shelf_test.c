@@ -80,7 +80,7 @@ TEST(shelves_that_share_a_new_file_lose_no_version)
     assert_int_equal(found->matches[0]->skill->record->version, WRITERS * PUTS_EACH);
 }
 
-TEST(skills_from_before_the_endpoint_are_embedded_in_the_background)
+TEST(skills_from_before_the_endpoint_are_embedded_for_the_first_search)
 {
     const char *path = arena_printf(arena, "%s/skills.db", check_folder(arena));
     assert_ok(put(open_shelf(arena, path, (EmbeddingSettings){0}, error), "Dark", "tap", error));
@@ -88,8 +88,7 @@ TEST(skills_from_before_the_endpoint_are_embedded_in_the_background)
     SCRIPT(peer, .json = "{'data': [{'embedding': [0.6, -0.8]}]}", .repeats = true);
     const ShelfCall *call =
         open_shelf(arena, path, (EmbeddingSettings){scripted_peer_url(peer), "m", NULL}, error);
-    while (search(call, "Night")->words_only)
-        g_usleep(10000);
+    assert_null(search(call, "Night")->words_only);
     assert_float_equal(search(call, "Night")->matches[0]->score, 0.8, 0.001);
 }
 
@@ -104,7 +103,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_new_shelf_is_private_and_keeps_what_is_put),
         cmocka_unit_test(shelves_that_share_a_new_file_lose_no_version),
-        cmocka_unit_test(skills_from_before_the_endpoint_are_embedded_in_the_background),
+        cmocka_unit_test(skills_from_before_the_endpoint_are_embedded_for_the_first_search),
         cmocka_unit_test(a_file_that_is_no_shelf_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
