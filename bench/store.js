@@ -36,16 +36,15 @@ async function ingest(scope, newDatabase) {
     200: () => site.burst("ingest", BURST, 200),
     peer: () => peer.burst(PEER_BURST),
   });
-  const ceiling = (round) => Math.max(round.bare.rate, round.bareWide.rate);
   showSpread("Bare, one connection, decisions/s", rounds, (r) => r.bare.rate);
-  showSpread("Ceiling, decisions/s", rounds, ceiling);
+  showSpread("Bare, a connection for each core, decisions/s", rounds, (r) => r.bareWide.rate);
   showSpread("Bare, PostgreSQL's CPU, µs each", rounds, (r) => r.bare.postgresCpu * 1e6);
   showSpread("Phoenix, decisions/s", rounds, (r) => r.peer);
   for (const streams of [1, 200]) {
     const line = (name, figure) =>
       showSpread(`Streams ${streams}, ${name}`, rounds, (r) => figure(r[streams], r));
     line("decisions/s", (ours) => ours.rate);
-    line("% of the ceiling", (ours, r) => (100 * ours.rate) / ceiling(r));
+    line("% of bare on every core", (ours, r) => (100 * ours.rate) / r.bareWide.rate);
     line("% of one bare connection", (ours, r) => (100 * ours.rate) / r.bare.rate);
     line("times Phoenix", (ours, r) => ours.rate / r.peer);
     line(`search's lag after ${BURST}, s`, (ours) => ours.lag);
@@ -129,14 +128,22 @@ async function history(scope, newDatabase) {
 }
 
 async function hosts(_, newDatabase) {
-  const connect = (count) => () =>
+  const connect = (job, count) => () =>
     withScope(async (scope) => {
       const site = await served(scope, newDatabase);
-      return { cpu: await site.host(count), memory: megabytes(site.pid, "VmHWM") };
+      return { cpu: await site.host(job, count), memory: megabytes(site.pid, "VmHWM") };
     });
-  const rounds = await interleave({ few: connect(100), many: connect(1000) }, 3);
-  showSpread("Peak memory, 100 hosts, MB", rounds, (r) => r.few.memory);
-  showSpread("Peak memory, 1,000 hosts, MB", rounds, (r) => r.many.memory);
+  const rounds = await interleave(
+    {
+      idle: connect("idle-hosts", 1000),
+      few: connect("busy-hosts", 100),
+      many: connect("busy-hosts", 1000),
+    },
+    3,
+  );
+  showSpread("Peak memory, 1,000 idle hosts, MB", rounds, (r) => r.idle.memory);
+  showSpread("Peak memory, 100 busy hosts, MB", rounds, (r) => r.few.memory);
+  showSpread("Peak memory, 1,000 busy hosts, MB", rounds, (r) => r.many.memory);
   showSpread("CPU for each of 1,000 hosts, µs/s", rounds, (r) => r.many.cpu * 1e6);
   showSpread("Ten times the hosts, CPU for each", rounds, (r) => r.many.cpu / r.few.cpu);
 }

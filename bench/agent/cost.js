@@ -1,9 +1,10 @@
 // What host-agent itself spends, on a scripted phone with a scripted model, reporting to a cloud.
 import { readdirSync, readFileSync } from "node:fs";
-import { crc32, deflateSync } from "node:zlib";
+import { crc32 } from "node:zlib";
 import { startCloud } from "../../tests/e2e/support/cloud.js";
 import { finish, startModel, tap } from "../../tests/e2e/support/model.js";
 import { startPhone } from "../../tests/e2e/support/phone.js";
+import { png } from "../../tests/e2e/support/png.js";
 import { assertExit, start } from "../../tests/e2e/support/programs.js";
 
 const WARM_UP_STEPS = 5;
@@ -45,26 +46,12 @@ function sourceOf(kilobytes) {
 
 /** A picture of a phone's size, with bands of detail as lines of text have. */
 function screenshot() {
-  const stride = 1 + WIDTH * 4;
-  const pixels = Buffer.alloc(stride * HEIGHT, 255);
-  for (let y = 0; y < HEIGHT; y++) {
-    pixels[y * stride] = 0;
-    for (let x = 60; y % 120 < 40 && x < 800; x++) {
-      const at = y * stride + 1 + x * 4;
-      if (crc32(`${x >> 2} ${y >> 2}`) % 3 === 0) pixels.fill(30, at, at + 3);
-    }
-  }
-  const word = (number) => Buffer.from(number.toString(16).padStart(8, "0"), "hex");
-  const chunk = (type, ...parts) => {
-    const body = Buffer.concat([Buffer.from(type), ...parts]);
-    return [word(body.length - 4), body, word(crc32(body))];
-  };
-  return Buffer.concat([
-    Buffer.from("89504e470d0a1a0a", "hex"),
-    ...chunk("IHDR", word(WIDTH), word(HEIGHT), Buffer.from([8, 6, 0, 0, 0])),
-    ...chunk("IDAT", deflateSync(pixels)),
-    ...chunk("IEND"),
-  ]).toString("base64");
+  return png(WIDTH, HEIGHT, (y) => {
+    const row = Buffer.alloc(WIDTH * 4, 255);
+    for (let x = 60; y % 120 < 40 && x < 800; x++)
+      if (crc32(`${x >> 2} ${y >> 2}`) % 3 === 0) row.fill(30, x * 4, x * 4 + 3);
+    return row;
+  }).toString("base64");
 }
 
 /** Of the threads that are alive, which without screenshots are all that there have been. */
@@ -115,7 +102,7 @@ export async function prepareCost(scope) {
       screenshots,
     ];
     const startedAt = performance.now();
-    const agent = start("host-agent", args, { ...cloud.hostEnv, G_SLICE: "" });
+    const agent = start("host-agent", args, { ...cloud.hostEnv, G_SLICE: undefined });
     assertExit(await agent.ended, 1);
     return result;
   };

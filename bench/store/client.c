@@ -150,15 +150,14 @@ void client_history(const Load *load)
     }
 }
 
-/* A host with one device, as `host-agent serve` is: it keeps a stream open, beats, and waits for a
- * task. Before each of its `count` waits it also reports a decision. */
-static void *serve(void *context)
+/* A host with one device, as `host-agent serve` is: it beats, and waits `count` times for a task.
+ * A busy one also keeps a stream open, and reports a decision before each wait. */
+static void serve(const Lane *lane, bool is_busy)
 {
-    const Lane *lane = context;
     const Load *load = lane->load;
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(RpcClient) client = connect_host(load);
-    g_autoptr(RpcStream) stream = rpc_stream_new(client, HOST_SERVICE "Report");
+    g_autoptr(RpcStream) stream = is_busy ? rpc_stream_new(client, HOST_SERVICE "Report") : NULL;
     Pb__ClaimTaskRequest *claim = message_new(arena, &pb__claim_task_request__descriptor);
     claim->device = device_new(arena);
     claim->wait_ms = CLAIM_WAIT_MS;
@@ -166,14 +165,32 @@ static void *serve(void *context)
     g_usleep((gulong)g_random_int_range(0, CLAIM_WAIT_MS) * 1000);
     for (int step = 0; step < load->count; step++) {
         beat(client);
-        send_decision(stream, load, (lane->index + 1) * LOAD_TASK_STEPS - load->count + step);
-        await_answer(stream);
+        if (stream) {
+            send_decision(stream, load, (lane->index + 1) * LOAD_TASK_STEPS - load->count + step);
+            await_answer(stream);
+        }
         call(client, arena, HOST_SERVICE "ClaimTask", claim, &pb__claim_task_response__descriptor);
     }
+}
+
+static void *serve_idly(void *lane)
+{
+    serve(lane, false);
     return NULL;
 }
 
-void client_hosts(const Load *load)
+static void *serve_busily(void *lane)
 {
-    load_run_lanes(load, serve);
+    serve(lane, true);
+    return NULL;
+}
+
+void client_idle_hosts(const Load *load)
+{
+    load_run_lanes(load, serve_idly);
+}
+
+void client_busy_hosts(const Load *load)
+{
+    load_run_lanes(load, serve_busily);
 }

@@ -59,4 +59,5 @@ void bare_history(const Load *load);
 void client_ingest(const Load *load);
 void client_lone(const Load *load);
 void client_history(const Load *load);
-void client_hosts(const Load *load);
+void client_idle_hosts(const Load *load);
+void client_busy_hosts(const Load *load);

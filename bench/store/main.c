@@ -6,9 +6,14 @@ static const struct {
     const char *name;
     void (*run)(const Load *load);
 } jobs[] = {
-    {"bare-ingest", bare_ingest}, {"bare-lone", bare_lone}, {"bare-history", bare_history},
-    {"ingest", client_ingest},    {"lone", client_lone},    {"history", client_history},
-    {"hosts", client_hosts},
+    {"bare-ingest", bare_ingest},
+    {"bare-lone", bare_lone},
+    {"bare-history", bare_history},
+    {"ingest", client_ingest},
+    {"lone", client_lone},
+    {"history", client_history},
+    {"idle-hosts", client_idle_hosts},
+    {"busy-hosts", client_busy_hosts},
 };
 
 int main(int argc, char **argv)

@@ -93,9 +93,9 @@ export class Site {
   }
 
   /** The CPU time that each of so many hosts costs in a second. */
-  async host(count) {
+  async host(job, count) {
     const [WAITS, SETTLING_MS, WATCHING_MS] = [3, 5000, 10_000];
-    const running = this.launch("hosts", WAITS, count);
+    const running = this.launch(job, WAITS, count);
     await awaitOutput(running, "stdout", /started/);
     await sleep(SETTLING_MS);
     const before = this.cpu();

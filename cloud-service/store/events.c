@@ -6,30 +6,20 @@
 
 #include <string.h>
 
-/* A kind of event is a table that is only ever added to. */
-typedef struct {
-    const Table *table;
-    const char *effect; /* runs when an event is first stored, with its task's id as $1 */
-    bool is_searched;
-} Kind;
-
-static const Kind kinds[] = {
-    {&schema_task_start,
-     .effect = "UPDATE task SET goal = coalesce(nullif(task.goal, ''), s.goal), started_at = "
-               "s.started_at,"
+/* What happens to a task, whose id is $1, when a record is first stored. NULL if nothing does. */
+static const char *effect_of(const Table *table)
+{
+    if (table == &schema_task_start)
+        return "UPDATE task SET goal = coalesce(nullif(task.goal, ''), s.goal),"
+               " started_at = s.started_at,"
                " history = CASE s.history WHEN 'not_reported' THEN s.history ELSE task.history END"
-               " FROM task_start s WHERE s.task_id = $1 AND task.task_id = $1"},
-    {&schema_decision, .is_searched = true},
-    {.table = &schema_step_result},
-    {.table = &schema_step_verdict},
-    {.table = &schema_step_screenshot},
-    {.table = &schema_step_tools},
-    {.table = &schema_model_miss},
-    {&schema_task_finish,
-     .effect = "UPDATE task SET status = f.status, summary = f.summary, answer = f.answer,"
+               " FROM task_start s WHERE s.task_id = $1 AND task.task_id = $1";
+    if (table == &schema_task_finish)
+        return "UPDATE task SET status = f.status, summary = f.summary, answer = f.answer,"
                " finished_at = f.finished_at"
-               " FROM task_finish f WHERE f.task_id = $1 AND task.task_id = $1"},
-};
+               " FROM task_finish f WHERE f.task_id = $1 AND task.task_id = $1";
+    return NULL;
+}
 
 typedef struct {
     const Store *store;
@@ -111,9 +101,8 @@ static bool add_to_backlog(const Batch *batch, const SqlRows *rows, const bool *
                          keys, "", error);
 }
 
-static bool store_kind(const Batch *batch, const Kind *kind, GError **error)
+static bool store_kind(const Batch *batch, const Table *table, GError **error)
 {
-    const Table *table = kind->table;
     GPtrArray *events = arena_list(batch->arena);
     for (guint i = 0; i < batch->events->len; i++) {
         Reported *reported = batch->events->pdata[i];
@@ -128,16 +117,16 @@ static bool store_kind(const Batch *batch, const Kind *kind, GError **error)
         table_row(sql_row(rows, i), batch->arena, table,
                   event_record(((Reported *)events->pdata[i])->event));
     const bool *is_new = append_rows(batch->store, batch->sql, batch->arena, table, rows, error);
-    if (!is_new || (kind->is_searched && !add_to_backlog(batch, rows, is_new, error)))
+    if (!is_new || (table == &schema_decision && !add_to_backlog(batch, rows, is_new, error)))
         return false;
 
+    const char *effect = effect_of(table);
     for (guint i = 0; i < events->len; i++) {
         const SqlValue *row = sql_row(rows, i);
         Reported *reported = events->pdata[i];
         if (!is_new[i] && !append_compare(&reported->rejection, batch->sql, table, row, error))
             return false;
-        if (is_new[i] && kind->effect &&
-            !sql_execute(batch->sql, kind->effect, SQL_PARAMS(row[0]), error))
+        if (is_new[i] && effect && !sql_execute(batch->sql, effect, SQL_PARAMS(row[0]), error))
             return false;
     }
     return true;
@@ -148,8 +137,8 @@ static bool store_batch(Sql *sql G_GNUC_UNUSED, void *context, GError **error)
     const Batch *batch = context;
     if (!claim_tasks(batch, error))
         return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        if (!store_kind(batch, &kinds[i], error))
+    for (size_t i = 0; i < SCHEMA_RECORD_KINDS; i++) {
+        if (!store_kind(batch, schema_records[i], error))
             return false;
     }
     return true;
@@ -200,7 +189,7 @@ bool store_events(Store *store, GPtrArray *reported, GError **error)
     }
     if (sound->len == 0)
         return true;
-    g_auto(SqlLease) lease = sql_pool_lease(store->pool, error);
+    g_auto(SqlLease) lease = sql_pool_lease(store->report_pool, error);
     if (!lease.sql || !commit(store, lease.sql, sound->pdata, sound->len, error))
         return false;
     announce(store, sound);

@@ -9,9 +9,6 @@ enum { GROUP_EVENTS = 256, GROUP_BYTES = 8 << 20 };
 /* A host sends at most 64 at once, so a group this large has piled up. */
 enum { PRESSING_EVENTS = 100 };
 
-/* Each keeps one of the server's cores busy. SQLite has one writer at a time. */
-enum { POSTGRESQL_WRITERS = 2 };
-
 struct Ingest {
     Store *store;
     GPtrArray *writers; /* of GThread */
@@ -84,7 +81,7 @@ Ingest *ingest_start(Store *store)
     ingest->store = store;
     monitor_init(&ingest->monitor);
     ingest->writers = g_ptr_array_new();
-    for (int i = 0; i < (store->is_postgresql ? POSTGRESQL_WRITERS : 1); i++)
+    for (int i = 0; i < (store->is_postgresql ? STORE_WRITERS : 1); i++)
         g_ptr_array_add(ingest->writers, g_thread_new("ingest", write_groups, ingest));
     return ingest;
 }

@@ -13,7 +13,8 @@ Store *store_new(const char *url)
     if (sodium_init() < 0)
         g_error("libsodium cannot start");
     Store *store = g_new(Store, 1);
-    *store = (Store){.pool = sql_pool_new(url, MAX_CONNECTIONS),
+    *store = (Store){.pool = sql_pool_new(url, MAX_CONNECTIONS - STORE_WRITERS),
+                     .report_pool = sql_pool_new(url, STORE_WRITERS),
                      .bell = sql_bell_new(),
                      .url = g_strdup(url),
                      .is_postgresql = sql_is_postgresql(url)};
@@ -23,6 +24,7 @@ Store *store_new(const char *url)
 void store_free(Store *store)
 {
     sql_bell_free(store->bell);
+    sql_pool_free(store->report_pool);
     sql_pool_free(store->pool);
     g_free(store->url);
     g_free(store);

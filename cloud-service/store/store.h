@@ -4,8 +4,13 @@
 #include "sql/bell.h"
 #include "sql/pool.h"
 
+/* How many commits of reports may be in progress on PostgreSQL. Each keeps one of its cores busy.
+ */
+enum { STORE_WRITERS = 2 };
+
 typedef struct {
     SqlPool *pool;
+    SqlPool *report_pool; /* apart, so that slow readers cannot hold up an acknowledgement */
     SqlBell *bell;
     char *url;
     bool is_postgresql;

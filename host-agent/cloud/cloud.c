@@ -135,7 +135,12 @@ const char **cloud_report(Cloud *cloud, Arena *arena, const GPtrArray *events, D
     const char **rejections = ARENA_NEW(arena, const char *, events->len);
     if (exchange(rejections, cloud, arena, events, deadline, &cause))
         return rejections;
-    g_clear_pointer(&cloud->reports, rpc_stream_free);
+    cloud_rest(cloud);
     explain(error, cloud, cause);
     return NULL;
+}
+
+void cloud_rest(Cloud *cloud)
+{
+    g_clear_pointer(&cloud->reports, rpc_stream_free);
 }

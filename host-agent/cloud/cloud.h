@@ -39,3 +39,6 @@ bool cloud_check(Cloud *cloud, Deadline deadline, GError **error);
  * refused, or NULL if it is stored. After a fault, any of them may be stored or not. */
 const char **cloud_report(Cloud *cloud, Arena *arena, const GPtrArray *events, Deadline deadline,
                           GError **error);
+
+/* Ends the stream that cloud_report keeps open, for which the service keeps a thread. */
+void cloud_rest(Cloud *cloud);

@@ -33,18 +33,30 @@ static bool opens_template_token(const char *at)
     return length >= strlen("INST") && at[1 + length] == ']';
 }
 
+static void append_quoted(GString *line, const char *text)
+{
+    g_string_append_c(line, '"');
+    for (const char *at = text;; at++) {
+        size_t plain = strcspn(at, "\"\\<[");
+        text_append_printable(line, at, plain);
+        at += plain;
+        if (!*at)
+            break;
+        if (*at == '"' || *at == '\\')
+            g_string_append_c(line, '\\');
+        if (opens_template_token(at))
+            g_string_append_printf(line, "\\u%04x", *at);
+        else
+            g_string_append_c(line, *at);
+    }
+    g_string_append_c(line, '"');
+}
+
 const char *screen_quote(Arena *arena, const char *text)
 {
-    GString *escaped = arena_string(arena);
-    for (const char *at = text; *at; at++) {
-        if (*at == '"' || *at == '\\')
-            g_string_append_c(escaped, '\\');
-        if (opens_template_token(at))
-            g_string_append_printf(escaped, "\\u%04x", *at);
-        else
-            g_string_append_c(escaped, *at);
-    }
-    return arena_printf(arena, "\"%s\"", text_printable(arena, escaped->str));
+    GString *quoted = arena_string(arena);
+    append_quoted(quoted, text);
+    return quoted->str;
 }
 
 const char *screen_quote_short(Arena *arena, const char *text, size_t limit)
@@ -52,18 +64,18 @@ const char *screen_quote_short(Arena *arena, const char *text, size_t limit)
     return text ? screen_quote(arena, text_shorten(arena, text, limit, "…")) : "null";
 }
 
-static void append_field(Arena *arena, GString *line, const char *prefix, const char *text)
+static void append_field(GString *line, const char *prefix, const char *text)
 {
     if (text)
-        g_string_append(g_string_append(line, prefix), screen_quote(arena, text));
+        append_quoted(g_string_append(line, prefix), text);
 }
 
-static void append_options(Arena *arena, GString *line, const ScreenElement *element)
+static void append_options(GString *line, const ScreenElement *element)
 {
     if (element->option_count == 0)
         return;
     for (int i = 0; i < element->option_count; i++)
-        append_field(arena, line, i == 0 ? " options=[" : ", ", element->options[i]);
+        append_field(line, i == 0 ? " options=[" : ", ", element->options[i]);
     if (element->options_omitted > 0)
         g_string_append_printf(line, ", and %d more", element->options_omitted);
     g_string_append_c(line, ']');
@@ -72,9 +84,9 @@ static void append_options(Arena *arena, GString *line, const ScreenElement *ele
 const char *screen_render_element(Arena *arena, const ScreenElement *element)
 {
     GString *line = g_string_append(arena_string(arena), element->role);
-    append_field(arena, line, " ", element->label);
-    append_field(arena, line, " value=", element->value);
-    append_options(arena, line, element);
+    append_field(line, " ", element->label);
+    append_field(line, " value=", element->value);
+    append_options(line, element);
     for (const StateName *row = state_names; row->name; row++) {
         if (row->listed && (element->state & row->bit))
             g_string_append(g_string_append_c(line, ' '), row->name);
@@ -112,9 +124,9 @@ const char *screen_render(Arena *arena, const Screen *screen)
 {
     g_autoptr(Arena) scratch = arena_new();
     GString *list = arena_string(arena);
-    append_field(scratch, list, "page ", screen->page);
+    append_field(list, "page ", screen->page);
     if (screen->app && strcmp(screen->app, screen->page) != 0)
-        append_field(scratch, list, screen->kind == SCREEN_WEB ? " url=" : " app=",
+        append_field(list, screen->kind == SCREEN_WEB ? " url=" : " app=",
                      text_shorten(scratch, screen->app, LONGEST_APP, "…"));
     g_string_append_c(list, '\n');
     for (int i = 0; i < screen->count; i++) {
@@ -136,7 +148,7 @@ const char *screen_summary(Arena *arena, const Screen *screen)
             continue;
         if (line->len >= LONGEST_SUMMARY)
             return g_string_append(line, ", …")->str;
-        append_field(arena, line, line->len > 0 ? ", " : "",
+        append_field(line, line->len > 0 ? ", " : "",
                      text_shorten(arena, text, LONGEST_SUMMARY_PART, "…"));
     }
     return line->len > 0 ? line->str : NULL;

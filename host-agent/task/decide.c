@@ -7,7 +7,19 @@
 
 #include <string.h>
 
-static Pb__PlanRequest *make_request(const Run *run, const Step *step)
+static void offer_device_tools(Pb__PlanRequest *request, Run *run, ScreenKind kind)
+{
+    bool with_picture = request->image != NULL;
+    Pb__PlanRequest **toolset = &run->toolsets[kind][with_picture];
+    if (!*toolset) {
+        *toolset = message_new(run->arena, &pb__plan_request__descriptor);
+        tool_offer(*toolset, run->arena, kind, with_picture);
+    }
+    request->tools = (*toolset)->tools;
+    request->n_tools = (*toolset)->n_tools;
+}
+
+static Pb__PlanRequest *make_request(Run *run, const Step *step)
 {
     const Snapshot *snapshot = step->snapshot;
     Pb__PlanRequest *request = message_new(step->arena, &pb__plan_request__descriptor);
@@ -26,7 +38,7 @@ static Pb__PlanRequest *make_request(const Run *run, const Step *step)
     };
     request->system_prompt = prompt_system();
     request->user_prompt = prompt_user(step->arena, &situation);
-    tool_offer(request, step->arena, situation.screen->kind, request->image != NULL);
+    offer_device_tools(request, run, situation.screen->kind);
     if (run->offers)
         offer_add_tool(request, step->arena, run->offers);
     return request;

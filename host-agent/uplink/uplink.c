@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { BATCH_TIMEOUT_MS = 60 * 1000 };
+enum { BATCH_TIMEOUT_MS = 60 * 1000, IDLE_MS = 10 * 1000 };
 
 struct Uplink {
     Journal *journal;
@@ -95,13 +95,26 @@ static bool adopt_strays(Uplink *uplink, GError **error)
     return ids != NULL;
 }
 
-/* The count of wakes that the next pass will answer. */
-static guint64 await_work(Uplink *uplink)
+/* Gives the count of wakes that the next pass will answer. False if the deadline comes first. */
+static bool await_wake(guint64 *wakes, Uplink *uplink, Deadline deadline)
 {
     MONITOR_HOLD(&uplink->monitor);
-    while (uplink->emptied == uplink->wakes && !uplink->stopping)
-        monitor_wait(&uplink->monitor, DEADLINE_NEVER);
-    return uplink->wakes;
+    while (uplink->emptied == uplink->wakes && !uplink->stopping) {
+        if (!monitor_wait(&uplink->monitor, deadline))
+            return false;
+    }
+    *wakes = uplink->wakes;
+    return true;
+}
+
+static guint64 await_work(Uplink *uplink)
+{
+    guint64 wakes = 0;
+    if (!await_wake(&wakes, uplink, deadline_within(DEADLINE_NEVER, IDLE_MS))) {
+        cloud_rest(uplink->cloud);
+        await_wake(&wakes, uplink, DEADLINE_NEVER);
+    }
+    return wakes;
 }
 
 /* Takes over `fault`. */

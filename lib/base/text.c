@@ -47,22 +47,28 @@ static bool steers_the_display(gunichar c)
     return g_unichar_iscntrl(c) || breaks_line || overrides_direction;
 }
 
+void text_append_printable(GString *line, const char *bytes, size_t size)
+{
+    g_autofree char *mended =
+        text_is_sound(bytes, size) ? NULL : g_utf8_make_valid(bytes, (gssize)size);
+    const char *at = mended ? mended : bytes, *end = at + (mended ? strlen(mended) : size);
+    const char *copied_to = at;
+    for (; at < end; at = g_utf8_next_char(at)) {
+        if (g_ascii_isprint(*at) || !steers_the_display(g_utf8_get_char(at)))
+            continue;
+        g_string_append_len(line, copied_to, at - copied_to);
+        copied_to = g_utf8_next_char(at);
+        if (*at == '\n')
+            g_string_append(line, "\\n");
+        else
+            g_string_append_printf(line, "\\u%04x", g_utf8_get_char(at));
+    }
+    g_string_append_len(line, copied_to, end - copied_to);
+}
+
 const char *text_printable(Arena *arena, const char *string)
 {
     GString *line = arena_string(arena);
-    for (const char *at = text_mend(arena, string, strlen(string)); *at;
-         at = g_utf8_next_char(at)) {
-        if (g_ascii_isprint(*at)) {
-            g_string_append_c(line, *at);
-            continue;
-        }
-        gunichar c = g_utf8_get_char(at);
-        if (c == '\n')
-            g_string_append(line, "\\n");
-        else if (steers_the_display(c))
-            g_string_append_printf(line, "\\u%04x", c);
-        else
-            g_string_append_unichar(line, c);
-    }
+    text_append_printable(line, string, strlen(string));
     return line->str;
 }

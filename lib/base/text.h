@@ -21,3 +21,4 @@ const char *text_shorten(Arena *arena, const char *text, size_t limit, const cha
 /* Any string as one line that a terminal or a log only displays: control characters, line breaks
  * and direction overrides are written as escapes. */
 const char *text_printable(Arena *arena, const char *string);
+void text_append_printable(GString *line, const char *bytes, size_t size);

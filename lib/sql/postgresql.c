@@ -19,8 +19,8 @@ typedef struct {
     Sql base;
     PGconn *handle;
     GHashTable *statements; /* their names, by their text */
-    guint transactions;
-    bool abandoned; /* a query timed out, or the server has become a standby */
+    guint transactions;     /* a statement outside any counts as one */
+    bool abandoned;         /* a query timed out, or the server has become a standby */
 } Postgresql;
 
 static Fault fault_for(const char *sqlstate)
@@ -94,8 +94,10 @@ static bool is_refusal(const PGresult *result)
 /* Waits for all that has been sent. Gives the last result, or fails with the first refusal. */
 static PGresult *collect(Postgresql *db, Arena *arena, Deadline deadline, GError **error)
 {
-    if (is_pipelining(db) && !PQpipelineSync(db->handle))
-        return fail(db, NULL, error), NULL;
+    if (is_pipelining(db) && !PQpipelineSync(db->handle)) {
+        fail(db, NULL, error);
+        return NULL;
+    }
     PGresult *outcome = NULL;
     for (;;) {
         if (!await_result(db, deadline, error))
@@ -111,9 +113,8 @@ static PGresult *collect(Postgresql *db, Arena *arena, Deadline deadline, GError
         if (!result && (!is_pipelining(db) || PQstatus(db->handle) != CONNECTION_OK))
             break;
     }
-    if (is_refusal(outcome) || is_pipelining(db))
-        return fail(db, outcome, error), NULL;
-    return outcome;
+    bool succeeded = !is_refusal(outcome) && !is_pipelining(db);
+    return succeeded || fail(db, outcome, error) ? outcome : NULL;
 }
 
 /* Sees to the statements that were posted, if any. */
@@ -121,6 +122,13 @@ static bool catch_up(Postgresql *db, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
     return !is_pipelining(db) || collect(db, arena, query_deadline(), error);
+}
+
+static bool run_text(Postgresql *db, const char *script, Deadline deadline, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    return catch_up(db, error) && (PQsendQuery(db->handle, script) || fail(db, NULL, error)) &&
+           collect(db, arena, deadline, error);
 }
 
 static const char *prepare(Postgresql *db, const char *query, PostgresqlParams params,
@@ -145,6 +153,10 @@ static bool post(Postgresql *db, const char *query, PostgresqlParams params, GEr
 {
     if (db->abandoned)
         return FAULT(error, FAULT_UNAVAILABLE, "PostgreSQL has stopped answering");
+    bool is_idle = !is_pipelining(db) && PQtransactionStatus(db->handle) == PQTRANS_IDLE;
+    if (is_idle && ++db->transactions % TRANSACTIONS_PER_PLAN == 0 &&
+        !run_text(db, "DISCARD PLANS", query_deadline(), error))
+        return false;
     const char *name = prepare(db, query, params, error);
     return name && ((PQenterPipelineMode(db->handle) &&
                      PQsendQueryPrepared(db->handle, name, params.count, params.values,
@@ -191,13 +203,6 @@ static bool post_over(Sql *sql, const char *head, const SqlRows *rows, const cha
                 postgresql_column_arrays(arena, rows), error);
 }
 
-static bool run_text(Postgresql *db, const char *script, Deadline deadline, GError **error)
-{
-    g_autoptr(Arena) arena = arena_new();
-    return catch_up(db, error) && (PQsendQuery(db->handle, script) || fail(db, NULL, error)) &&
-           collect(db, arena, deadline, error);
-}
-
 static bool run_script(Sql *sql, const char *script, GError **error)
 {
     return run_text((Postgresql *)sql, script, DEADLINE_NEVER, error);
@@ -210,8 +215,6 @@ static bool begin(Sql *sql, GError **error)
     Postgresql *db = (Postgresql *)sql;
     const PostgresqlParams none = {0};
     return post(db, "BEGIN ISOLATION LEVEL READ COMMITTED", none, error) &&
-           (++db->transactions % TRANSACTIONS_PER_PLAN != 0 ||
-            post(db, "DISCARD PLANS", none, error)) &&
            post(db,
                 "SELECT set_config('idle_in_transaction_session_timeout', '5s', TRUE),"
                 " set_config('lock_timeout', '8s', TRUE)",

@@ -96,6 +96,14 @@ static void now(sqlite3_context *call, int count G_GNUC_UNUSED,
     sqlite3_result_int64(call, g_get_real_time());
 }
 
+/* SQLite's own knows only A to Z. */
+static void lower(sqlite3_context *call, int count G_GNUC_UNUSED, sqlite3_value **values)
+{
+    const char *bytes = (const char *)sqlite3_value_text(values[0]);
+    g_autofree char *text = bytes ? g_utf8_make_valid(bytes, -1) : NULL;
+    sqlite3_result_text(call, text ? g_utf8_strdown(text, -1) : NULL, -1, g_free);
+}
+
 /* Two processes that switch a new file to WAL at once get SQLITE_BUSY with no wait. */
 static bool configure(Sqlite *db, GError **error)
 {
@@ -103,6 +111,7 @@ static bool configure(Sqlite *db, GError **error)
     Deadline deadline = deadline_within(DEADLINE_NEVER, BUSY_TIMEOUT_MS);
     sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
     sqlite3_create_function(db->handle, "whytap_now", 0, SQLITE_UTF8, NULL, now, NULL, NULL);
+    sqlite3_create_function(db->handle, "lower", 1, SQLITE_UTF8, NULL, lower, NULL, NULL);
     while (!run_script(&db->base, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL", NULL)) {
         if (sqlite3_errcode(db->handle) != SQLITE_BUSY ||
             !retry_wait(&retry, deadline, RETRY_BY_POLICY))

@@ -340,3 +340,17 @@ test("a bad submission or devices file is refused with the name of what is wrong
   assertExit(await hostAgent(outside, cloud.hostEnv), 2, /app of device-1 is not among/);
   assert.deepEqual(phone.requests, []);
 });
+
+test("an idle host gives up its stream, and reports the next task on a new one", async (t) => {
+  const { phone, cloud, submit } = await setUp(t, { env: { WHYTAP_METRICS: "127.0.0.1:0" } });
+  const [url] = /http:\S+\/metrics/.exec(cloud.running.stderr);
+  const ended = async () =>
+    /method="Report",code="0"\} (\d+)/.exec(await (await fetch(url)).text())?.[1];
+  startHost(t, phone.flags, cloud.hostEnv);
+  await submit("first");
+  await cloud.reaches("first", "SUCCEEDED");
+  const before = await ended();
+  await until(async () => (await ended()) !== before);
+  await submit("second");
+  await cloud.reaches("second", "SUCCEEDED");
+});

@@ -73,6 +73,15 @@ TEST(a_posted_statement_that_fails_takes_its_transaction_with_it_whatever_follow
     }
 }
 
+TEST(sqlite_lowers_letters_beyond_ascii)
+{
+    g_autoptr(Sql) sql = sql_connect(check_file(arena, "test.db", ""), error);
+    const SqlRows *rows = sql_query(sql, arena, "SELECT lower($1), lower(NULL)",
+                                    SQL_PARAMS(sql_text("ÉCRAN Ж")), error);
+    assert_text(rows->cells[0].bytes, "écran ж");
+    assert_true(rows->cells[1].is_null);
+}
+
 static bool swallow_a_fault(Sql *sql, void *context G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
 {
     return !sql_execute(sql, "SELECT 1 / 0", SQL_NO_PARAMS, NULL);
@@ -107,6 +116,7 @@ int main(void)
         cmocka_unit_test(a_transaction_that_fails_leaves_nothing_and_the_connection_usable),
         cmocka_unit_test(
             a_posted_statement_that_fails_takes_its_transaction_with_it_whatever_follows),
+        cmocka_unit_test(sqlite_lowers_letters_beyond_ascii),
         cmocka_unit_test(a_commit_that_postgresql_turns_into_a_rollback_is_a_fault),
         cmocka_unit_test(a_connection_that_may_no_longer_write_is_not_used_again),
     };
