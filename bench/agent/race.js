@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { startBrowser, watchBrowser } from "../../tests/e2e/support/browser.js";
+import { openSession, startBrowser, watchBrowser } from "../../tests/e2e/support/browser.js";
 import { serve } from "../../tests/e2e/support/http.js";
 import { finish, startModel, tap } from "../../tests/e2e/support/model.js";
 import { assertExit, folder, hostAgent, launch, ROOT } from "../../tests/e2e/support/programs.js";
@@ -81,28 +81,15 @@ async function runMidscene(scope, settings, url) {
 
 /** Sends `action` and then `read` twice, as the agent worded them. It too rests between steps. */
 async function runFloor(browser, url, { action, read }) {
-  const send = async (method, path, body) => {
-    const headers = { "content-type": "application/json" };
-    const reply = await fetch(browser.appium + path, {
-      method,
-      headers,
-      body: JSON.stringify(body),
-    });
-    assert.ok(reply.ok, path);
-    return (await reply.json()).value;
-  };
-  const { sessionId } = await send("POST", "/session", {
-    capabilities: { alwaysMatch: browser.wanted },
-  });
-  const session = `/session/${sessionId}`;
-  await send("POST", `${session}/url`, { url });
+  const session = await openSession(browser);
+  await session.post("/url", { url });
   const thinker = new Thinker();
   while (await thinker.think(0)) {
-    await send("POST", `${session}/actions`, action);
-    await send("POST", `${session}/execute/sync`, read);
-    await send("POST", `${session}/execute/sync`, read);
+    await session.post("/actions", action);
+    await session.post("/execute/sync", read);
+    await session.post("/execute/sync", read);
   }
-  await send("DELETE", session);
+  await session.end();
   return thinker.result;
 }
 

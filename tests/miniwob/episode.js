@@ -1,5 +1,5 @@
 // One episode of MiniWoB++, played by host-agent through real Appium and judged by the page.
-import { watchBrowser } from "../e2e/support/browser.js";
+import { openSession, watchBrowser } from "../e2e/support/browser.js";
 import { serveFolder } from "../e2e/support/http.js";
 import { hostAgent } from "../e2e/support/programs.js";
 
@@ -21,28 +21,17 @@ const begin = (seed) => `
 
 /** The goal must be known before the agent starts, so each seed is first dealt once on its own. */
 export async function readGoals(browser, pages, episodes) {
-  const send = async (method, path, body) => {
-    const headers = { "content-type": "application/json" };
-    const reply = await fetch(browser.appium + path, {
-      method,
-      headers,
-      body: JSON.stringify(body),
-    });
-    return (await reply.json()).value;
-  };
-  const { sessionId } = await send("POST", "/session", {
-    capabilities: { alwaysMatch: browser.wanted },
-  });
+  const session = await openSession(browser);
   const dealt = [];
   for (const { task, seed } of episodes) {
-    await send("POST", `/session/${sessionId}/url`, { url: `${pages}/miniwob/${task}.html` });
-    const goal = await send("POST", `/session/${sessionId}/execute/sync`, {
+    await session.post("/url", { url: `${pages}/miniwob/${task}.html` });
+    const goal = await session.post("/execute/sync", {
       script: begin(seed),
       args: [],
     });
     dealt.push({ task, seed, goal });
   }
-  await send("DELETE", `/session/${sessionId}`);
+  await session.end();
   return dealt;
 }
 

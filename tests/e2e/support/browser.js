@@ -59,3 +59,25 @@ export async function watchBrowser(scope, browser, { afterOpening, atEnd }) {
   watcher.flags = ["--appium", url, "--capabilities", browser.capabilities];
   return watcher;
 }
+
+/** A session with no agent. Gives `post(path, body)`, which gives the reply's value, and `end()`. */
+export async function openSession(browser) {
+  const send = async (method, path, body) => {
+    const headers = { "content-type": "application/json" };
+    const reply = await fetch(browser.appium + path, {
+      method,
+      headers,
+      body: JSON.stringify(body),
+    });
+    const { value } = await reply.json();
+    assert.ok(reply.ok, `${path}: ${value?.message}`);
+    return value;
+  };
+  const { sessionId } = await send("POST", "/session", {
+    capabilities: { alwaysMatch: browser.wanted },
+  });
+  return {
+    post: (path, body) => send("POST", `/session/${sessionId}${path}`, body),
+    end: () => send("DELETE", `/session/${sessionId}`),
+  };
+}

@@ -92,6 +92,25 @@ TEST(colours_are_kept_and_a_large_screenshot_has_the_mean_of_its_neighbours)
     assert_int_equal(blend(arena, 2048, PNG_FORMAT_GRAY, rgb), 0x969696FF);
 }
 
+TEST(an_interlaced_png_is_read_whole)
+{
+    gsize size = 0;
+    guchar *bytes = g_base64_decode("iVBORw0KGgoAAAANSUhEUgAAAAIAAAACCAAAAAEg2mJuAAAAD0lE"
+                                    "QVR4nGPgYhBhkNMAAAD3AGWfVbIFAAAAAElFTkSuQmCC",
+                                    &size);
+    g_autoptr(GBytes) interlaced = g_bytes_new_take(bytes, size);
+    const Picture *picture = picture_new(arena, interlaced, &(Screen){.width = 2}, error);
+    assert_ok(picture);
+    GBytes *plain = picture_to_png(arena, picture);
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    png_image_begin_read_from_memory(&image, g_bytes_get_data(plain, NULL),
+                                     g_bytes_get_size(plain));
+    image.format = PNG_FORMAT_GRAY;
+    guchar greys[4];
+    assert_true(png_image_finish_read(&image, NULL, greys, 0, NULL));
+    assert_memory_equal(greys, ((guchar[]){10, 20, 30, 40}), sizeof greys);
+}
+
 TEST(what_is_not_a_whole_png_is_refused)
 {
     GBytes *png = white_png(arena, 100, 100);
@@ -109,6 +128,7 @@ int main(void)
         cmocka_unit_test(a_screenshot_is_scaled_with_secrets_and_passwords_blacked_out_in_place),
         cmocka_unit_test(a_small_picture_keeps_its_size_as_a_png),
         cmocka_unit_test(colours_are_kept_and_a_large_screenshot_has_the_mean_of_its_neighbours),
+        cmocka_unit_test(an_interlaced_png_is_read_whole),
         cmocka_unit_test(what_is_not_a_whole_png_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
