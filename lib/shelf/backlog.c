@@ -130,7 +130,8 @@ void backlog_embed_now(const Shelf *shelf, const char *skill_id, Deadline deadli
 
 static int embed_next(const Shelf *shelf, Deadline deadline, GError **error)
 {
-    return embed_rows(shelf, SELECT_UNEMBEDDED " LIMIT $2", sql_integer(BATCH_SIZE), deadline, error);
+    return embed_rows(shelf, SELECT_UNEMBEDDED " LIMIT $2", sql_integer(BATCH_SIZE), deadline,
+                      error);
 }
 
 void backlog_catch_up(const Shelf *shelf, Deadline deadline)
