@@ -103,8 +103,10 @@ static bool read_image(WebPPicture *pixels, int *width, int *height, Decoding *d
         g_error("out of memory");
     if (factor > 1)
         read_shrunk(decoding, pixels, (size_t)factor);
-    for (int i = 0; factor == 1 && i < passes * *height; i++)
-        png_read_row(reader, row_of(pixels, i % *height), NULL);
+    for (int pass = 0; factor == 1 && pass < passes; pass++) {
+        for (int y = 0; y < *height; y++)
+            png_read_row(reader, row_of(pixels, y), NULL);
+    }
     return true;
 }
 

@@ -71,7 +71,7 @@ static json_t *read_plain_string(const char **at, size_t most)
         *at += run;
         if (**at == '"')
             return json_stringn_nocheck(text, (size_t)(end - text));
-        const char *mark = **at ? memchr(marks, (*at)[1], strlen(marks)) : NULL;
+        const char *mark = **at && (*at)[1] ? strchr(marks, (*at)[1]) : NULL;
         if (!mark)
             return NULL;
         *end++ = meanings[mark - marks];

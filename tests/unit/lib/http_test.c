@@ -12,7 +12,7 @@ static atomic_bool lookup_may_end, lookup_has_ended;
 
 /* Stands in for the system's resolver, as one whose name server is silent. */
 int getaddrinfo(const char *name G_GNUC_UNUSED, const char *service G_GNUC_UNUSED,
-                const struct addrinfo *hints G_GNUC_UNUSED, struct addrinfo **found G_GNUC_UNUSED)
+                const struct addrinfo *req G_GNUC_UNUSED, struct addrinfo **pai G_GNUC_UNUSED)
 {
     deadline_sleep(stop_when_set(&lookup_may_end), 20000, NULL);
     lookup_has_ended = true;
