@@ -40,8 +40,10 @@ await withScope(async (scope) => {
     "Peak memory with screenshots, MB": figure((round) => round.pictured.memory),
     "  without": figure((round) => round.usual.memory),
     "Start-up, ms": figure((round) => round.usual.startUp),
+    "  Midscene's": figure((round) => round.defaults.startUp),
     "  as a share of Midscene's": figure((round) => round.usual.startUp / round.defaults.startUp),
     "Request bytes at step 20": figure((round) => round.agent.bytes),
+    "  Midscene's text": figure((round) => round.defaults.bytes),
     "  as a share of Midscene's text": figure((round) => round.agent.bytes / round.defaults.bytes),
     "  of that at its fastest": figure((round) => round.agent.bytes / round.fastest.bytes),
   });
