@@ -3,7 +3,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 
 const DOCS = new URL("../../docs/", import.meta.url);
-const [WIDTH, LEFT, LONGEST, ROW, TOP] = [780, 290, 340, 52, 14];
+const [WIDTH, LEFT, LONGEST, ROW, TOP] = [830, 305, 340, 52, 14];
 
 const amount = (figure) => Number.parseFloat(figure.replaceAll(",", ""));
 const asText = (text) => text.replace(/[&<]/g, (mark) => `&#${mark.charCodeAt(0)};`);
