@@ -81,8 +81,8 @@ static void take_line(JsonRpc *rpc, const GString *line)
     else if (rpc->waiting.length == MOST_WAITING)
         send_error(rpc, message, JSONRPC_INVALID_REQUEST,
                    arena_printf(arena, "%d requests are waiting already", MOST_WAITING));
-    else
-        g_queue_push_tail(&rpc->waiting, json_incref(message));
+    else /* a copy, since this thread lets go of its own after the lock */
+        g_queue_push_tail(&rpc->waiting, json_deep_copy(message));
     monitor_notify(&rpc->monitor);
 }
 

@@ -4,14 +4,14 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { readPrompt } from "./model.js";
-import { BIN, folder } from "./programs.js";
+import { BIN, programEnv } from "./programs.js";
 
 /** `call` gives the result with its `text`, and the screen in it as the scripted model reads one. */
 export async function connectMcp(scope, flags, env) {
   const transport = new StdioClientTransport({
     command: join(BIN, "host-agent"),
     args: ["mcp", ...flags],
-    env: { HOME: folder(), G_SLICE: "always-malloc", ...env },
+    env: programEnv(env),
     stderr: "pipe",
   });
   let log = "";
@@ -22,7 +22,10 @@ export async function connectMcp(scope, flags, env) {
   await client.connect(transport);
   scope.after(async () => {
     await client.close();
-    assert.doesNotMatch(log, /Sanitizer|runtime error|assertion/);
+    if (!/Sanitizer|runtime error|assertion/.test(log)) return;
+    // A throw would skip the hooks that stop the other servers.
+    console.error(log);
+    process.exitCode = 1;
   });
 
   async function call(name, args, options) {

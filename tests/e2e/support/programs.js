@@ -43,19 +43,24 @@ export function launch(command, args, { env = process.env, input } = {}) {
   return running;
 }
 
+/** The environment of one of our programs: a home of its own, the sanitizers' settings, and `env`. */
+export function programEnv(env) {
+  const sanitizer = `exitcode=${SANITIZER_EXIT}:print_stacktrace=1`;
+  return {
+    HOME: folder(),
+    G_SLICE: "always-malloc",
+    ASAN_OPTIONS: sanitizer,
+    UBSAN_OPTIONS: sanitizer,
+    TSAN_OPTIONS: `${sanitizer}:ignore_noninstrumented_modules=1`,
+    ...env,
+  };
+}
+
 /** Starts one of our programs. `ended` fails if a sanitizer has found anything. */
 export function start(program, args, env = {}) {
-  const sanitizer = `exitcode=${SANITIZER_EXIT}:print_stacktrace=1`;
   const running = launch(join(BIN, program), args, {
     input: "",
-    env: {
-      HOME: folder(),
-      G_SLICE: "always-malloc",
-      ASAN_OPTIONS: sanitizer,
-      UBSAN_OPTIONS: sanitizer,
-      TSAN_OPTIONS: `${sanitizer}:ignore_noninstrumented_modules=1`,
-      ...env,
-    },
+    env: programEnv(env),
   });
   running.ended = running.ended.then((result) => {
     assert.notEqual(result.code, SANITIZER_EXIT, result.stderr);
