@@ -6,7 +6,10 @@ import { file, ROOT } from "../../tests/e2e/support/programs.js";
 
 export const TASK_STEPS = 50;
 const [TASKS, VOCABULARY, RECENT_STEPS] = [40, 12_000, 20];
-const SYSTEM_PROMPT = readFileSync(join(ROOT, "host-agent/planner/system_prompt.txt"), "utf8");
+const SYSTEM_PROMPT = readFileSync(
+  join(ROOT, "host-agent/decide/planner/system_prompt.txt"),
+  "utf8",
+);
 const ROLES = ["button", "row", "row", "text", "link", "field", "switch", "heading"];
 const STATES = ["", "", "", "", " checked", " selected", " disabled"];
 

@@ -5,12 +5,12 @@
 #include "llm/llm.h"
 #include "metrics/metrics.h"
 #include "rpc/server.h"
-#include "shelf/shelf.h"
+#include "skill_store/skill_store.h"
 #include "store/store.h"
 
 typedef struct {
     Store *store;
-    Shelf *shelf;
+    SkillStore *skill_store;
     Metrics *metrics;
     GPtrArray *models; /* of Llm: those that Plan may use, the default first; may be empty */
     gint64 max_plans;  /* in flight */

@@ -1,7 +1,7 @@
 #include "archive/archive.h"
 #include "app/commands.h"
-#include "base/document.h"
 #include "base/fault.h"
+#include "base/json_doc.h"
 #include "event/event.h"
 #include "message/rfc3339.h"
 
@@ -44,9 +44,9 @@ ExitCode command_export(Arena *arena, const void *values, const char *operand G_
 static void print_tally(Arena *arena, ArchiveTally tally, bool as_json)
 {
     if (as_json)
-        puts(document_dump(
+        puts(json_doc_dump(
             arena,
-            document_adopt(arena, json_pack("{sI sI sI sI}", "added", (json_int_t)tally.added,
+            json_doc_adopt(arena, json_pack("{sI sI sI sI}", "added", (json_int_t)tally.added,
                                             "updated", (json_int_t)tally.updated, "unchanged",
                                             (json_int_t)tally.unchanged, "held",
                                             (json_int_t)tally.held))));

@@ -69,9 +69,10 @@ ExitCode command_serve(Arena *arena, const void *values, const char *operand G_G
         return cli_exit_code(*error);
 
     g_autoptr(Stop) stop = stop_new();
-    Shelf *shelf = arena_adopt(arena, shelf_new(store->pool, &settings->embedding, error),
-                               (GDestroyNotify)shelf_free);
-    if (!shelf)
+    SkillStore *skill_store =
+        arena_adopt(arena, skill_store_new(store->pool, &settings->embedding, error),
+                    (GDestroyNotify)skill_store_free);
+    if (!skill_store)
         return cli_exit_code(*error);
     sql_bell_relay(store->bell, store->url);
     gint64 lease_ms = settings->lease_seconds * 1000;
@@ -81,8 +82,8 @@ ExitCode command_serve(Arena *arena, const void *values, const char *operand G_G
                                                  (G_TIME_SPAN_DAY / G_TIME_SPAN_MILLISECOND)});
     Metrics *metrics = metrics_new(arena);
     g_autoptr(Traces) traces = traces_start(store, metrics, trace_target);
-    Api *api = api_new((ApiParts){store, shelf, metrics, models, settings->max_plans, lease_ms,
-                                  settings->stall_seconds * 1000, settings->limits});
+    Api *api = api_new((ApiParts){store, skill_store, metrics, models, settings->max_plans,
+                                  lease_ms, settings->stall_seconds * 1000, settings->limits});
     arena_adopt(arena, api, (GDestroyNotify)api_free);
     if (settings->metrics && !serve_metrics(arena, settings->metrics, api, error))
         return EXIT_UNUSABLE;

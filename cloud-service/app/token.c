@@ -1,5 +1,5 @@
 #include "app/commands.h"
-#include "base/document.h"
+#include "base/json_doc.h"
 #include "base/text.h"
 #include "message/timestamp.h"
 #include "store/tokens.h"
@@ -44,7 +44,7 @@ static void print_json(Arena *arena, const GPtrArray *tokens)
                                         "created_at", timestamp_format(arena, token->created_at),
                                         "revoked_at", revoked_at(arena, token)));
     }
-    puts(document_dump(arena, document_adopt(arena, json_pack("{so}", "tokens", list))));
+    puts(json_doc_dump(arena, json_doc_adopt(arena, json_pack("{so}", "tokens", list))));
 }
 
 static void print_table(Arena *arena, const GPtrArray *tokens)

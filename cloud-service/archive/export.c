@@ -15,7 +15,7 @@ static bool check_written(bool is_written, GError **error)
 static bool write_line(const ProtobufCMessage *message, void *output, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    const char *line = document_dump(arena, message_to_json(arena, message));
+    const char *line = json_doc_dump(arena, message_to_json(arena, message));
     return check_written(fputs(line, output) >= 0 && fputc('\n', output) >= 0, error);
 }
 

@@ -40,7 +40,7 @@ static ProtobufCMessage *parse(Arena *arena, const char *text, GError **error)
                           "a list begins here, but each line must be one object; jq -c '.[]' "
                           "makes it so");
     json_error_t problem;
-    json_t *json = document_adopt(arena, json_loads(text, JSON_REJECT_DUPLICATES, &problem));
+    json_t *json = json_doc_adopt(arena, json_loads(text, JSON_REJECT_DUPLICATES, &problem));
     if (!json && json_error_code(&problem) == json_error_null_character)
         return FAULT_NULL(error, FAULT_INVALID_ARGUMENT,
                           "a text holds \\u0000, which cannot be stored; remove it");

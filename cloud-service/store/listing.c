@@ -1,7 +1,7 @@
 #include "store/listing.h"
 
-#include "base/document.h"
 #include "base/fault.h"
+#include "base/json_doc.h"
 
 #include <string.h>
 
@@ -43,12 +43,12 @@ static guint fingerprint(Arena *arena, const Listing *listing)
 static const char *make_token(Arena *arena, const Listing *listing, Cursor cursor)
 {
     json_t *parts =
-        document_adopt(arena, json_pack("[I]", (json_int_t)fingerprint(arena, listing)));
+        json_doc_adopt(arena, json_pack("[I]", (json_int_t)fingerprint(arena, listing)));
     for (size_t i = 0; i < order_width(listing); i++)
         json_array_append_new(parts, listing->order[i].type == SQL_TEXT
-                                         ? document_string(cursor[i].bytes)
+                                         ? json_doc_string(cursor[i].bytes)
                                          : json_integer(cursor[i].integer));
-    const char *json = document_dump(arena, parts);
+    const char *json = json_doc_dump(arena, parts);
     return arena_adopt(arena, g_base64_encode((const guchar *)json, strlen(json)), g_free);
 }
 
@@ -57,7 +57,7 @@ static Cursor read_token(Arena *arena, const Listing *listing, const char *token
 {
     gsize size = 0;
     const char *json = arena_adopt(arena, g_base64_decode(token, &size), g_free);
-    const json_t *parts = document_parse(arena, json, size, NULL);
+    const json_t *parts = json_doc_parse(arena, json, size, NULL);
     SqlValue *cursor = ARENA_NEW(arena, SqlValue, order_width(listing));
     for (size_t i = 0; i < order_width(listing); i++) {
         const json_t *part = json_array_get(parts, 1 + i);

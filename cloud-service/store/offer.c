@@ -1,6 +1,6 @@
 #include "store/offer.h"
 
-#include "base/document.h"
+#include "base/json_doc.h"
 #include "message/message.h"
 #include "store/schema.h"
 
@@ -29,7 +29,7 @@ static void add_arguments(json_t *properties, json_t *arguments)
 /* From rows of (tool_name, arguments_json). */
 static Pb__StepTools *infer(Arena *arena, const SqlRows *calls)
 {
-    json_t *by_tool = document_adopt(arena, json_object());
+    json_t *by_tool = json_doc_adopt(arena, json_object());
     for (size_t i = 0; i < calls->count; i++) {
         const SqlValue *call = sql_row(calls, i);
         if (!json_object_get(by_tool, call[0].bytes))
@@ -37,7 +37,7 @@ static Pb__StepTools *infer(Arena *arena, const SqlRows *calls)
                                 json_pack("{s{ss}s{ss}}", "purpose", "type", "string",
                                           "expected_outcome", "type", "string"));
         add_arguments(json_object_get(by_tool, call[0].bytes),
-                      document_parse(arena, call[1].bytes, call[1].size, NULL));
+                      json_doc_parse(arena, call[1].bytes, call[1].size, NULL));
     }
 
     GPtrArray *tools = arena_list(arena);
@@ -47,9 +47,9 @@ static Pb__StepTools *infer(Arena *arena, const SqlRows *calls)
     {
         Pb__Tool *tool = message_new(arena, &pb__tool__descriptor);
         tool->name = tool->description = name;
-        tool->input_schema_json = document_dump(
+        tool->input_schema_json = json_doc_dump(
             arena,
-            document_adopt(arena, json_pack("{sssO}", "type", "object", "properties", properties)));
+            json_doc_adopt(arena, json_pack("{sssO}", "type", "object", "properties", properties)));
         g_ptr_array_add(tools, tool);
     }
     Pb__StepTools *offer = message_new(arena, &pb__step_tools__descriptor);

@@ -1,6 +1,6 @@
 #include "store/table.h"
 
-#include "base/document.h"
+#include "base/json_doc.h"
 #include "message/message.h"
 #include "message/timestamp.h"
 
@@ -87,15 +87,15 @@ static void set(Arena *arena, Place place, const SqlValue *value)
 
 SqlValue table_list(Arena *arena, const char *const *texts, size_t count)
 {
-    json_t *list = document_adopt(arena, json_array());
+    json_t *list = json_doc_adopt(arena, json_array());
     for (size_t i = 0; i < count; i++)
-        json_array_append_new(list, document_string(texts[i]));
-    return sql_text(document_dump(arena, list));
+        json_array_append_new(list, json_doc_string(texts[i]));
+    return sql_text(json_doc_dump(arena, list));
 }
 
 static void set_list(ProtobufCMessage *message, Arena *arena, Place place, const SqlValue *value)
 {
-    const json_t *list = document_parse(arena, value->bytes, value->size, NULL);
+    const json_t *list = json_doc_parse(arena, value->bytes, value->size, NULL);
     const char **texts = ARENA_NEW(arena, const char *, json_array_size(list));
     for (size_t i = 0; i < json_array_size(list); i++)
         texts[i] = json_string_value(json_array_get(list, i));

@@ -1,6 +1,6 @@
 #include "traces/content.h"
 
-#include "base/document.h"
+#include "base/json_doc.h"
 #include "base/text.h"
 #include "event/event.h"
 
@@ -20,7 +20,7 @@ static void add_text(Attributes attributes, const char *key, const char *text)
 static void add_json(Attributes attributes, const char *key, json_t *value)
 {
     attribute_text(attributes, key,
-                   document_dump(attributes.arena, document_adopt(attributes.arena, value)));
+                   json_doc_dump(attributes.arena, json_doc_adopt(attributes.arena, value)));
 }
 
 /* Returns `parts`, with one more unless there is no text. */

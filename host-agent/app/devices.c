@@ -47,7 +47,7 @@ static bool equip(Bench *bench, Arena *arena, const AgentSettings *settings, GEr
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "the app of %s is not among the apps and sites of --allow", device->name);
     bool plans_in_cloud = task->planner && task->planner->cloud;
-    bool has_skills_in_cloud = task->skills.library && task->skills.library->cloud;
+    bool has_skills_in_cloud = task->skills.skill_client && task->skills.skill_client->cloud;
     return (station->recorder.journal = parts_journal(arena, settings, error)) &&
            (!station->cloud || (station->cloud = parts_cloud(arena, settings, error))) &&
            (!plans_in_cloud || (task->planner = parts_planner(arena, settings, error))) &&

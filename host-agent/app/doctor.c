@@ -91,7 +91,7 @@ ExitCode command_doctor(Arena *arena, const void *values, const char *operand G_
                         GError **error)
 {
     const Visit visit = {arena, values, parts_stop(arena)};
-    json_t *report = document_adopt(arena, json_pack("{s[]}", "checks"));
+    json_t *report = json_doc_adopt(arena, json_pack("{s[]}", "checks"));
     ExitCode code = EXIT_DONE;
     for (size_t i = 0; i < G_N_ELEMENTS(checks); i++) {
         g_autoptr(GError) fault = NULL;
@@ -103,12 +103,12 @@ ExitCode command_doctor(Arena *arena, const void *values, const char *operand G_
         code = MAX(code, own);
         json_array_append_new(json_object_get(report, "checks"),
                               json_pack("{ss sb so}", "name", checks[i].name, "ok", found != NULL,
-                                        "detail", document_string(detail)));
+                                        "detail", json_doc_string(detail)));
         if (!visit.settings->json)
             printf("%-4s %-8s %s\n", found ? "ok" : "FAIL", checks[i].name,
                    text_printable(arena, detail));
     }
     if (visit.settings->json)
-        puts(document_dump(arena, report));
+        puts(json_doc_dump(arena, report));
     return code;
 }

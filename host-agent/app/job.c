@@ -33,9 +33,9 @@ static void print_result(Arena *arena, const World *world, gint64 undelivered, c
     json_object_set_new(result, "undelivered", json_integer(undelivered));
     if (!world->ending) { /* the journal itself has failed, or a task could not be resumed */
         json_object_set_new(result, "status", json_string("error"));
-        json_object_set_new(result, "summary", document_string(fault->message));
+        json_object_set_new(result, "summary", json_doc_string(fault->message));
     }
-    puts(document_dump(arena, result));
+    puts(json_doc_dump(arena, result));
 }
 
 ExitCode job_run(Station *station, Arena *arena, const AgentSettings *settings, GError **error)

@@ -49,7 +49,7 @@ const char *parts_start_app(Arena *arena, const AgentSettings *settings)
 
 json_t *parts_assignments(Arena *arena, const AgentSettings *settings, GError **error)
 {
-    json_t *values = document_adopt(arena, json_object());
+    json_t *values = json_doc_adopt(arena, json_object());
     for (const char *const *given = settings->assignments; given && *given; given++) {
         char *name = text_mend(arena, *given, strlen(*given)), *equals = strchr(name, '=');
         if (!equals)
@@ -128,23 +128,24 @@ bool parts_shares_decisions(const AgentSettings *settings)
     return settings->cloud && (!parts_is_direct(settings) || settings->report_decisions);
 }
 
-const Library *parts_library(Arena *arena, const AgentSettings *settings, GError **error)
+const SkillClient *parts_skill_client(Arena *arena, const AgentSettings *settings, GError **error)
 {
-    Library *library = ARENA_NEW(arena, Library, 1);
+    SkillClient *skill_client = ARENA_NEW(arena, SkillClient, 1);
     g_autofree char *path = state_path(settings, "skills.db");
     if (parts_shares_decisions(settings))
-        library->cloud = parts_cloud(arena, settings, error);
+        skill_client->cloud = parts_cloud(arena, settings, error);
     else
-        library->shelf = arena_adopt(arena, shelf_open(path, &settings->embedding, error),
-                                     (GDestroyNotify)shelf_free);
-    return library->cloud || library->shelf ? library : NULL;
+        skill_client->skill_store =
+            arena_adopt(arena, skill_store_open(path, &settings->embedding, error),
+                        (GDestroyNotify)skill_store_free);
+    return skill_client->cloud || skill_client->skill_store ? skill_client : NULL;
 }
 
 bool parts_skills(TaskSkills *skills, Arena *arena, const AgentSettings *settings, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    *skills = (TaskSkills){.library =
-                               settings->no_skills ? NULL : parts_library(arena, settings, &cause)};
+    *skills = (TaskSkills){
+        .skill_client = settings->no_skills ? NULL : parts_skill_client(arena, settings, &cause)};
     if (fault_is(cause, FAULT_INVALID_ARGUMENT))
         return fault_pass(error, &cause);
     if (cause)
@@ -197,7 +198,7 @@ bool parts_connect(Station *station, Arena *arena, const AgentSettings *settings
     Recorder *recorder = &station->recorder;
     if (settings->report_decisions && !settings->cloud)
         return FAULT(error, FAULT_INVALID_ARGUMENT, "--report-decisions needs --cloud");
-    recorder->keeps_decisions = !parts_shares_decisions(settings);
+    recorder->withholds_decisions = !parts_shares_decisions(settings);
     bool needs_cloud = settings->cloud || !parts_is_direct(settings);
     return (!needs_cloud || (station->cloud = parts_cloud(arena, settings, error))) &&
            (recorder->journal = parts_journal(arena, settings, error)) &&

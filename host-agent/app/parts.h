@@ -44,9 +44,9 @@ Uplink *parts_uplink(Arena *arena, const AgentSettings *settings, bool takes_unf
                      GError **error);
 const Planner *parts_planner(Arena *arena, const AgentSettings *settings, GError **error);
 
-const Library *parts_library(Arena *arena, const AgentSettings *settings, GError **error);
+const SkillClient *parts_skill_client(Arena *arena, const AgentSettings *settings, GError **error);
 
-/* The library, unless --no-skills. A host's own that cannot be opened is only a warning. */
+/* The skill store, unless --no-skills. A host's own that cannot be opened is only a warning. */
 bool parts_skills(TaskSkills *skills, Arena *arena, const AgentSettings *settings, GError **error);
 
 /* For a command's operand. */

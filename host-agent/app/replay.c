@@ -1,9 +1,9 @@
 #include "app/commands.h"
 #include "app/job.h"
 #include "base/fault.h"
+#include "flow/skill_file.h"
+#include "flow/steps.h"
 #include "skill/wording.h"
-#include "skills/file.h"
-#include "skills/flow.h"
 
 static bool read_skill(Task *task, Arena *arena, const AgentSettings *settings, const char *path,
                        GError **error)

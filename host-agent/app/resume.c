@@ -19,10 +19,10 @@ static bool pick_up(Station *station, Arena *arena, const char *task_id, GError 
             "goal again",
             task_id, message_enum_name(arena, &pb__task_status__descriptor, world->ending->status));
     recorder->world = world;
-    recorder->keeps_decisions = world->history == PB__HISTORY__HISTORY_NOT_REPORTED;
+    recorder->withholds_decisions = world->history == PB__HISTORY__HISTORY_NOT_REPORTED;
     station->task.goal = world->goal;
     station->task.scope = station->task.scope ? station->task.scope : world->allow;
-    if (!recorder->keeps_decisions && !station->cloud)
+    if (!recorder->withholds_decisions && !station->cloud)
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "task %s reports to a cloud; give its address with --cloud or WHYTAP_CLOUD",
                      task_id);

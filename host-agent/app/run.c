@@ -13,10 +13,10 @@ static bool has_skill_for_goal(const Station *station, Arena *arena)
     Pb__SearchSkillsRequest *request = message_new(arena, &pb__search_skills_request__descriptor);
     request->query = station->task.goal;
     request->limit = 1;
-    const LibraryCall call = {station->task.skills.library, arena,
-                              deadline_within(station->stop, SEARCH_MS), false};
+    const SkillClientCall call = {station->task.skills.skill_client, arena,
+                                  deadline_within(station->stop, SEARCH_MS), false};
     const Pb__SearchSkillsResponse *found =
-        call.library ? library_search(&call, request, NULL) : NULL;
+        call.skill_client ? skill_client_search(&call, request, NULL) : NULL;
     return found && found->n_matches > 0 && found->matches[0]->same_wording;
 }
 

@@ -35,7 +35,7 @@ ExitCode command_screen(Arena *arena, const void *values, const char *operand G_
     if (!screen)
         return cli_exit_code(*error);
     if (settings->json)
-        puts(document_dump(arena, screen_to_json(arena, screen)));
+        puts(json_doc_dump(arena, screen_to_json(arena, screen)));
     else
         fputs(screen_render(arena, screen), stdout);
     return EXIT_DONE;

@@ -19,7 +19,7 @@ ExitCode command_show(Arena *arena, const void *values, const char *task_id, GEr
     World *world = settings->json ? recorder_recall(arena, journal, task_id, error)
                                   : world_new(arena, task_id);
     if (world && settings->json)
-        puts(document_dump(arena, world_to_json(arena, world)));
+        puts(json_doc_dump(arena, world_to_json(arena, world)));
     else if (world && journal_replay(journal, task_id, apply_and_print, world, error))
         timeline_print_ending(stdout, world);
     return *error ? cli_exit_code(*error) : EXIT_DONE;

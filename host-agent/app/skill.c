@@ -1,20 +1,20 @@
-/* The `skill` commands. They use the library that `run` would with the same settings. */
+/* The `skill` commands. They use the skill store that `run` would with the same settings. */
 #include "app/commands.h"
 #include "app/parts.h"
 #include "base/text.h"
+#include "flow/skill_file.h"
 #include "message/message.h"
-#include "skills/file.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static bool open_library(LibraryCall *call, Arena *arena, const AgentSettings *settings,
-                         GError **error)
+static bool open_skill_client(SkillClientCall *call, Arena *arena, const AgentSettings *settings,
+                              GError **error)
 {
     Deadline deadline = deadline_within(parts_stop(arena), settings->cloud_timeout_seconds * 1000);
-    *call =
-        (LibraryCall){parts_library(arena, settings, error), arena, deadline, .is_by_hand = true};
-    return call->library != NULL;
+    *call = (SkillClientCall){parts_skill_client(arena, settings, error), arena, deadline,
+                              .is_by_hand = true};
+    return call->skill_client != NULL;
 }
 
 static const char *operand_text(Arena *arena, const char *operand)
@@ -44,12 +44,12 @@ static void add_row(json_t *rows, Arena *arena, const Skill *skill, const Pb__Sk
 
 static void print_row(Arena *arena, const json_t *row)
 {
-    const char *state = document_text(row, "state");
+    const char *state = json_doc_text(row, "state");
     const json_t *score = json_object_get(row, "score");
     printf("%s\n  %s\n  version %" JSON_INTEGER_FORMAT ", %s, replays: %" JSON_INTEGER_FORMAT
            " clean and %" JSON_INTEGER_FORMAT " failed%s\n",
-           text_printable(arena, document_text(row, "skill_id")),
-           text_printable(arena, document_text(row, "wording")),
+           text_printable(arena, json_doc_text(row, "skill_id")),
+           text_printable(arena, json_doc_text(row, "wording")),
            json_integer_value(json_object_get(row, "version")), state ? state : "unknown",
            json_integer_value(json_object_get(row, "clean_replays")),
            json_integer_value(json_object_get(row, "failed_replays")),
@@ -59,7 +59,7 @@ static void print_row(Arena *arena, const json_t *row)
 static ExitCode print_rows(Arena *arena, const AgentSettings *settings, json_t *rows)
 {
     if (settings->json)
-        puts(document_dump(arena, document_adopt(arena, json_pack("{sO}", "skills", rows))));
+        puts(json_doc_dump(arena, json_doc_adopt(arena, json_pack("{sO}", "skills", rows))));
     else if (json_array_size(rows) == 0)
         g_message("no skill was found %s",
                   parts_shares_decisions(settings) ? "in the cloud" : "on this host");
@@ -70,7 +70,7 @@ static ExitCode print_rows(Arena *arena, const AgentSettings *settings, json_t *
 
 static ExitCode print_skill(Arena *arena, const AgentSettings *settings, const Skill *skill)
 {
-    json_t *rows = document_adopt(arena, json_array());
+    json_t *rows = json_doc_adopt(arena, json_array());
     if (skill)
         add_row(rows, arena, skill, NULL);
     return print_rows(arena, settings, rows);
@@ -79,13 +79,13 @@ static ExitCode print_skill(Arena *arena, const AgentSettings *settings, const S
 ExitCode command_skill_list(Arena *arena, const void *values, const char *operand G_GNUC_UNUSED,
                             GError **error)
 {
-    LibraryCall call;
-    if (!open_library(&call, arena, values, error))
+    SkillClientCall call;
+    if (!open_skill_client(&call, arena, values, error))
         return cli_exit_code(*error);
-    json_t *rows = document_adopt(arena, json_array());
+    json_t *rows = json_doc_adopt(arena, json_array());
     Pb__ListSkillsRequest *request = message_new(arena, &pb__list_skills_request__descriptor);
     do {
-        const Pb__ListSkillsResponse *page = library_list(&call, request, error);
+        const Pb__ListSkillsResponse *page = skill_client_list(&call, request, error);
         if (!page)
             return cli_exit_code(*error);
         for (size_t i = 0; i < page->n_skills; i++)
@@ -97,17 +97,18 @@ ExitCode command_skill_list(Arena *arena, const void *values, const char *operan
 
 ExitCode command_skill_search(Arena *arena, const void *values, const char *goal, GError **error)
 {
-    LibraryCall call;
+    SkillClientCall call;
     Pb__SearchSkillsRequest *request = message_new(arena, &pb__search_skills_request__descriptor);
     request->query = operand_text(arena, goal);
     request->include_inactive = true;
-    const Pb__SearchSkillsResponse *found =
-        open_library(&call, arena, values, error) ? library_search(&call, request, error) : NULL;
+    const Pb__SearchSkillsResponse *found = open_skill_client(&call, arena, values, error)
+                                                ? skill_client_search(&call, request, error)
+                                                : NULL;
     if (!found)
         return cli_exit_code(*error);
     if (found->words_only)
         g_message("searched by words alone: %s", found->words_only);
-    json_t *rows = document_adopt(arena, json_array());
+    json_t *rows = json_doc_adopt(arena, json_array());
     for (size_t i = 0; i < found->n_matches; i++) {
         if (found->matches[i]->skill)
             add_row(rows, arena, found->matches[i]->skill, found->matches[i]);
@@ -117,12 +118,13 @@ ExitCode command_skill_search(Arena *arena, const void *values, const char *goal
 
 ExitCode command_skill_export(Arena *arena, const void *values, const char *id, GError **error)
 {
-    LibraryCall call;
+    SkillClientCall call;
     Pb__GetSkillRequest *request = message_new(arena, &pb__get_skill_request__descriptor);
     request->skill_id = operand_text(arena, id);
     request->version = (guint32)((const AgentSettings *)values)->skill_version;
-    const Pb__GetSkillResponse *found =
-        open_library(&call, arena, values, error) ? library_get(&call, request, error) : NULL;
+    const Pb__GetSkillResponse *found = open_skill_client(&call, arena, values, error)
+                                            ? skill_client_get(&call, request, error)
+                                            : NULL;
     if (!found)
         return cli_exit_code(*error);
     if (found->skill)
@@ -132,24 +134,26 @@ ExitCode command_skill_export(Arena *arena, const void *values, const char *id, 
 
 ExitCode command_skill_import(Arena *arena, const void *values, const char *path, GError **error)
 {
-    LibraryCall call;
+    SkillClientCall call;
     Pb__PutSkillRequest *request = message_new(arena, &pb__put_skill_request__descriptor);
     request->skill = skill_file_read(arena, path, error);
-    const Pb__PutSkillResponse *stored = request->skill && open_library(&call, arena, values, error)
-                                             ? library_put(&call, request, error)
-                                             : NULL;
+    const Pb__PutSkillResponse *stored =
+        request->skill && open_skill_client(&call, arena, values, error)
+            ? skill_client_put(&call, request, error)
+            : NULL;
     return stored ? print_skill(arena, values, stored->skill) : cli_exit_code(*error);
 }
 
 static ExitCode switch_skill(Arena *arena, const void *values, const char *id, bool active,
                              GError **error)
 {
-    LibraryCall call;
+    SkillClientCall call;
     Pb__SwitchSkillRequest *request = message_new(arena, &pb__switch_skill_request__descriptor);
     request->skill_id = operand_text(arena, id);
     request->active = active;
-    const Pb__SwitchSkillResponse *switched =
-        open_library(&call, arena, values, error) ? library_switch(&call, request, error) : NULL;
+    const Pb__SwitchSkillResponse *switched = open_skill_client(&call, arena, values, error)
+                                                  ? skill_client_switch(&call, request, error)
+                                                  : NULL;
     return switched ? print_skill(arena, values, switched->skill) : cli_exit_code(*error);
 }
 
@@ -165,10 +169,11 @@ ExitCode command_skill_disable(Arena *arena, const void *values, const char *id,
 
 ExitCode command_skill_delete(Arena *arena, const void *values, const char *id, GError **error)
 {
-    LibraryCall call;
+    SkillClientCall call;
     Pb__DeleteSkillRequest *request = message_new(arena, &pb__delete_skill_request__descriptor);
     request->skill_id = operand_text(arena, id);
-    return open_library(&call, arena, values, error) && library_delete(&call, request, error)
+    return open_skill_client(&call, arena, values, error) &&
+                   skill_client_delete(&call, request, error)
                ? EXIT_DONE
                : cli_exit_code(*error);
 }

@@ -1,9 +1,9 @@
 /* The second half of a step: from a decision to its journalled result. */
 #include "base/fault.h"
-#include "change/change.h"
+#include "flow/offer.h"
+#include "flow/steps.h"
 #include "message/message.h"
-#include "skills/flow.h"
-#include "skills/offer.h"
+#include "screen_diff/screen_diff.h"
 #include "task/follow.h"
 
 static void describe_target(Pb__StepResult *result, Arena *arena, const ScreenElement *element)
@@ -63,20 +63,21 @@ static void extend_trail(Run *run, const Step *step, const Screen *before, const
                          Pb__Outcome outcome)
 {
     if (!run_is_in_scope(run))
-        run->trail = NULL; /* nothing of such a screen is to be kept */
-    if (!run->trail || g_str_equal(step->tool, TOOL_FINISH) || g_str_equal(step->tool, OFFER_TOOL))
+        run->recording = NULL; /* nothing of such a screen is to be kept */
+    if (!run->recording || g_str_equal(step->tool, TOOL_FINISH) ||
+        g_str_equal(step->tool, OFFER_TOOL))
         return;
-    const Footstep footstep = {
+    const RecordedStep recorded = {
         .tool = step->tool,
         .arguments = step->arguments,
         .purpose = step->purpose,
         .expected_outcome = step->expected_outcome,
-        .result = !fault                   ? FOOTSTEP_DONE
-                  : is_inconclusive(fault) ? FOOTSTEP_IN_DOUBT
-                                           : FOOTSTEP_FAILED,
+        .result = !fault                   ? RECORDED_STEP_DONE
+                  : is_inconclusive(fault) ? RECORDED_STEP_UNKNOWN
+                                           : RECORDED_STEP_FAILED,
         .is_unmet = outcome == PB__OUTCOME__OUTCOME_NOT_MET,
     };
-    trail_add(run->trail, &footstep, before, device_screen(run->device));
+    recording_add(run->recording, &recorded, before, device_screen(run->device));
 }
 
 bool step_act(Run *run, Step *step, GError **error)
@@ -112,8 +113,8 @@ bool step_act(Run *run, Step *step, GError **error)
         (step->source != PB__SOURCE__SOURCE_SKILL ||
          follow_judge(&outcome, run, step, before, result->error, &blindness))) {
         const Screen *after = device_screen(run->device);
-        result->screen_changed = change_is_real(before, after);
-        g_string_assign(run->change, change_describe(step->arena, before, after));
+        result->screen_changed = screen_diff_has_change(before, after);
+        g_string_assign(run->change, screen_diff_describe(step->arena, before, after));
         notice_incident(result, &call, before);
         extend_trail(run, step, before, fault, outcome);
     }

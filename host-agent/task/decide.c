@@ -1,8 +1,8 @@
 /* A step that the model decides: from the screen to a journalled decision. */
 #include "base/fault.h"
+#include "flow/offer.h"
 #include "message/message.h"
 #include "planner/prompt.h"
-#include "skills/offer.h"
 #include "task/follow.h"
 
 #include <string.h>
@@ -85,7 +85,7 @@ static bool take_call(const Run *run, Step *step, const Pb__PlanResponse *plan)
     step->source = PB__SOURCE__SOURCE_MODEL;
     step->tool = plan->tool_name;
     step->arguments =
-        document_parse(step->arena, plan->arguments_json, strlen(plan->arguments_json), NULL);
+        json_doc_parse(step->arena, plan->arguments_json, strlen(plan->arguments_json), NULL);
     step->purpose = plan->purpose;
     step->expected_outcome = plan->expected_outcome;
     step->skill = follow_name_choice(run, step);

@@ -1,10 +1,10 @@
 #include "task/follow.h"
 
 #include "base/fault.h"
-#include "change/change.h"
+#include "flow/offer.h"
+#include "flow/page.h"
 #include "message/message.h"
-#include "skills/offer.h"
-#include "skills/page.h"
+#include "screen_diff/screen_diff.h"
 
 #include <string.h>
 
@@ -63,47 +63,48 @@ static const char *quote(Arena *arena, const char *text)
     return screen_quote_short(arena, text, LONGEST_QUOTE);
 }
 
-static void give_up(Run *run, const char *doubt, const char *purpose, const char *expected_outcome)
+static void give_up(Run *run, const char *mismatch, const char *purpose,
+                    const char *expected_outcome)
 {
     Following *following = &run->following;
     const Skill *skill = following->replay.skill;
     guint next = following->replay.next;
     following->is_steering = false;
-    following->doubt = arena_printf(
+    following->mismatch = arena_printf(
         run->arena, "%s: %s",
         next < skill->n_steps ? arena_printf(run->arena, "step %u", next + 1) : "at the end",
-        run_is_in_scope(run) ? doubt : RUN_OUT_OF_SCOPE);
+        run_is_in_scope(run) ? mismatch : RUN_OUT_OF_SCOPE);
     following->purpose = arena_strdup(run->arena, purpose);
     run->briefing = arena_printf(
         run->arena,
         "A saved skill was doing this task, and has stopped: %s\nThat step's purpose: %s\nIts "
         "expected outcome: %s\nGo on from the screen as it is now.",
-        quote(run->arena, following->doubt), quote(run->arena, purpose),
+        quote(run->arena, following->mismatch), quote(run->arena, purpose),
         quote(run->arena, expected_outcome));
     if (run->planner)
-        g_message("the skill %s hands over to the model; %s", skill->skill_id, following->doubt);
+        g_message("the skill %s hands over to the model; %s", skill->skill_id, following->mismatch);
 }
 
 static void decide_finish(Step *step, const Following *following, const char *answer)
 {
     const Replay *replay = &following->replay;
     GString *summary = arena_string(step->arena);
-    g_string_printf(summary, following->doubt ? "The skill %s stopped" : "Replayed the skill %s",
+    g_string_printf(summary, following->mismatch ? "The skill %s stopped" : "Replayed the skill %s",
                     replay->skill->skill_id);
-    if (following->doubt)
-        g_string_append_printf(summary, "; %s%s%s", following->doubt,
+    if (following->mismatch)
+        g_string_append_printf(summary, "; %s%s%s", following->mismatch,
                                following->purpose ? ". That step's purpose: " : "",
                                following->purpose ? following->purpose : "");
     else if (replay->needless > 0)
         g_string_append_printf(summary, "; %u of its %zu steps were not needed", replay->needless,
                                replay->skill->n_steps);
-    if (!following->doubt && replay->skill->answer && !answer)
+    if (!following->mismatch && replay->skill->answer && !answer)
         g_string_append(summary, "; its answer takes a model to read");
     step->source = PB__SOURCE__SOURCE_SKILL;
     step->skill = name_use(step->arena, replay->skill, 0);
     step->tool = TOOL_FINISH;
     step->arguments =
-        document_adopt(step->arena, json_pack("{sb ss ss*}", "success", !following->doubt,
+        json_doc_adopt(step->arena, json_pack("{sb ss ss*}", "success", !following->mismatch,
                                               "summary", summary->str, "answer", answer));
 }
 
@@ -120,12 +121,12 @@ static bool decide_opening(const Run *run, Step *step)
     step->skill = name_use(step->arena, skill, 0);
     step->tool = is_url ? "open_url" : "open_app";
     step->arguments =
-        document_adopt(step->arena, json_pack("{ss}", is_url ? "url" : "app", skill->start));
+        json_doc_adopt(step->arena, json_pack("{ss}", is_url ? "url" : "app", skill->start));
     step->purpose = "Go to where the skill starts";
     return true;
 }
 
-/* Passes over needless steps, and gives a doubt the time to pass. */
+/* Passes over needless steps, and gives a mismatch the time to pass. */
 static bool find_move(Move *move, Run *run, Arena *arena, GError **error)
 {
     Replay *replay = &run->following.replay;
@@ -134,16 +135,17 @@ static bool find_move(Move *move, Run *run, Arena *arena, GError **error)
         const Screen *screen = device_screen(run->device);
         *move = replay_next(replay, arena, screen);
         if (move->kind != MOVE_STEP && !run_is_in_scope(run))
-            *move = (Move){MOVE_DOUBT, .doubt = RUN_OUT_OF_SCOPE};
+            *move = (Move){MOVE_MISMATCH, .mismatch = RUN_OUT_OF_SCOPE};
         if (move->kind == MOVE_NEEDLESS) {
-            if (run->trail)
-                trail_add(run->trail,
-                          &(Footstep){move->tool, move->arguments, move->purpose,
-                                      move->expected_outcome, .result = FOOTSTEP_NEEDLESS},
-                          screen, screen);
+            if (run->recording)
+                recording_add(run->recording,
+                              &(RecordedStep){move->tool, move->arguments, move->purpose,
+                                              move->expected_outcome,
+                                              .result = RECORDED_STEP_NEEDLESS},
+                              screen, screen);
             replay->needless++;
             replay_pass(replay);
-        } else if (move->kind != MOVE_DOUBT || !run_await_change(run, arena, patience, &fault)) {
+        } else if (move->kind != MOVE_MISMATCH || !run_await_change(run, arena, patience, &fault)) {
             return !fault || fault_pass(error, &fault);
         }
     }
@@ -171,12 +173,12 @@ bool follow_decide(Run *run, Step *step, GError **error)
             return false;
         if (move.kind == MOVE_FINISH) {
             conclude(run, step, &move);
-        } else if (move.kind == MOVE_DOUBT) {
+        } else if (move.kind == MOVE_MISMATCH) {
             following->is_blameless =
                 move.lacks_item ||
                 (replay->next == 0 && !replay_fits_page(replay, device_screen(run->device)));
             following->lacks_item = move.lacks_item;
-            give_up(run, move.doubt, move.purpose, move.expected_outcome);
+            give_up(run, move.mismatch, move.purpose, move.expected_outcome);
         } else {
             *step = (Step){step->arena,
                            step->index,
@@ -202,24 +204,24 @@ bool follow_judge(Pb__Outcome *outcome, Run *run, const Step *step, const Screen
         give_up(run, fault, step->purpose, step->expected_outcome);
     else if (step->is_search)
         replay_scrolled(replay, step->arguments,
-                        change_is_real(before, device_screen(run->device)));
+                        screen_diff_has_change(before, device_screen(run->device)));
     if (fault || step->is_search || step->skill->step == 0)
         return true;
 
     g_autoptr(GError) blindness = NULL;
     const Deadline patience = run_patience(run);
-    const char *doubt;
+    const char *mismatch;
     do {
         const Screen *now = device_screen(run->device);
-        doubt = replay_check(replay, step->arena, now, change_is_real(before, now));
-    } while (doubt && run_await_change(run, step->arena, patience, &blindness));
+        mismatch = replay_check(replay, step->arena, now, screen_diff_has_change(before, now));
+    } while (mismatch && run_await_change(run, step->arena, patience, &blindness));
     if (blindness)
         return fault_pass(error, &blindness);
 
     if (replay->skill->steps[replay->next]->n_signs > 0)
-        *outcome = doubt ? PB__OUTCOME__OUTCOME_NOT_MET : PB__OUTCOME__OUTCOME_MET;
-    if (doubt)
-        give_up(run, arena_printf(step->arena, "after it, %s", doubt), step->purpose,
+        *outcome = mismatch ? PB__OUTCOME__OUTCOME_NOT_MET : PB__OUTCOME__OUTCOME_MET;
+    if (mismatch)
+        give_up(run, arena_printf(step->arena, "after it, %s", mismatch), step->purpose,
                 step->expected_outcome);
     else
         replay_pass(replay);

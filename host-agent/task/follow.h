@@ -6,8 +6,8 @@
 /* Lets the skill steer from the next step on. */
 void follow_start(Run *run, const Skill *skill, const json_t *values);
 
-/* Decides the step, if a skill is steering and has no doubt. Otherwise the step is the model's, or
- * with no model a finish that says why. Fails only if the screen cannot be read. */
+/* Decides the step, if a skill is steering and has no mismatch. Otherwise the step is the model's,
+ * or with no model a finish that says why. Fails only if the screen cannot be read. */
 bool follow_decide(Run *run, Step *step, GError **error);
 
 /* For a step that a skill decided and that has been performed, with `fault` if it failed: waits for

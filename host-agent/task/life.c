@@ -12,8 +12,8 @@ bool life_record_start(const Task *task, Recorder *recorder, GError **error)
     start->task_id = recorder->world->task_id;
     start->goal = task->goal;
     start->allow = task->scope ? task->scope : "";
-    start->history = recorder->keeps_decisions ? PB__HISTORY__HISTORY_NOT_REPORTED
-                                               : PB__HISTORY__HISTORY_AVAILABLE;
+    start->history = recorder->withholds_decisions ? PB__HISTORY__HISTORY_NOT_REPORTED
+                                                   : PB__HISTORY__HISTORY_AVAILABLE;
     start->started_at = timestamp_new(arena, g_get_real_time());
     return recorder_write(recorder, (ProtobufCMessage *[]){&start->base}, 1, error);
 }
@@ -47,8 +47,8 @@ bool life_end_by_finish(Pb__TaskFinished *ending, const World *world)
         return false;
     bool reached = json_is_true(json_object_get(last->arguments, "success"));
     life_end_as(ending, reached ? STATUS(SUCCEEDED) : STATUS(FAILED),
-                document_text(last->arguments, "summary"));
-    ending->answer = document_text(last->arguments, "answer");
+                json_doc_text(last->arguments, "summary"));
+    ending->answer = json_doc_text(last->arguments, "answer");
     return true;
 }
 

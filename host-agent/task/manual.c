@@ -38,7 +38,7 @@ Manual *manual_start(const Station *station, const char *goal, GError **error)
 
 static const char *take_text(Step *step, const char *name)
 {
-    const char *text = arena_strdup(step->arena, document_text(step->arguments, name));
+    const char *text = arena_strdup(step->arena, json_doc_text(step->arguments, name));
     json_object_del(step->arguments, name);
     return text;
 }
@@ -53,7 +53,7 @@ const char *manual_step(Manual *manual, const char *tool, const json_t *argument
                  (int)run->world->events->len + 1,
                  .source = PB__SOURCE__SOURCE_CLIENT,
                  tool,
-                 document_adopt(arena, json_deep_copy(arguments)),
+                 json_doc_adopt(arena, json_deep_copy(arguments)),
                  .picture_width = picture_width};
     step.purpose = take_text(&step, "purpose");
     step.expected_outcome = take_text(&step, "expected_outcome");

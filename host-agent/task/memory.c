@@ -1,14 +1,14 @@
 #include "task/memory.h"
 
 #include "base/fault.h"
+#include "flow/mention.h"
+#include "flow/offer.h"
+#include "flow/page.h"
+#include "flow/steps.h"
+#include "learn/learn.h"
 #include "message/message.h"
 #include "secrets/secrets.h"
 #include "skill/wording.h"
-#include "skills/flow.h"
-#include "skills/learn.h"
-#include "skills/mention.h"
-#include "skills/offer.h"
-#include "skills/page.h"
 #include "task/follow.h"
 
 enum { CALL_MS = 5000, MOST_MATCHES = 10 };
@@ -16,10 +16,10 @@ enum { CALL_MS = 5000, MOST_MATCHES = 10 };
 /* Below this, an offer would only lengthen the prompt. */
 static const double LEAST_SCORE = 0.1;
 
-static LibraryCall library_call(const Run *run, Deadline outer)
+static SkillClientCall skill_client_call(const Run *run, Deadline outer)
 {
-    return (LibraryCall){run->task->skills.library, run->arena, deadline_within(outer, CALL_MS),
-                         false};
+    return (SkillClientCall){run->task->skills.skill_client, run->arena,
+                             deadline_within(outer, CALL_MS), false};
 }
 
 static GPtrArray *search(const Run *run)
@@ -34,8 +34,8 @@ static GPtrArray *search(const Run *run)
     request->limit = MOST_MATCHES;
 
     g_autoptr(GError) fault = NULL;
-    const LibraryCall call = library_call(run, run->deadline);
-    const Pb__SearchSkillsResponse *response = library_search(&call, request, &fault);
+    const SkillClientCall call = skill_client_call(run, run->deadline);
+    const Pb__SearchSkillsResponse *response = skill_client_search(&call, request, &fault);
     if (!response && !fault_is(fault, FAULT_UNIMPLEMENTED) && !fault_is(fault, FAULT_CANCELLED))
         g_warning("going on without skills: %s", fault->message);
     for (size_t i = 0; response && i < response->n_matches; i++) {
@@ -89,11 +89,11 @@ static void choose(Run *run, const GPtrArray *candidates)
 void memory_recall(Run *run)
 {
     const TaskSkills *skills = &run->task->skills;
-    if ((skills->library || skills->keep) && run->planner && run_is_in_scope(run))
-        run->trail = trail_new(run->arena, device_screen(run->device));
+    if ((skills->skill_client || skills->keep) && run->planner && run_is_in_scope(run))
+        run->recording = recording_new(run->arena, device_screen(run->device));
     if (skills->file)
         follow_start(run, skills->file, skills->values);
-    else if (skills->own || skills->library)
+    else if (skills->own || skills->skill_client)
         choose(run, skills->own ? skills->own : search(run));
 }
 
@@ -102,7 +102,7 @@ void memory_recall(Run *run)
 static bool was_not_needed(const Run *run)
 {
     const Replay *replay = &run->following.replay;
-    if (!replay->skill || !run->following.doubt || replay->next == replay->skill->n_steps)
+    if (!replay->skill || !run->following.mismatch || replay->next == replay->skill->n_steps)
         return false;
     for (guint i = run->world->events->len; i-- > 0;) {
         const WorldEvent *event = run->world->events->pdata[i];
@@ -125,18 +125,18 @@ static void count_replay(const Run *run)
     const Skill *skill = following->replay.skill;
     /* The model may have picked the wrong skill. */
     if (!skill || !skill->record || following->is_steering ||
-        (following->doubt && (following->is_blameless || following->is_picked)))
+        (following->mismatch && (following->is_blameless || following->is_picked)))
         return;
     Pb__RecordReplayRequest *request =
         message_new(run->arena, &pb__record_replay_request__descriptor);
     request->skill_id = skill->skill_id;
     request->version = skill->record->version;
     request->task_id = run->world->task_id;
-    request->failure = following->doubt;
+    request->failure = following->mismatch;
 
     g_autoptr(GError) fault = NULL;
-    const LibraryCall call = library_call(run, DEADLINE_NEVER);
-    if (!library_record_replay(&call, request, &fault))
+    const SkillClientCall call = skill_client_call(run, DEADLINE_NEVER);
+    if (!skill_client_record_replay(&call, request, &fault))
         g_warning("the skill's record lacks this replay: %s", fault->message);
 }
 
@@ -150,8 +150,8 @@ static bool store(const Run *run, Skill *skill, const Lesson *lesson, GError **e
     skill->record->origin = is_repair ? PB__SKILL_ORIGIN__SKILL_ORIGIN_REPAIRED
                                       : PB__SKILL_ORIGIN__SKILL_ORIGIN_LEARNED;
 
-    const LibraryCall call = library_call(run, DEADLINE_NEVER);
-    const Pb__PutSkillResponse *response = library_put(&call, request, error);
+    const SkillClientCall call = skill_client_call(run, DEADLINE_NEVER);
+    const Pb__PutSkillResponse *response = skill_client_put(&call, request, error);
     if (response && response->skill && response->skill->record)
         g_message("%s the skill %s, version %u: %s", is_repair ? "repaired" : "learned",
                   skill->skill_id, response->skill->record->version, skill->wording);
@@ -174,12 +174,12 @@ void memory_keep(Run *run, const Pb__TaskFinished *ending)
     if (has_succeeded && was_not_needed(run))
         return;
     count_replay(run);
-    if (!run->trail || !has_succeeded || (has_replayed && !following->doubt))
+    if (!run->recording || !has_succeeded || (has_replayed && !following->mismatch))
         return;
 
     const Lesson lesson = {
         .goal = task->goal,
-        .trail = run->trail,
+        .recording = run->recording,
         .start = task->app ? without_secrets(run, task->app) : NULL,
         .answer = ending->answer,
         .summary = ending->summary,

@@ -7,7 +7,7 @@ static const Event *report_for(const Recorder *recorder, Arena *arena, const Eve
     if (!recorder->uplink)
         return NULL;
     bool is_start = event->event_case == PB__REPORT_REQUEST__EVENT_TASK_STARTED;
-    if (!recorder->keeps_decisions)
+    if (!recorder->withholds_decisions)
         return event;
     if (!is_start && event->event_case != PB__REPORT_REQUEST__EVENT_TASK_FINISHED)
         return NULL;

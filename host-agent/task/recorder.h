@@ -8,8 +8,9 @@
 typedef struct {
     World *world;
     Journal *journal;
-    Uplink *uplink;       /* NULL if there is no cloud */
-    bool keeps_decisions; /* the cloud learns only that the task started, and its final status */
+    Uplink *uplink; /* NULL if there is no cloud */
+    bool
+        withholds_decisions; /* the cloud learns only that the task started, and its final status */
     /* Called for each event once it is durable and the world has it. May be NULL. */
     void (*observe)(void *observer, const World *world, const Event *event);
     void *observer;

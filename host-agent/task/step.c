@@ -1,9 +1,9 @@
 #include "task/step.h"
 
 #include "base/fault.h"
-#include "change/change.h"
 #include "message/message.h"
 #include "message/timestamp.h"
+#include "screen_diff/screen_diff.h"
 
 enum {
     USEFUL_ELEMENTS = 3, /* a list with fewer labelled ones says next to nothing */
@@ -41,7 +41,7 @@ bool run_await_change(Run *run, Arena *step, Deadline patience, GError **error)
     const Screen *before = device_screen(run->device);
     gint64 wait_ms = MIN(deadline_left_ms(patience), run->task->device.settle_ms);
     return wait_ms > 0 && device_await_change(run->device, step, wait_ms, error) &&
-           change_is_real(before, device_screen(run->device));
+           screen_diff_has_change(before, device_screen(run->device));
 }
 
 static bool list_is_useful(const Screen *screen)
@@ -112,11 +112,11 @@ ProtobufCMessage *step_verdict(Arena *arena, const World *world, Pb__Outcome out
 
 ProtobufCMessage *step_take_verdict(Run *run, Step *step)
 {
-    const char *name = document_text(step->arguments, TOOL_VERDICT);
+    const char *name = json_doc_text(step->arguments, TOOL_VERDICT);
     Pb__Outcome outcome = name ? message_enum_value(&pb__outcome__descriptor, name) : 0;
     json_object_del(step->arguments, TOOL_VERDICT);
-    if (run->trail && outcome && outcome != PB__OUTCOME__OUTCOME_UNKNOWN)
-        trail_judge(run->trail, outcome == PB__OUTCOME__OUTCOME_MET);
+    if (run->recording && outcome && outcome != PB__OUTCOME__OUTCOME_UNKNOWN)
+        recording_judge(run->recording, outcome == PB__OUTCOME__OUTCOME_MET);
     return outcome ? step_verdict(step->arena, run->world, outcome, PB__JUDGE__JUDGE_MODEL)
                    : step_verdict(step->arena, run->world, PB__OUTCOME__OUTCOME_UNKNOWN,
                                   PB__JUDGE__JUDGE_HOST);
@@ -132,7 +132,7 @@ Pb__PlannerDecisionRecord *step_decision(const Run *run, const Step *step)
     record->source = step->source;
     record->skill = step->skill;
     record->tool_name = step->tool;
-    record->arguments_json = document_dump(step->arena, step->arguments);
+    record->arguments_json = json_doc_dump(step->arena, step->arguments);
     record->purpose = step->purpose;
     record->expected_outcome = step->expected_outcome;
     record->decided_at = timestamp_new(step->arena, g_get_real_time());

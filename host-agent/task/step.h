@@ -1,8 +1,8 @@
 /* A task in progress, and the parts of one step. Private to this folder. */
 #pragma once
 
-#include "skills/replay.h"
-#include "skills/trail.h"
+#include "flow/replay.h"
+#include "learn/recording.h"
 #include "task/snapshot.h"
 #include "task/task.h"
 #include "world/progress.h"
@@ -10,19 +10,19 @@
 /* How the error of a step starts whose action may or may not have reached the device. */
 #define STEP_IN_DOUBT "it is unknown whether the action happened: "
 
-/* All that a doubt may say of such a screen. */
+/* All that a mismatch may say of such a screen. */
 #define RUN_OUT_OF_SCOPE "the screen is outside the task's apps and sites"
 
 /* The skill that a task follows, or has followed. */
 typedef struct {
-    Replay replay;       /* its skill is NULL if there has been none */
-    bool is_steering;    /* the next step is the skill's */
-    bool is_picked;      /* by the model, for a goal with other words */
-    bool leaves_more;    /* the model goes on after it */
-    const char *doubt;   /* why it stopped early, or NULL */
-    const char *purpose; /* of the step at which it did; may be NULL */
-    bool is_blameless;   /* it stopped because it is for another start, or for other items */
-    bool lacks_item;     /* the latter */
+    Replay replay;        /* its skill is NULL if there has been none */
+    bool is_steering;     /* the next step is the skill's */
+    bool is_picked;       /* by the model, for a goal with other words */
+    bool leaves_more;     /* the model goes on after it */
+    const char *mismatch; /* why it stopped early, or NULL */
+    const char *purpose;  /* of the step at which it did; may be NULL */
+    bool is_blameless;    /* it stopped because it is for another start, or for other items */
+    bool lacks_item;      /* the latter */
 } Following;
 
 typedef struct {
@@ -43,7 +43,7 @@ typedef struct {
     guint screenshot_faults; /* in a row */
     guint searches; /* a skill's scrolls, which have a bound of their own and not --max-steps */
     Following following;
-    Trail *trail; /* NULL if no skill is to be learned */
+    Recording *recording; /* NULL if no skill is to be learned */
 } Run;
 
 typedef struct {

@@ -1,11 +1,11 @@
 #include "task/task.h"
 
 #include "base/fault.h"
+#include "flow/check.h"
+#include "flow/page.h"
+#include "flow/steps.h"
 #include "message/message.h"
 #include "secrets/secrets.h"
-#include "skills/flow.h"
-#include "skills/page.h"
-#include "skills/sign.h"
 #include "task/follow.h"
 #include "task/life.h"
 #include "task/memory.h"
@@ -133,16 +133,17 @@ static bool apply_checks(Pb__TaskFinished *ending, Run *run, GError **error)
         return true;
     g_autoptr(GError) fault = NULL;
     const Deadline patience = run_patience(run);
-    Evidence evidence = {.values = skill_examples(run->arena, checks)};
-    const char *doubt;
+    CheckContext evidence = {.values = skill_examples(run->arena, checks)};
+    const char *mismatch;
     do {
         evidence.screen = device_screen(run->device);
-        doubt = run_is_in_scope(run)
-                    ? sign_check(run->arena, checks->final_signs, checks->n_final_signs, &evidence)
-                    : RUN_OUT_OF_SCOPE;
-    } while (doubt && run_await_change(run, run->arena, patience, &fault));
-    if (doubt)
-        life_end_as(ending, STATUS(FAILED), arena_printf(run->arena, "a check failed: %s", doubt));
+        mismatch = run_is_in_scope(run) ? checks_find_mismatch(run->arena, checks->final_signs,
+                                                               checks->n_final_signs, &evidence)
+                                        : RUN_OUT_OF_SCOPE;
+    } while (mismatch && run_await_change(run, run->arena, patience, &fault));
+    if (mismatch)
+        life_end_as(ending, STATUS(FAILED),
+                    arena_printf(run->arena, "a check failed: %s", mismatch));
     return !fault || fault_pass(error, &fault);
 }
 

@@ -1,9 +1,9 @@
 /* Carries out one goal: look, decide, write it down, act, and again. */
 #pragma once
 
-#include "library/library.h"
 #include "planner/planner.h"
 #include "skill/skill.h"
+#include "skill_client/skill_client.h"
 #include "task/lease.h"
 #include "task/recorder.h"
 #include "tools/tool.h"
@@ -16,12 +16,12 @@ typedef enum {
 
 /* Where a task's skills come from and go to. With all of it zero, it uses none and leaves none. */
 typedef struct {
-    const Library *library;
+    const SkillClient *skill_client;
 
     const Skill *file;    /* to follow whatever the goal says, */
     const json_t *values; /* with these for its parameters */
-    const GPtrArray *own; /* to choose from, in place of the library's */
-    /* Takes a skill that was learned, in place of the library. It is borrowed. */
+    const GPtrArray *own; /* to choose from, in place of the skill_client's */
+    /* Takes a skill that was learned, in place of the skill store. It is borrowed. */
     bool (*keep)(void *context, const Skill *skill, GError **error);
     void *context;
     bool forbids_repair; /* where a skill would hand over, the task fails */

@@ -1,3 +1,3 @@
 whytap_module(base
-  SOURCES arena.c deadline.c document.c fault.c file.c log.c monitor.c retry.c stop.c text.c
+  SOURCES arena.c deadline.c json_doc.c fault.c file.c log.c monitor.c retry.c stop.c text.c
   PUBLIC PkgConfig::glib PkgConfig::jansson Threads::Threads)

@@ -54,7 +54,7 @@ json_t *file_read_json(Arena *arena, const char *path, GError **error)
     json_error_t problem;
     json_t *root = json_loads(text, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &problem);
     if (root)
-        return document_adopt(arena, root);
+        return json_doc_adopt(arena, root);
     char *quote = strstr(problem.text, " near '");
     if (quote)
         *quote = '\0';

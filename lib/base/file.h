@@ -1,7 +1,7 @@
 /* Files that users name. */
 #pragma once
 
-#include "base/document.h"
+#include "base/json_doc.h"
 
 #include <stdbool.h>
 

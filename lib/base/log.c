@@ -1,6 +1,6 @@
 #include "base/log.h"
 
-#include "base/document.h"
+#include "base/json_doc.h"
 #include "base/text.h"
 
 #include <stdio.h>
@@ -30,7 +30,7 @@ static void write_line(const char *domain, GLogLevelFlags level, const char *mes
     if (form == LOG_JSON) {
         json_t *line = json_pack("{ss ss ss}", "time", now(arena), "level", level_name(level),
                                  "message", text);
-        fprintf(stderr, "%s\n", document_dump(arena, document_adopt(arena, line)));
+        fprintf(stderr, "%s\n", json_doc_dump(arena, json_doc_adopt(arena, line)));
         return;
     }
     if (!(level & G_LOG_LEVEL_MESSAGE))

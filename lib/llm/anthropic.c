@@ -82,7 +82,7 @@ static json_t *write_request(Arena *arena, const LlmQuestion *question)
     gint64 least = thinks(question) ? question->thinking_budget + ROOM_FOR_THE_CALL : 0;
     const char *choice = llm_question_forces(question) ? "any" : "auto";
 
-    json_t *body = document_adopt(arena, json_object());
+    json_t *body = json_doc_adopt(arena, json_object());
     json_object_set_new(body, "model", json_string(question->model));
     json_object_set_new(body, "max_tokens", json_integer(MAX(question->max_tokens, least)));
     if (thinks(question))
@@ -104,15 +104,15 @@ static const char *first_thinking(Arena *arena, const json_t *blocks)
     for (size_t i = 0; i < json_array_size(blocks) && !thinking; i++) {
         const json_t *block = json_array_get(blocks, i);
         if (llm_part_is(block, "thinking"))
-            thinking = text_trim(arena, document_text(block, "thinking"));
+            thinking = text_trim(arena, json_doc_text(block, "thinking"));
     }
     return thinking;
 }
 
 static const char *explain_refusal(Arena *arena, const json_t *details)
 {
-    const char *category = document_text(details, "category");
-    const char *explanation = document_text(details, "explanation");
+    const char *category = json_doc_text(details, "category");
+    const char *explanation = json_doc_text(details, "explanation");
     return arena_printf(arena, "%s%s%s", category ? category : "refusal", explanation ? ": " : "",
                         explanation ? explanation : "");
 }
@@ -124,10 +124,10 @@ static bool read_completion(LlmCompletion *completion, Arena *arena, const json_
     *completion = (LlmCompletion){
         .text = llm_parts_join(arena, blocks, "text", ""),
         .thinking = first_thinking(arena, blocks),
-        .tool = text_trim(arena, document_text(call, "name")),
+        .tool = text_trim(arena, json_doc_text(call, "name")),
         .arguments = json_object_get(call, "input"),
     };
-    llm_completion_end(completion, endings, document_text(document, "stop_reason"));
+    llm_completion_end(completion, endings, json_doc_text(document, "stop_reason"));
     if (completion->ending == LLM_ENDED_DECLINED)
         completion->cause = explain_refusal(arena, json_object_get(document, "stop_details"));
     return json_is_array(blocks) || completion->ending != LLM_ENDED_WHOLE;

@@ -42,7 +42,7 @@ static HttpReply *post(LlmChannel *channel, Arena *arena, const LlmQuestion *que
         .method = "POST",
         .url = endpoint->url,
         .headers = (const char *const *)headers->pdata,
-        .json = document_dump(scratch, endpoint->provider->write(scratch, question)),
+        .json = json_doc_dump(scratch, endpoint->provider->write(scratch, question)),
         .reply_limit = REPLY_LIMIT,
     };
     return http_pool_send(channel->clients, arena, &request, deadline, error);

@@ -26,10 +26,10 @@ static const char *const bad_call_codes[] = {"tool_use_failed", NULL};
 static const char *const *read_codes(Arena *arena, const json_t *fault)
 {
     const char *candidates[] = {
-        document_text(fault, "type"),
-        document_text(fault, "code"),
-        document_text(json_object_get(fault, "details"), "error_code"),
-        document_text(fault, "param"),
+        json_doc_text(fault, "type"),
+        json_doc_text(fault, "code"),
+        json_doc_text(json_object_get(fault, "details"), "error_code"),
+        json_doc_text(fault, "param"),
     };
     const char **codes = ARENA_NEW(arena, const char *, G_N_ELEMENTS(candidates) + 1);
     for (size_t i = 0, count = 0; i < G_N_ELEMENTS(candidates); i++) {
@@ -53,11 +53,11 @@ static const char *read_message(Arena *arena, const HttpReply *http, const json_
     if (!fault)
         return text_mend(arena, http->body->str, http->body->len);
     const char *message =
-        json_is_string(fault) ? json_string_value(fault) : document_text(fault, "message");
-    const char *upstream = document_text(json_object_get(fault, "metadata"), "raw");
+        json_is_string(fault) ? json_string_value(fault) : json_doc_text(fault, "message");
+    const char *upstream = json_doc_text(json_object_get(fault, "metadata"), "raw");
     if (message && upstream)
         return arena_printf(arena, "%s: %s", message, upstream);
-    return message ? message : document_dump(arena, fault);
+    return message ? message : json_doc_dump(arena, fault);
 }
 
 static const char *describe(Arena *arena, long status, const char *const *codes,
@@ -110,7 +110,7 @@ bool llm_complaint_read(LlmComplaint *complaint, Arena *arena, const HttpReply *
         .text = describe(arena, status, codes, text_trim(arena, read_message(arena, http, fault))),
         .passing = is_passing(http, status, codes),
         .bad_call = any_among(codes, bad_call_codes),
-        .generation = text_trim(arena, document_text(fault, "failed_generation")),
+        .generation = text_trim(arena, json_doc_text(fault, "failed_generation")),
     };
     return true;
 }

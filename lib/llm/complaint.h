@@ -1,7 +1,7 @@
 /* A provider's error, in any of the shapes that servers and gateways give it. */
 #pragma once
 
-#include "base/document.h"
+#include "base/json_doc.h"
 #include "http/http.h"
 
 #include <stdbool.h>

@@ -55,12 +55,12 @@ static HttpReply *ask(Embedder *embedder, Arena *arena, const char *const *texts
 {
     json_t *input = json_array();
     for (size_t i = 0; i < count; i++)
-        json_array_append_new(input, document_string(texts[i]));
+        json_array_append_new(input, json_doc_string(texts[i]));
     g_autoptr(json_t) body = json_pack("{ssso}", "model", embedder->model, "input", input);
     HttpRequest request = {.method = "POST",
                            .url = embedder->url,
                            .headers = embedder->headers,
-                           .json = document_dump(arena, body),
+                           .json = json_doc_dump(arena, body),
                            .reply_limit = REPLY_LIMIT};
     return http_pool_send(embedder->clients, arena, &request, deadline, error);
 }
@@ -119,7 +119,7 @@ const Embedding *embedder_embed(Embedder *embedder, Arena *arena, const char *co
     if (!reply)
         return fail(embedder, scratch, FAULT_UNAVAILABLE, cause->message, error);
 
-    const json_t *document = document_parse(scratch, reply->body->str, reply->body->len, NULL);
+    const json_t *document = json_doc_parse(scratch, reply->body->str, reply->body->len, NULL);
     LlmComplaint complaint;
     if (llm_complaint_read(&complaint, scratch, reply, document)) {
         bool is_refusal =

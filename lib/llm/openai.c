@@ -24,7 +24,7 @@ json_t *llm_openai_begin_request(Arena *arena, const LlmQuestion *question)
                              llm_question_forces(question) ? "required" : "auto");
     if (!(question->adaptations & LLM_NO_PARALLEL_FLAG))
         json_object_set_new(body, "parallel_tool_calls", json_false());
-    return document_adopt(arena, body);
+    return json_doc_adopt(arena, body);
 }
 
 json_t *llm_openai_write_function(const LlmTool *tool)

@@ -65,9 +65,9 @@ static json_t *write_request(Arena *arena, const LlmQuestion *question)
 
 static const char *read_thinking(Arena *arena, const json_t *message)
 {
-    const char *thinking = text_trim(arena, document_text(message, "reasoning_content"));
+    const char *thinking = text_trim(arena, json_doc_text(message, "reasoning_content"));
     if (!thinking)
-        thinking = text_trim(arena, document_text(message, "reasoning"));
+        thinking = text_trim(arena, json_doc_text(message, "reasoning"));
     if (thinking)
         return thinking;
 
@@ -104,14 +104,14 @@ static bool read_completion(LlmCompletion *completion, Arena *arena, const json_
     *completion = (LlmCompletion){
         .text = llm_parts_join(arena, json_object_get(message, "content"), "text", ""),
         .thinking = read_thinking(arena, message),
-        .tool = text_trim(arena, document_text(function, "name")),
+        .tool = text_trim(arena, json_doc_text(function, "name")),
         .arguments = json_object_get(function, "arguments"),
     };
     if (completion->text)
         split_think_tags(completion, arena);
 
-    llm_completion_end(completion, endings, document_text(choice, "finish_reason"));
-    const char *refusal = text_trim(arena, document_text(message, "refusal"));
+    llm_completion_end(completion, endings, json_doc_text(choice, "finish_reason"));
+    const char *refusal = text_trim(arena, json_doc_text(message, "refusal"));
     if (refusal) {
         completion->ending = LLM_ENDED_DECLINED;
         completion->cause = refusal;

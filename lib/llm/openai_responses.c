@@ -63,7 +63,7 @@ static void read_items(LlmCompletion *completion, Arena *arena, const json_t *it
     for (size_t i = 0; i < json_array_size(items); i++) {
         const json_t *item = json_array_get(items, i);
         const json_t *parts = json_object_get(item, "content");
-        const char *refusal = document_text(llm_parts_find(parts, "refusal"), "refusal");
+        const char *refusal = json_doc_text(llm_parts_find(parts, "refusal"), "refusal");
         if (llm_part_is(item, "reasoning") && !completion->thinking)
             completion->thinking = read_reasoning(arena, item);
         if (llm_part_is(item, "message"))
@@ -78,7 +78,7 @@ static void read_items(LlmCompletion *completion, Arena *arena, const json_t *it
 
 static void read_status(LlmCompletion *completion, const json_t *object)
 {
-    const char *status = document_text(object, "status");
+    const char *status = json_doc_text(object, "status");
     if (status && !g_str_equal(status, "completed")) {
         completion->ending = LLM_ENDED_BROKEN;
         completion->cause = status;
@@ -90,14 +90,14 @@ static bool read_completion(LlmCompletion *completion, Arena *arena, const json_
     const json_t *items = json_object_get(document, "output");
     const json_t *call = llm_parts_find(items, "function_call");
     *completion = (LlmCompletion){
-        .tool = text_trim(arena, document_text(call, "name")),
+        .tool = text_trim(arena, json_doc_text(call, "name")),
         .arguments = json_object_get(call, "arguments"),
     };
     /* From the vaguest account of the ending to the most exact, each replacing the last. */
     read_status(completion, call);
     read_status(completion, document);
     llm_completion_end(completion, endings,
-                       document_text(json_object_get(document, "incomplete_details"), "reason"));
+                       json_doc_text(json_object_get(document, "incomplete_details"), "reason"));
     read_items(completion, arena, items);
     return json_is_array(items);
 }

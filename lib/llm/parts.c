@@ -4,7 +4,7 @@
 
 bool llm_part_is(const json_t *part, const char *type)
 {
-    return g_strcmp0(document_text(part, "type"), type) == 0;
+    return g_strcmp0(json_doc_text(part, "type"), type) == 0;
 }
 
 const json_t *llm_parts_find(const json_t *parts, const char *type)
@@ -22,7 +22,7 @@ void llm_parts_append(GString *text, const json_t *parts, const char *type, cons
         g_string_append(text, json_string_value(parts));
     for (size_t i = 0; i < json_array_size(parts); i++) {
         const json_t *part = json_array_get(parts, i);
-        const char *piece = document_text(part, "text");
+        const char *piece = json_doc_text(part, "text");
         if (piece && llm_part_is(part, type))
             g_string_append(g_string_append(text, piece), separator);
     }

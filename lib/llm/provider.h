@@ -2,7 +2,7 @@
  * completion. To add one, write its row in a file of its own and list it in provider.c. */
 #pragma once
 
-#include "base/document.h"
+#include "base/json_doc.h"
 #include "llm/adaptation.h"
 #include "llm/toolset.h"
 

@@ -1,6 +1,6 @@
 #include "llm/redaction.h"
 
-#include "base/document.h"
+#include "base/json_doc.h"
 #include "http/url.h"
 
 #include <string.h>
@@ -18,7 +18,7 @@ static void add(GPtrArray *secrets, Arena *arena, const char *secret)
 {
     if (!secret || !*secret)
         return;
-    const char *quoted = document_dump(arena, document_adopt(arena, document_string(secret)));
+    const char *quoted = json_doc_dump(arena, json_doc_adopt(arena, json_doc_string(secret)));
     if (g_utf8_validate(secret, -1, NULL))
         g_ptr_array_add(secrets, arena_strdup(arena, secret));
     g_ptr_array_add(secrets, (char *)url_escape(arena, secret));

@@ -44,11 +44,11 @@ static LlmReply *judge_completion(LlmReply *reply, Arena *arena, const LlmTool *
 LlmReply *llm_reply_judge(Arena *arena, const LlmProvider *provider, const LlmTool *tools,
                           const HttpReply *http)
 {
-    const json_t *document = document_parse(arena, http->body->str, http->body->len, NULL);
+    const json_t *document = json_doc_parse(arena, http->body->str, http->body->len, NULL);
     LlmReply *reply = ARENA_NEW(arena, LlmReply, 1);
     reply->status = http->status;
     reply->wait_ms = http_reply_wait_ms(http, LONGEST_WAIT_MS);
-    reply->model = text_trim(arena, document_text(document, "model"));
+    reply->model = text_trim(arena, json_doc_text(document, "model"));
     reply->tokens = provider->count(json_object_get(document, "usage"));
 
     LlmComplaint complaint;
@@ -79,7 +79,7 @@ const char *llm_reply_transcribe(Arena *arena, const LlmReply *reply)
         return said->text;
     const char *arguments = json_string_value(said->arguments);
     if (!arguments)
-        arguments = said->arguments ? document_dump(arena, said->arguments) : "";
+        arguments = said->arguments ? json_doc_dump(arena, said->arguments) : "";
     return text_trim(arena, arena_printf(arena, "%s\n%s(%s)", said->text ? said->text : "",
                                          said->tool, arguments));
 }

@@ -19,7 +19,7 @@ static const char *spell_real(Arena *arena, const json_t *real)
         if (g_ascii_strtod(digits, NULL) == value)
             return arena_strdup(arena, digits);
     }
-    return document_dump(arena, real);
+    return json_doc_dump(arena, real);
 }
 
 /* Each of these gives the value as one type, or NULL if it cannot be read so. */
@@ -27,9 +27,9 @@ static const char *spell_real(Arena *arena, const json_t *real)
 static json_t *as_string(Arena *arena, json_t *value)
 {
     if (json_is_real(value))
-        return document_adopt(arena, json_string(spell_real(arena, value)));
+        return json_doc_adopt(arena, json_string(spell_real(arena, value)));
     if (json_is_integer(value) || json_is_boolean(value))
-        return document_adopt(arena, json_string(document_dump(arena, value)));
+        return json_doc_adopt(arena, json_string(json_doc_dump(arena, value)));
     return json_is_string(value) ? value : NULL;
 }
 
@@ -38,7 +38,7 @@ static json_t *unquoted(Arena *arena, json_t *value)
 {
     if (!json_is_string(value))
         return value;
-    return document_parse(arena, json_string_value(value), json_string_length(value), NULL);
+    return json_doc_parse(arena, json_string_value(value), json_string_length(value), NULL);
 }
 
 static json_t *as_number(Arena *arena, json_t *value)
@@ -55,7 +55,7 @@ static json_t *as_integer(Arena *arena, json_t *value)
     double real = json_real_value(value);
     if (ABS(real) >= LARGEST_EXACT || real != (double)(json_int_t)real)
         return NULL;
-    return document_adopt(arena, json_integer((json_int_t)real));
+    return json_doc_adopt(arena, json_integer((json_int_t)real));
 }
 
 static json_t *as_boolean(Arena *arena, json_t *value)
@@ -149,10 +149,10 @@ static const char *fit_member(json_t **value, Arena *arena, const json_t *proper
         return "is blank";
     *value = type ? fit_type(arena, type, *value) : *value;
     if (!*value)
-        return arena_printf(arena, "must be of type %s", document_dump(arena, type));
+        return arena_printf(arena, "must be of type %s", json_doc_dump(arena, type));
     *value = choices ? fit_enum(arena, choices, *value) : *value;
     if (!*value)
-        return arena_printf(arena, "must be one of %s", document_dump(arena, choices));
+        return arena_printf(arena, "must be one of %s", json_doc_dump(arena, choices));
     return NULL;
 }
 
@@ -166,7 +166,7 @@ static bool is_dispensable(Arena *arena, const json_t *property, const json_t *v
 
 json_t *llm_schema_fit(Arena *arena, const json_t *schema, const json_t *given, GError **error)
 {
-    json_t *fitted = document_adopt(arena, json_object());
+    json_t *fitted = json_doc_adopt(arena, json_object());
     GString *problems = arena_string(arena);
     json_t *properties = json_object_get(schema, "properties");
     for (void *at = json_object_iter(properties); at; at = json_object_iter_next(properties, at)) {
@@ -188,7 +188,7 @@ json_t *llm_schema_fit(Arena *arena, const json_t *schema, const json_t *given, 
 
 bool llm_schema_check(const json_t *schema, GError **error)
 {
-    if (g_strcmp0(document_text(schema, "type"), "object") != 0)
+    if (g_strcmp0(json_doc_text(schema, "type"), "object") != 0)
         return FAULT(error, FAULT_INVALID_ARGUMENT, "its type must be \"object\"");
     const json_t *required = json_object_get(schema, "required");
     for (size_t i = 0; i < json_array_size(required); i++) {

@@ -2,7 +2,7 @@
  * `enum`. Both functions fail with INVALID_ARGUMENT. */
 #pragma once
 
-#include "base/document.h"
+#include "base/json_doc.h"
 
 #include <stdbool.h>
 

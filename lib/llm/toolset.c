@@ -25,7 +25,7 @@ static bool parse_tool(LlmTool *tool, Arena *arena, const Pb__Tool *offered, GEr
     *tool = (LlmTool){
         .name = text_mend(arena, offered->name, strlen(offered->name)),
         .description = text_mend(arena, offered->description, strlen(offered->description)),
-        .schema = document_parse(arena, source, strlen(source), error),
+        .schema = json_doc_parse(arena, source, strlen(source), error),
     };
     if (tool->schema && llm_schema_check(tool->schema, error))
         return true;
@@ -55,19 +55,19 @@ static const json_t *decode(Arena *arena, const json_t *arguments)
 {
     for (int i = 0; i < MOST_ENCODINGS && json_is_string(arguments); i++) {
         const char *source = text_trim(arena, json_string_value(arguments));
-        arguments = source ? document_parse(arena, source, strlen(source), NULL) : json_null();
+        arguments = source ? json_doc_parse(arena, source, strlen(source), NULL) : json_null();
         if (!arguments)
             return NULL;
     }
     if (!arguments || json_is_null(arguments))
-        return document_adopt(arena, json_object());
+        return json_doc_adopt(arena, json_object());
     return json_is_object(arguments) ? arguments : NULL;
 }
 
 /* Takes a note out of the executable arguments. It is kept even if the tool did not ask for it. */
 static const char *split_off(Arena *arena, json_t *fitted, const json_t *given, const char *key)
 {
-    const char *note = document_text(json_object_get(fitted, key) ? fitted : given, key);
+    const char *note = json_doc_text(json_object_get(fitted, key) ? fitted : given, key);
     note = text_trim(arena, note);
     json_object_del(fitted, key);
     return note;
@@ -92,6 +92,6 @@ bool llm_toolset_check(LlmCall *call, Arena *arena, const LlmTool *tools, const 
     call->tool = tool->name;
     call->purpose = split_off(arena, fitted, given, "purpose");
     call->expected_outcome = split_off(arena, fitted, given, "expected_outcome");
-    call->arguments_json = document_dump(arena, fitted);
+    call->arguments_json = json_doc_dump(arena, fitted);
     return true;
 }

@@ -1,7 +1,7 @@
 /* The tools on offer, and the check that a call fits one of them. */
 #pragma once
 
-#include "base/document.h"
+#include "base/json_doc.h"
 #include "whytap/v1/host_service.pb-c.h"
 
 #include <stdbool.h>

@@ -27,7 +27,7 @@ static json_t *write_value(Arena *arena, const ProtobufCFieldDescriptor *field, 
 {
     switch (field->type) {
     case PROTOBUF_C_TYPE_STRING:
-        return document_string(*(const char *const *)member);
+        return json_doc_string(*(const char *const *)member);
     case PROTOBUF_C_TYPE_BYTES:
         return json_string_nocheck(to_base64(arena, member));
     case PROTOBUF_C_TYPE_BOOL:
@@ -76,7 +76,7 @@ static json_t *write_message(Arena *arena, const ProtobufCMessage *message)
 
 json_t *message_to_json(Arena *arena, const ProtobufCMessage *message)
 {
-    return document_adopt(arena, write_message(arena, message));
+    return json_doc_adopt(arena, write_message(arena, message));
 }
 
 /* A value to be read, and its name in errors: "decision.usage". */

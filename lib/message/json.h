@@ -2,7 +2,7 @@
  * Whytap's records have: no 64-bit or real numbers, and no maps. */
 #pragma once
 
-#include "base/document.h"
+#include "base/json_doc.h"
 
 #include <protobuf-c/protobuf-c.h>
 

@@ -63,7 +63,7 @@ bool skill_check_sign(const Skill *skill, const Pb__Sign *sign, bool step_has_ta
 static bool is_object(const char *json)
 {
     g_autoptr(Arena) arena = arena_new();
-    return json_is_object(document_parse(arena, json, strlen(json), NULL));
+    return json_is_object(json_doc_parse(arena, json, strlen(json), NULL));
 }
 
 bool skill_check_step(const Skill *skill, const FlowStep *step, GError **error)
@@ -188,7 +188,7 @@ bool skill_same_flow(const Skill *a, const Skill *b)
 
 json_t *skill_examples(Arena *arena, const Skill *skill)
 {
-    json_t *examples = document_adopt(arena, json_object());
+    json_t *examples = json_doc_adopt(arena, json_object());
     for (size_t i = 0; i < skill->n_parameters; i++)
         json_object_set_new(examples, skill->parameters[i]->name,
                             json_string(skill->parameters[i]->example));

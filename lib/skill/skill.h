@@ -1,7 +1,7 @@
 /* Skills: the rules that one must meet, wherever it comes from. Pure. */
 #pragma once
 
-#include "base/document.h"
+#include "base/json_doc.h"
 #include "whytap/v1/skill.pb-c.h"
 
 #include <stdbool.h>

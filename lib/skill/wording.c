@@ -39,7 +39,7 @@ const char *wording_fill(Arena *arena, const char *template, const json_t *value
     for (const char *at = template; *at;) {
         size_t length = name_length(at);
         const char *value =
-            length ? document_text(values, arena_copy(arena, at + 2, length)) : NULL;
+            length ? json_doc_text(values, arena_copy(arena, at + 2, length)) : NULL;
         if (value)
             g_string_append(text, value);
         else
@@ -110,7 +110,7 @@ static void try_value(Match *match, const char *wording, Phrase value, const cha
 static void match_parameter(Match *match, const char *wording, const char *goal, gunichar before)
 {
     if (!match->values)
-        match->values = document_adopt(match->arena, json_object());
+        match->values = json_doc_adopt(match->arena, json_object());
     const char *after = wording + name_length(wording) + 4;
     bool wording_quotes = phrase_is_quote(before) && phrase_fold(g_utf8_get_char(after)) == before;
     gunichar first = phrase_fold(g_utf8_get_char(goal));
@@ -157,7 +157,7 @@ static void match_from(Match *match, const char *wording, const char *goal)
     }
     if (is_at_end(goal) && match->readings++ == 0 && match->vague_values == 0)
         match->found =
-            document_adopt(match->arena, match->values ? json_copy(match->values) : json_object());
+            json_doc_adopt(match->arena, match->values ? json_copy(match->values) : json_object());
 }
 
 json_t *wording_match(Arena *arena, const char *wording, const char *goal)

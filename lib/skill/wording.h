@@ -1,7 +1,7 @@
 /* Templates, in which {{name}} stands for a parameter, and goals that are worded as one. Pure. */
 #pragma once
 
-#include "base/document.h"
+#include "base/json_doc.h"
 
 #include <stdbool.h>
 

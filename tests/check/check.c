@@ -54,7 +54,7 @@ json_t *check_json(Arena *arena, const char *source)
     GError *problem = NULL;
     GError **error = &problem;
     const char *quoted = g_strdelimit(arena_strdup(arena, source), "'", '"');
-    json_t *value = document_parse(arena, quoted, strlen(quoted), error);
+    json_t *value = json_doc_parse(arena, quoted, strlen(quoted), error);
     assert_ok(value);
     return value;
 }
@@ -64,7 +64,7 @@ void check_json_equal(const json_t *actual, const char *expected, const char *fi
     g_autoptr(Arena) arena = arena_new();
     if (!json_equal(actual, check_json(arena, expected)))
         FAIL_AT(file, line, "expected: %s\n  actual: %s", expected,
-                actual ? document_dump(arena, actual) : "(NULL)");
+                actual ? json_doc_dump(arena, actual) : "(NULL)");
 }
 
 static void remove_tree(void *path)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/arena.h"
-#include "base/document.h"
 #include "base/fault.h"
+#include "base/json_doc.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -66,7 +66,7 @@ static const ScriptedRequest *record(ScriptedPeer *peer, struct MHD_Connection *
         .path = upload->path,
         .headers = arena_adopt(peer->arena, headers, (GDestroyNotify)g_hash_table_unref),
         .body = upload->body->str,
-        .json = document_parse(peer->arena, upload->body->str, upload->body->len, NULL),
+        .json = json_doc_parse(peer->arena, upload->body->str, upload->body->len, NULL),
         .connection = ((const struct sockaddr_in *)client->client_addr)->sin_port,
     };
     g_ptr_array_add(peer->requests, request);
@@ -173,7 +173,7 @@ void scripted_peer_add(ScriptedPeer *peer, const ScriptedTurn *turn)
 {
     g_autoptr(Arena) scratch = arena_new();
     const char *body =
-        turn->json ? document_dump(scratch, check_json(scratch, turn->json)) : turn->body;
+        turn->json ? json_doc_dump(scratch, check_json(scratch, turn->json)) : turn->body;
 
     MONITOR_HOLD(&peer->monitor);
     ScriptedTurn *copy = ARENA_NEW(peer->arena, ScriptedTurn, 1);

@@ -8,7 +8,7 @@
  * SCRIPTED_OFF_SCRIPT and a body that says so. */
 #pragma once
 
-#include "base/document.h"
+#include "base/json_doc.h"
 
 #include <stdbool.h>
 

@@ -17,7 +17,7 @@ endfunction()
 
 # For a fuzzer whose input can name a skill file.
 add_library(one_skill OBJECT one_skill.c)
-target_link_libraries(one_skill PRIVATE whytap_skills)
+target_link_libraries(one_skill PRIVATE whytap_learn)
 target_link_options(one_skill INTERFACE LINKER:--wrap=skill_file_read)
 
 whytap_fuzzer(archive whytap_archive)
@@ -26,8 +26,8 @@ target_link_options(mcp_fuzz PRIVATE LINKER:--wrap=device_open,--wrap=recorder_r
 whytap_fuzzer(message whytap_event whytap_llm whytap_message whytap_skill)
 whytap_fuzzer(page_token whytap_message whytap_store)
 whytap_fuzzer(reply whytap_http whytap_llm whytap_tools)
-whytap_fuzzer(screen whytap_change)
-whytap_fuzzer(skill_file whytap_skills)
+whytap_fuzzer(screen whytap_screen_diff)
+whytap_fuzzer(skill_file whytap_learn)
 whytap_fuzzer(suite one_skill whytap_suite)
 whytap_fuzzer(wording whytap_skill)
 if(WHYTAP_CONSOLE)

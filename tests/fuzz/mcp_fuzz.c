@@ -43,7 +43,7 @@ FUZZ()
     size_t output_size = 0;
     const McpParts parts = {
         .station = {DEADLINE_NEVER,
-                    .task.device.capabilities = document_adopt(arena, json_object())},
+                    .task.device.capabilities = json_doc_adopt(arena, json_object())},
         .version = "0",
         .input = fileno(input),
         .output = open_memstream(&output, &output_size),
@@ -58,9 +58,9 @@ FUZZ()
     g_assert(g_str_has_suffix(output, "\n"));
     for (const char *line = output; *line; line = strchr(line, '\n') + 1) {
         const json_t *answer =
-            document_adopt(arena, json_loadb(line, strcspn(line, "\n"), 0, NULL));
+            json_doc_adopt(arena, json_loadb(line, strcspn(line, "\n"), 0, NULL));
         const json_t *id = json_object_get(answer, "id");
-        g_assert(id && g_strcmp0(document_text(answer, "jsonrpc"), "2.0") == 0);
+        g_assert(id && g_strcmp0(json_doc_text(answer, "jsonrpc"), "2.0") == 0);
         g_assert(!json_object_get(answer, "result") != !json_object_get(answer, "error"));
         has_answered_last |= json_integer_value(id) == LAST_ID;
     }

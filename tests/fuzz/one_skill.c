@@ -1,4 +1,4 @@
-#include "skills/file.h"
+#include "flow/skill_file.h"
 
 /* The linker puts this in place of skill_file_read, so that no input makes a fuzzer open a file.
  * NOLINTBEGIN: the linker chooses the name. */

@@ -39,11 +39,11 @@ static HttpReply read_input(Arena *arena, const char *bytes, size_t size)
 static void check_call(Arena *arena, const LlmCall *call)
 {
     json_t *arguments =
-        document_parse(arena, call->arguments_json, strlen(call->arguments_json), NULL);
+        json_doc_parse(arena, call->arguments_json, strlen(call->arguments_json), NULL);
     g_assert(json_is_object(arguments));
     g_assert(!json_object_get(arguments, "purpose"));
-    json_object_set_new(arguments, "purpose", document_string(call->purpose));
-    json_object_set_new(arguments, "expected_outcome", document_string(call->expected_outcome));
+    json_object_set_new(arguments, "purpose", json_doc_string(call->purpose));
+    json_object_set_new(arguments, "expected_outcome", json_doc_string(call->expected_outcome));
     LlmCall again;
     g_assert(llm_toolset_check(&again, arena, offered_tools(), call->tool, arguments, NULL));
     g_assert(g_str_equal(again.arguments_json, call->arguments_json));

@@ -1,8 +1,8 @@
 /* A page source of any platform, and all that is made from its screen. */
 #include "base/fault.h"
-#include "change/change.h"
 #include "fuzz.h"
 #include "screen/screen.h"
+#include "screen_diff/screen_diff.h"
 
 #include <string.h>
 
@@ -36,5 +36,5 @@ FUZZ()
     g_assert(!strstr(list, "</screen>"));
     fuzz_assert_text(screen_summary(arena, screen));
     g_assert(screen_to_json(arena, screen));
-    g_assert(screen_equal(screen, screen) && !change_is_real(screen, screen));
+    g_assert(screen_equal(screen, screen) && !screen_diff_has_change(screen, screen));
 }

@@ -1,9 +1,9 @@
 /* A skill file. One that is taken must be written out, read again and written the same. */
 #include "base/fault.h"
 #include "base/text.h"
+#include "flow/skill_file.h"
 #include "fuzz.h"
 #include "skill/wording.h"
-#include "skills/file.h"
 
 FUZZ()
 {

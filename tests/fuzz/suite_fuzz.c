@@ -9,7 +9,7 @@
 FUZZ()
 {
     g_autoptr(GError) error = NULL;
-    const json_t *overrides = document_adopt(arena, json_object());
+    const json_t *overrides = json_doc_adopt(arena, json_object());
     const Suite *suite =
         suite_parse(arena, "folder/suite.yaml", text_mend(arena, bytes, size), overrides, &error);
     if (!suite) {

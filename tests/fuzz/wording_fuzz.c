@@ -19,7 +19,7 @@ FUZZ()
         return;
     const GPtrArray *names = wording_names(arena, wording);
     for (guint i = 0; i < names->len; i++) {
-        const char *value = document_text(values, names->pdata[i]);
+        const char *value = json_doc_text(values, names->pdata[i]);
         g_assert(value && strstr(goal, value));
     }
     fuzz_assert_text(wording_fill(arena, wording, values));

@@ -14,8 +14,8 @@ TEST(any_bytes_mend_to_text_that_needs_no_more_mending_and_survives_json)
         const char *text = arbitrary_text(source, arena, 12);
         assert_true(g_utf8_validate(text, -1, NULL));
         assert_text(text_mend(arena, text, strlen(text)), text);
-        const char *json = document_dump(arena, document_adopt(arena, json_pack("[s]", text)));
-        const json_t *parsed = document_parse(arena, json, strlen(json), error);
+        const char *json = json_doc_dump(arena, json_doc_adopt(arena, json_pack("[s]", text)));
+        const json_t *parsed = json_doc_parse(arena, json, strlen(json), error);
         assert_text(json_string_value(json_array_get(parsed, 0)), text);
     }
 }

@@ -9,4 +9,4 @@ foreach(name store_erase store_events store_history store_migration store_queue 
   whytap_test_on_postgresql(${name})
 endforeach()
 
-whytap_test(shelf whytap_fakes whytap_message whytap_shelf)
+whytap_test(skill_store whytap_fakes whytap_message whytap_skill_store)

@@ -1,7 +1,7 @@
 #include "request/session.h"
 
-#include "base/document.h"
 #include "base/fault.h"
+#include "base/json_doc.h"
 #include "base/text.h"
 
 #include <sodium.h>
@@ -82,6 +82,6 @@ const char *session_read_credential(Arena *arena, const char *body, size_t size,
 {
     /* The parser's own error could quote a token. */
     const char *text =
-        text_trim(arena, document_text(document_parse(arena, body, size, NULL), key));
+        text_trim(arena, json_doc_text(json_doc_parse(arena, body, size, NULL), key));
     return text ? text : FAULT_NULL(error, FAULT_INVALID_ARGUMENT, "no %s was given", key);
 }

@@ -1,5 +1,5 @@
 whytap_test(capabilities whytap_device)
-whytap_test(change whytap_change)
+whytap_test(screen_diff whytap_screen_diff)
 whytap_test(journal whytap_journal whytap_sql)
 whytap_test(picture whytap_picture PkgConfig::png PkgConfig::webp)
 whytap_test(prompt whytap_planner)

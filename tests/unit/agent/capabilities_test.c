@@ -87,7 +87,7 @@ TEST(a_capability_in_the_options_overrules_the_one_at_the_top)
 TEST(a_browser_that_only_its_driver_names_leaves_dialogs_open)
 {
     const json_t *wanted = requested(arena, "{'appium:options': {'automationName': 'Gecko'}}");
-    assert_text(document_text(wanted, "unhandledPromptBehavior"), "ignore");
+    assert_text(json_doc_text(wanted, "unhandledPromptBehavior"), "ignore");
 }
 
 int main(void)

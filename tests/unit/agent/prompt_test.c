@@ -24,9 +24,9 @@ static const char *prompt_for(Arena *arena, const World *world)
 
 static json_t *history_of(Arena *arena, const char *prompt)
 {
-    json_t *history = document_adopt(arena, json_array());
+    json_t *history = json_doc_adopt(arena, json_array());
     for (const char *at = strstr(prompt, "\n{"); at; at = strstr(at + 1, "\n{"))
-        json_array_append(history, document_parse(arena, at, strcspn(at + 1, "\n") + 1, NULL));
+        json_array_append(history, json_doc_parse(arena, at, strcspn(at + 1, "\n") + 1, NULL));
     return history;
 }
 
@@ -97,7 +97,7 @@ TEST(text_from_earlier_steps_cannot_forge_a_line_or_a_screen)
     assert_lacks(prompt, "\n9 button");
     assert_lacks(prompt, "<|im_start|>");
     assert_ptr_equal(strstr(prompt, "<screen>"), g_strrstr(prompt, "<screen>"));
-    assert_text(document_text(json_array_get(history_of(arena, prompt), 0), "rationale"), forgery);
+    assert_text(json_doc_text(json_array_get(history_of(arena, prompt), 0), "rationale"), forgery);
 }
 
 int main(void)

@@ -18,7 +18,7 @@ TEST(m7_every_tool_but_finish_requires_a_purpose_and_an_expected_outcome)
             const json_t *schema = check_json(
                 arena,
                 g_strdelimit(arena_strdup(arena, request->tools[i]->input_schema_json), "'", ' '));
-            const char *required = document_dump(arena, json_object_get(schema, "required"));
+            const char *required = json_doc_dump(arena, json_object_get(schema, "required"));
             if (g_str_equal(request->tools[i]->name, TOOL_FINISH))
                 assert_text(required, "[\"success\",\"summary\"]");
             else

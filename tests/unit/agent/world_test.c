@@ -30,7 +30,7 @@ TEST(p3_an_event_serialises_with_any_of_its_optional_parts_absent)
                                                                          .rationale = values[1],
                                                                          .thinking = values[2]}));
         for (int i = 0; i < 4; i++) {
-            assert_text(document_text(json, keys[i]), values[i]);
+            assert_text(json_doc_text(json, keys[i]), values[i]);
             assert_int_equal(json_is_null(json_object_get(json, keys[i])), !values[i]);
         }
     }
@@ -51,8 +51,8 @@ TEST(p4_arguments_purpose_and_expected_outcome_survive_into_the_world)
     }
     const json_t *json = world_event_to_json(arena, world_last_event(world));
     assert_json(json_object_get(json, "arguments"), "{'element': 3}");
-    assert_text(document_text(json, "purpose"), "open it");
-    assert_text(document_text(json, "expected_outcome"), "it opens");
+    assert_text(json_doc_text(json, "purpose"), "open it");
+    assert_text(json_doc_text(json, "expected_outcome"), "it opens");
     assert_true(json_is_null(json_object_get(json, "success")));
 }
 

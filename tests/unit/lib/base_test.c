@@ -29,7 +29,7 @@ TEST(printable_text_cannot_steer_a_terminal)
 
 TEST(json_escapes_for_nul_and_lone_surrogates_are_mended)
 {
-    const json_t *value = document_parse(
+    const json_t *value = json_doc_parse(
         arena, BYTES("[\"a\\u0000b\\ud83dc\\ude00\", \"\\ud83d\\ude00\", \"\\\\u0000\"]"), error);
     assert_ok(value);
     assert_text(json_string_value(json_array_get(value, 0)), "a\uFFFDb\uFFFDc\uFFFD");
@@ -69,8 +69,8 @@ TEST(an_envelope_reads_as_any_document_does_wherever_it_is_cut_off)
     for (size_t i = 0; i < G_N_ELEMENTS(replies); i++) {
         for (size_t size = 0; size <= strlen(replies[i]); size++) {
             const char *bytes = arena_copy(arena, replies[i], size);
-            const json_t *usual = document_parse(arena, bytes, size, NULL);
-            const json_t *fast = document_parse_envelope(arena, bytes, size, NULL);
+            const json_t *usual = json_doc_parse(arena, bytes, size, NULL);
+            const json_t *fast = json_doc_parse_envelope(arena, bytes, size, NULL);
             assert_true(usual ? json_equal(usual, fast) : !fast);
         }
     }
@@ -78,9 +78,9 @@ TEST(an_envelope_reads_as_any_document_does_wherever_it_is_cut_off)
 
 TEST(bad_json_names_its_line)
 {
-    assert_fault(document_parse(arena, BYTES("{\n\"a\":\n}"), error), FAULT_INVALID_ARGUMENT,
+    assert_fault(json_doc_parse(arena, BYTES("{\n\"a\":\n}"), error), FAULT_INVALID_ARGUMENT,
                  "line 3");
-    assert_fault(document_parse(arena, BYTES("\"\\"), error), FAULT_INVALID_ARGUMENT, "line 1");
+    assert_fault(json_doc_parse(arena, BYTES("\"\\"), error), FAULT_INVALID_ARGUMENT, "line 1");
 }
 
 TEST(a_text_file_may_have_a_byte_order_mark_or_be_utf16)

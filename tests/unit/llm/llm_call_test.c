@@ -63,7 +63,7 @@ TEST(arguments_may_be_encoded_once_or_twice)
     LlmCall call;
     json_t *given = check_json(arena, TAP);
     for (int i = 0; i < 2; i++) {
-        given = document_adopt(arena, json_string(document_dump(arena, given)));
+        given = json_doc_adopt(arena, json_string(json_doc_dump(arena, given)));
         assert_ok(check(&call, arena, "tap", given, error));
         assert_text(call.arguments_json, "{\"element\":7}");
     }

@@ -8,9 +8,9 @@ static const char *const verdict_names[] = {
 
 static const LlmProvider *provider_of(const json_t *sample)
 {
-    if (g_strcmp0(document_text(json_object_get(sample, "body"), "object"), "response") == 0)
+    if (g_strcmp0(json_doc_text(json_object_get(sample, "body"), "object"), "response") == 0)
         return &llm_openai_responses;
-    return llm_provider_find(document_text(sample, "provider"), NULL);
+    return llm_provider_find(json_doc_text(sample, "provider"), NULL);
 }
 
 static HttpReply *reply_of(Arena *arena, const json_t *sample)
@@ -18,7 +18,7 @@ static HttpReply *reply_of(Arena *arena, const json_t *sample)
     const json_t *body = json_object_get(sample, "body");
     HttpReply *http = scripted_http_reply(
         arena, (long)json_integer_value(json_object_get(sample, "status")),
-        json_is_string(body) ? json_string_value(body) : document_dump(arena, body));
+        json_is_string(body) ? json_string_value(body) : json_doc_dump(arena, body));
     json_t *headers = json_object_get(sample, "headers");
     for (void *at = json_object_iter(headers); at; at = json_object_iter_next(headers, at))
         g_hash_table_insert(http->headers, (void *)json_object_iter_key(at),
@@ -29,21 +29,21 @@ static HttpReply *reply_of(Arena *arena, const json_t *sample)
 static void assert_as_expected(Arena *arena, const LlmReply *reply, const json_t *expect)
 {
     const json_t *after = json_object_get(expect, "after_seconds");
-    assert_text(verdict_names[reply->verdict], document_text(expect, "verdict"));
+    assert_text(verdict_names[reply->verdict], json_doc_text(expect, "verdict"));
     assert_int_equal(reply->wait_ms, after ? (gint64)(json_number_value(after) * 1000) : -1);
-    if (document_text(expect, "message_contains"))
-        assert_contains(reply->reason, document_text(expect, "message_contains"));
+    if (json_doc_text(expect, "message_contains"))
+        assert_contains(reply->reason, json_doc_text(expect, "message_contains"));
     if (reply->verdict != LLM_DECIDED)
         return;
 
     const char *arguments = reply->call.arguments_json;
-    assert_true(json_equal(document_parse(arena, arguments, strlen(arguments), NULL),
+    assert_true(json_equal(json_doc_parse(arena, arguments, strlen(arguments), NULL),
                            json_object_get(expect, "arguments")));
-    assert_text(reply->call.tool, document_text(expect, "tool"));
-    assert_text(reply->completion.text, document_text(expect, "rationale"));
-    assert_text(reply->completion.thinking, document_text(expect, "thinking"));
-    assert_text(reply->call.purpose, document_text(expect, "purpose"));
-    assert_text(reply->call.expected_outcome, document_text(expect, "expected_outcome"));
+    assert_text(reply->call.tool, json_doc_text(expect, "tool"));
+    assert_text(reply->completion.text, json_doc_text(expect, "rationale"));
+    assert_text(reply->completion.thinking, json_doc_text(expect, "thinking"));
+    assert_text(reply->call.purpose, json_doc_text(expect, "purpose"));
+    assert_text(reply->call.expected_outcome, json_doc_text(expect, "expected_outcome"));
 }
 
 static void assert_refusal_is_overcome(Arena *arena, const LlmProvider *provider,
@@ -69,7 +69,7 @@ static const json_t *load(Arena *arena, const char *folder, const char *name, GE
     gsize size = 0;
     if (!g_file_get_contents(arena_printf(arena, "%s/%s", folder, name), &source, &size, error))
         return NULL;
-    return document_parse(arena, source, size, error);
+    return json_doc_parse(arena, source, size, error);
 }
 
 TEST(every_sample_reply_gets_its_verdict_and_every_refusal_is_overcome)

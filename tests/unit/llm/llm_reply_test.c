@@ -251,7 +251,7 @@ TEST(a_mutated_reply_gets_a_sound_verdict)
         g_autoptr(Arena) scratch = arena_new();
         const json_t *document = mutated(scratch, random, check_json(scratch, seed));
         HttpReply *http =
-            scripted_http_reply(scratch, round % 7 ? 200 : 400, document_dump(scratch, document));
+            scripted_http_reply(scratch, round % 7 ? 200 : 400, json_doc_dump(scratch, document));
         if (round % 2)
             http->body->str[g_rand_int(random) % http->body->len] = (char)g_rand_int(random);
         assert_sound(scratch, scripted_judge(scratch, providers[round % 3], http));

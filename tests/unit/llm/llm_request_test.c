@@ -80,7 +80,7 @@ TEST(m5_the_forced_request_keeps_the_prompts_and_says_what_was_wrong)
     scripted_model_respond(model);
 
     const json_t *messages = scripted_model_sent(model, 1, "messages");
-    const char *prompt = document_text(json_array_get(messages, 1), "content");
+    const char *prompt = json_doc_text(json_array_get(messages, 1), "content");
     assert_json(json_array_get(messages, 0), "{'role': 'system', 'content': 'Drive the phone.'}");
     assert_contains(prompt, "Goal: buy tea.\n\n");
     assert_contains(prompt, "no tool named \"fly\"");
@@ -275,8 +275,8 @@ TEST(a_setting_names_the_form_up_front)
     SCRIPT(model->peer, .json = ANTHROPIC_TAP);
     scripted_model_respond(model);
 
-    assert_text(document_text(scripted_model_sent(model, 0, "thinking"), "type"), "adaptive");
-    assert_text(document_text(scripted_model_sent(model, 1, "tool_choice"), "type"), "auto");
+    assert_text(json_doc_text(scripted_model_sent(model, 0, "thinking"), "type"), "adaptive");
+    assert_text(json_doc_text(scripted_model_sent(model, 1, "tool_choice"), "type"), "auto");
 }
 
 int main(void)

@@ -18,7 +18,7 @@ static const struct {
 
 const char *scripted_json(Arena *arena, const char *source)
 {
-    return document_dump(arena, check_json(arena, source));
+    return json_doc_dump(arena, check_json(arena, source));
 }
 
 Pb__PlanRequest *scripted_plan_request(Arena *arena)

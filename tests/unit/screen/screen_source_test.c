@@ -84,8 +84,8 @@ TEST(a_declared_legacy_encoding_is_honoured)
 
 TEST(appiums_reply_is_unwrapped)
 {
-    json_t *reply = document_adopt(arena, json_pack("{s:s}", "value", SAMPLE));
-    const char *text = document_dump(arena, reply);
+    json_t *reply = json_doc_adopt(arena, json_pack("{s:s}", "value", SAMPLE));
+    const char *text = json_doc_dump(arena, reply);
     const Screen *screen = screen_parse(arena, text, strlen(text), NULL, error);
     assert_ok(screen);
     assert_list(screen, "1 text 'é 🙂'\n");

@@ -46,7 +46,7 @@ TEST(the_page_says_where_it_goes_on_and_shows_no_secret)
                 "The page can scroll up, down.\n"
                 "The screen is still loading.\n");
     assert_text(screen->place, "http://a.test/?k=p%40ss+w%C3%B6rd");
-    assert_lacks(document_dump(arena, screen_to_json(arena, screen)), "p%40ss");
+    assert_lacks(json_doc_dump(arena, screen_to_json(arena, screen)), "p%40ss");
 }
 
 TEST(screens_differ_when_only_their_offset_does)

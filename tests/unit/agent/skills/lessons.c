@@ -1,23 +1,25 @@
 #include "lessons.h"
 
-#include "skills/file.h"
+#include "flow/skill_file.h"
 
-Footstep *walk(Trail *trail, const char *tool, const char *arguments, const char *after)
+RecordedStep *walk(Recording *recording, const char *tool, const char *arguments, const char *after)
 {
-    Arena *arena = trail->arena;
-    trail_add(trail, &(Footstep){.tool = tool, .arguments = check_json(arena, arguments)},
-              trail->last, after ? sketch(arena, after) : trail->last);
-    return trail->steps->pdata[trail->steps->len - 1];
+    Arena *arena = recording->arena;
+    recording_add(recording,
+                  &(RecordedStep){.tool = tool, .arguments = check_json(arena, arguments)},
+                  recording->last, after ? sketch(arena, after) : recording->last);
+    return recording->steps->pdata[recording->steps->len - 1];
 }
 
-Footstep *tap(Trail *trail, int element, const char *after)
+RecordedStep *tap(Recording *recording, int element, const char *after)
 {
-    return walk(trail, "tap", arena_printf(trail->arena, "{'element': %d}", element), after);
+    return walk(recording, "tap", arena_printf(recording->arena, "{'element': %d}", element),
+                after);
 }
 
-Trail *start(Arena *arena, const char *screen)
+Recording *start(Arena *arena, const char *screen)
 {
-    return trail_new(arena, sketch(arena, screen));
+    return recording_new(arena, sketch(arena, screen));
 }
 
 const json_t *part(Arena *arena, const Skill *skill, int step, const char *key)

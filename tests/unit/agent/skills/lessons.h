@@ -1,16 +1,17 @@
 /* Trails over sketched screens, and the skills that are learned from them. */
 #pragma once
 
+#include "learn/learn.h"
 #include "sketch.h"
-#include "skills/learn.h"
 
-Trail *start(Arena *arena, const char *screen);
+Recording *start(Arena *arena, const char *screen);
 
 /* With NULL for `after`, the screen stays as it is. */
-Footstep *walk(Trail *trail, const char *tool, const char *arguments, const char *after);
-Footstep *tap(Trail *trail, int element, const char *after);
+RecordedStep *walk(Recording *recording, const char *tool, const char *arguments,
+                   const char *after);
+RecordedStep *tap(Recording *recording, int element, const char *after);
 
-#define LEARN(...) learn_skill(arena, &(Lesson){.trail = trail, __VA_ARGS__}, error)
+#define LEARN(...) learn_skill(arena, &(Lesson){.recording = recording, __VA_ARGS__}, error)
 
 /* A value of the skill's file: of a step, counted from 1, or with 0 of the whole. */
 const json_t *part(Arena *arena, const Skill *skill, int step, const char *key);

@@ -1,7 +1,7 @@
 /* A lesson, and then a goal on another day's screen. */
+#include "flow/replay.h"
 #include "lessons.h"
 #include "skill/wording.h"
-#include "skills/replay.h"
 
 #define TODOS "Todos\nfield:New"
 #define MAIL "Mail\nrow:Ana | Lunch today\nrow:Bob | Invoice"
@@ -24,34 +24,35 @@ static json_int_t aimed(Arena *arena, const Replay *replay, const char *screen)
                                   : 0;
 }
 
-static Trail *one_tap(Arena *arena, const char *screen, int element)
+static Recording *one_tap(Arena *arena, const char *screen, int element)
 {
-    Trail *trail = start(arena, screen);
-    tap(trail, element, "Next");
-    return trail;
+    Recording *recording = start(arena, screen);
+    tap(recording, element, "Next");
+    return recording;
 }
 
 TEST(an_item_is_a_parameter_in_whatever_case_the_goal_has_it)
 {
-    Trail *trail = start(arena, MAIL);
-    tap(trail, 1, "Ana\nbutton:Erase");
-    tap(trail, 1, "Ana\ntext:Erase Ana?\nbutton:OK");
-    tap(trail, 2, "Mail");
+    Recording *recording = start(arena, MAIL);
+    tap(recording, 1, "Ana\nbutton:Erase");
+    tap(recording, 1, "Ana\ntext:Erase Ana?\nbutton:OK");
+    tap(recording, 2, "Mail");
     Replay *replay = recall(arena, LEARN(.goal = "forget ana"), "forget bob");
     assert_int_equal(aimed(arena, replay, MAIL), 2);
     replay->next = 2;
     assert_int_equal(aimed(arena, replay, "Bob\ntext:Erase Bob?\nbutton:OK"), 2);
     assert_int_equal(aimed(arena, replay, "Bob\ntext:Erase Ana?\nbutton:OK"), 0);
 
-    trail = one_tap(arena, "Note\nbutton:Archive;button:Share", 1);
+    recording = one_tap(arena, "Note\nbutton:Archive;button:Share", 1);
     assert_json(part(arena, LEARN(.goal = "Please archive it"), 0, "goal"), "'Please archive it'");
 }
 
 TEST(a_result_follows_the_search_that_found_it)
 {
-    Trail *trail = start(arena, "Shop\nfield:Find");
-    walk(trail, "type_text", "{'element': 1, 'text': 'milk'}", "Shop\nfield:Find=milk\nrow:Milk");
-    tap(trail, 2, "Next");
+    Recording *recording = start(arena, "Shop\nfield:Find");
+    walk(recording, "type_text", "{'element': 1, 'text': 'milk'}",
+         "Shop\nfield:Find=milk\nrow:Milk");
+    tap(recording, 2, "Next");
     Replay *replay = recall(arena, LEARN(.goal = "Buy milk"), "Buy tea");
     replay_pass(replay);
     assert_int_equal(aimed(arena, replay, "Shop\nfield:Find=tea\nrow:Milk\nrow:Tea"), 3);
@@ -59,20 +60,20 @@ TEST(a_result_follows_the_search_that_found_it)
 
 TEST(a_button_belongs_to_the_item_and_not_to_its_price)
 {
-    Trail *trail =
+    Recording *recording =
         one_tap(arena, "Shop\ntext:milk;text:$2;button:Buy\ntext:tea;text:$3;button:Buy", 3);
     const char *dearer = "Shop\ntext:milk;text:$3;button:Buy\ntext:tea;text:$2;button:Buy";
     assert_int_equal(aimed(arena, recall(arena, LEARN(.goal = "Buy milk"), "Buy milk"), dearer), 3);
     assert_int_equal(aimed(arena, recall(arena, LEARN(.goal = "Buy milk"), "Buy tea"), dearer), 6);
 
-    trail =
+    recording =
         one_tap(arena, "Shop\ntext:milk\ntext:$2\nbutton:Buy\ntext:tea\ntext:$3\nbutton:Buy", 3);
     assert_fault(LEARN(.goal = "Buy milk"), FAULT_FAILED_PRECONDITION, "only its place");
 }
 
 TEST(the_only_button_is_still_that_of_the_item_above_it)
 {
-    Trail *trail = one_tap(arena, "Cart\ntext:milk\nbutton:Delete", 2);
+    Recording *recording = one_tap(arena, "Cart\ntext:milk\nbutton:Delete", 2);
     const Replay *replay = recall(arena, LEARN(.goal = "Delete milk"), "Delete milk");
     assert_int_equal(aimed(arena, replay, "Cart\ntext:tea\nbutton:Delete"), 0);
     assert_int_equal(aimed(arena, replay, "Cart\ntext:milk\nbutton:Delete"), 2);
@@ -80,12 +81,12 @@ TEST(the_only_button_is_still_that_of_the_item_above_it)
 
 TEST(a_count_in_a_title_may_come_and_go_but_the_goals_own_number_may_not)
 {
-    Trail *trail = one_tap(arena, "Inbox\nbutton:Write", 1);
+    Recording *recording = one_tap(arena, "Inbox\nbutton:Write", 1);
     const Replay *replay = recall(arena, LEARN(.goal = "Go"), "Go");
     assert_int_equal(aimed(arena, replay, "Inbox (3)\nbutton:Write"), 1);
     assert_int_equal(aimed(arena, replay, "(99+) Inbox\nbutton:Write"), 1);
 
-    trail = one_tap(arena, "Invoice 7\nbutton:Pay", 1);
+    recording = one_tap(arena, "Invoice 7\nbutton:Pay", 1);
     replay = recall(arena, LEARN(.goal = "Settle invoice 7"), "Settle invoice 7");
     assert_int_equal(aimed(arena, replay, "Invoice 7\nbutton:Pay"), 1);
     assert_int_equal(aimed(arena, replay, "Invoice 8\nbutton:Pay"), 0);
@@ -93,16 +94,17 @@ TEST(a_count_in_a_title_may_come_and_go_but_the_goals_own_number_may_not)
 
 TEST(an_item_from_before_is_no_sign_that_it_was_added)
 {
-    Trail *trail = start(arena, TODOS);
-    walk(trail, "type_text", "{'element': 1, 'text': 'milk', 'submit': true}", TODOS "\nrow:milk");
+    Recording *recording = start(arena, TODOS);
+    walk(recording, "type_text", "{'element': 1, 'text': 'milk', 'submit': true}",
+         TODOS "\nrow:milk");
     Replay *replay = recall(arena, LEARN(.goal = "Add milk"), "Add tea");
     const Screen *refused = sketch(arena, TODOS "=tea\nrow:green tea");
     assert_contains(replay_check(replay, arena, refused, true), "holds \"tea\"");
     assert_null(replay_check(replay, arena, sketch(arena, TODOS "\nrow:tea"), true));
 
-    trail = start(arena, TODOS ";button:Add");
-    walk(trail, "type_text", "{'element': 1, 'text': 'milk'}", TODOS "=milk;button:Add");
-    tap(trail, 2, TODOS ";button:Add\nrow:milk");
+    recording = start(arena, TODOS ";button:Add");
+    walk(recording, "type_text", "{'element': 1, 'text': 'milk'}", TODOS "=milk;button:Add");
+    tap(recording, 2, TODOS ";button:Add\nrow:milk");
     replay = recall(arena, LEARN(.goal = "Add milk"), "Add tea");
     replay_pass(replay);
     assert_contains(replay_check(replay, arena, refused, true), "holds \"tea\"");
@@ -111,8 +113,8 @@ TEST(an_item_from_before_is_no_sign_that_it_was_added)
 
 TEST(a_goal_that_toggles_does_so_from_either_state)
 {
-    Trail *trail = start(arena, DARK("off"));
-    tap(trail, 1, DARK("on"));
+    Recording *recording = start(arena, DARK("off"));
+    tap(recording, 1, DARK("on"));
     const Replay *replay = recall(arena, LEARN(.goal = "Toggle dark mode"), "Toggle dark mode");
     assert_int_equal(aimed(arena, replay, DARK("on")), 1);
     assert_int_equal(replay->skill->n_final_signs, 0);
@@ -122,39 +124,39 @@ TEST(a_goal_that_toggles_does_so_from_either_state)
 
 TEST(what_the_model_had_to_judge_is_no_skill)
 {
-    Trail *trail = one_tap(arena, MAIL, 1);
+    Recording *recording = one_tap(arena, MAIL, 1);
     const char *const goals[] = {"Open the newest mail", "Delete the first one", "Read every mail",
                                  "Open it if Ana wrote"};
     for (size_t i = 0; i < G_N_ELEMENTS(goals); i++)
         assert_fault(LEARN(.goal = goals[i]), FAULT_FAILED_PRECONDITION, "had to judge");
-    trail = one_tap(arena, "Mail\nbutton:Mark all as read", 1);
+    recording = one_tap(arena, "Mail\nbutton:Mark all as read", 1);
     assert_ok(LEARN(.goal = "Mark all mail as read"));
 
-    trail = start(arena, "Quiz\ntext:3 + 4 =;field:Sum");
-    walk(trail, "type_text", "{'element': 2, 'text': '7'}", "Quiz\nfield:Sum=7");
+    recording = start(arena, "Quiz\ntext:3 + 4 =;field:Sum");
+    walk(recording, "type_text", "{'element': 2, 'text': '7'}", "Quiz\nfield:Sum=7");
     assert_fault(LEARN(.goal = "Solve it"), FAULT_FAILED_PRECONDITION, "it had read");
     assert_ok(LEARN(.goal = "Wake me at 07:30"));
 }
 
 TEST(a_lesson_that_found_its_work_done_is_no_skill)
 {
-    Trail *trail = one_tap(arena, "Mail\nbutton:Trash", 1);
+    Recording *recording = one_tap(arena, "Mail\nbutton:Trash", 1);
     assert_fault(LEARN(.goal = "Empty the trash", .summary = "It was already empty."),
                  FAULT_FAILED_PRECONDITION, "reached already");
-    trail = start(arena, "Settings\nbutton:Display");
-    tap(trail, 1, DARK("on"));
+    recording = start(arena, "Settings\nbutton:Display");
+    tap(recording, 1, DARK("on"));
     assert_ok(LEARN(.goal = "Turn on dark mode", .summary = "It was already on."));
 }
 
 TEST(an_answer_is_not_found_by_the_data_around_it)
 {
-    Trail *trail = start(arena, "Home\nbutton:Post");
-    tap(trail, 1, MAIL);
+    Recording *recording = start(arena, "Home\nbutton:Post");
+    tap(recording, 1, MAIL);
     assert_json(part(arena, LEARN(.goal = "Who wrote to me?", .answer = "Ana"), 0, "answer"),
                 "'model'");
     assert_json(part(arena, LEARN(.goal = "What did Bob send?", .answer = "Invoice"), 0, "answer"),
                 "'Bob | {{answer}}'");
-    walk(trail, "wait", "{}", "Mail\ntext:3 mails sent\ntext:3 mails unread");
+    walk(recording, "wait", "{}", "Mail\ntext:3 mails sent\ntext:3 mails unread");
     assert_json(part(arena, LEARN(.goal = "How many mails are new?", .answer = "3"), 0, "answer"),
                 "'model'");
 }
@@ -170,38 +172,38 @@ static const char *tools_of(Arena *arena, const Skill *skill)
 
 TEST(a_step_that_works_late_or_unseen_is_kept_without_a_verdict)
 {
-    Trail *trail = start(arena, "Files\nbutton:Sync");
-    tap(trail, 1, NULL);
-    walk(trail, "wait", "{}", NULL);
-    walk(trail, "wait", "{}", "Files\ntext:Synced\nbutton:Copy");
-    tap(trail, 2, NULL);
+    Recording *recording = start(arena, "Files\nbutton:Sync");
+    tap(recording, 1, NULL);
+    walk(recording, "wait", "{}", NULL);
+    walk(recording, "wait", "{}", "Files\ntext:Synced\nbutton:Copy");
+    tap(recording, 2, NULL);
     assert_text(tools_of(arena, LEARN(.goal = "Go")), "tap wait tap");
 }
 
 TEST(a_mistake_that_the_model_took_back_is_not_repeated)
 {
-    Trail *trail = start(arena, TODOS);
-    walk(trail, "type_text", "{'element': 1, 'text': 'mlik', 'submit': true}",
+    Recording *recording = start(arena, TODOS);
+    walk(recording, "type_text", "{'element': 1, 'text': 'mlik', 'submit': true}",
          TODOS "\nrow:mlik;button:Delete")
         ->is_unmet = true;
-    tap(trail, 3, TODOS);
-    walk(trail, "type_text", "{'element': 1, 'text': 'mil'}", TODOS "=mil");
-    walk(trail, "type_text", "{'element': 1, 'text': 'milk'}", TODOS "=milk");
-    walk(trail, "press_key", "{'key': 'enter'}", TODOS "\nrow:milk");
+    tap(recording, 3, TODOS);
+    walk(recording, "type_text", "{'element': 1, 'text': 'mil'}", TODOS "=mil");
+    walk(recording, "type_text", "{'element': 1, 'text': 'milk'}", TODOS "=milk");
+    walk(recording, "press_key", "{'key': 'enter'}", TODOS "\nrow:milk");
     assert_text(tools_of(arena, LEARN(.goal = "Add milk")), "type_text press_key");
 }
 
 TEST(an_item_that_is_missing_is_told_from_a_button_that_is)
 {
-    Trail *trail = one_tap(arena, "P\nrow:milk;button:Delete", 2);
+    Recording *recording = one_tap(arena, "P\nrow:milk;button:Delete", 2);
     const Skill *skill = LEARN(.goal = "Delete milk");
     const Screen *screen = sketch(arena, "P\nrow:tea;button:Remove");
     assert_true(replay_next(recall(arena, skill, "Delete milk"), arena, screen).lacks_item);
     assert_false(replay_next(recall(arena, skill, "Delete tea"), arena, screen).lacks_item);
 
-    trail = start(arena, TODOS);
-    walk(trail, "type_text", "{'element': 1, 'text': 'tea'}", TODOS "\ncheckbox:tea+off");
-    tap(trail, 2, TODOS "\ncheckbox:tea+on");
+    recording = start(arena, TODOS);
+    walk(recording, "type_text", "{'element': 1, 'text': 'tea'}", TODOS "\ncheckbox:tea+off");
+    tap(recording, 2, TODOS "\ncheckbox:tea+on");
     assert_json(part(arena, LEARN(.goal = "Tick tea", .picks_are_fixed = true), 0, "goal"),
                 "'Tick tea'");
 }

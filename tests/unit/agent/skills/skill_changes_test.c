@@ -2,11 +2,11 @@
  * tap. What is right is known from the changed tree, and not from the screen's list. The sources
  * are not ours to ship, so this skips without them. */
 #include "check/check.h"
+#include "flow/mention.h"
+#include "flow/replay.h"
+#include "flow/target.h"
+#include "learn/learn.h"
 #include "screen/rect.h"
-#include "skills/learn.h"
-#include "skills/mention.h"
-#include "skills/replay.h"
-#include "skills/target.h"
 #include "views.h"
 
 #include <stdlib.h>
@@ -43,7 +43,7 @@ static GPtrArray *column_of(const Case *test, View *view)
         View *other = view->parent->children->pdata[i];
         if (!rect_is_empty(other->rect) && rect_encloses(sight, other->rect) &&
             other->rect.width == view->rect.width && other->rect.x == view->rect.x &&
-            g_strcmp0(document_text(other->attributes, "visible"), "false") != 0)
+            g_strcmp0(json_doc_text(other->attributes, "visible"), "false") != 0)
             g_ptr_array_add(column, other);
     }
     g_ptr_array_sort(column, by_top);
@@ -62,7 +62,7 @@ static bool says(const Case *test, View *item, const char *words)
     const GPtrArray *all = views_list(test->arena, item);
     for (guint i = 0; i < all->len; i++) {
         for (size_t k = 0; k < G_N_ELEMENTS(text_keys); k++) {
-            if (g_strcmp0(document_text(((View *)all->pdata[i])->attributes, text_keys[k]),
+            if (g_strcmp0(json_doc_text(((View *)all->pdata[i])->attributes, text_keys[k]),
                           words) == 0)
                 return true;
         }
@@ -147,7 +147,7 @@ static bool rename_it(Case *test)
     for (guint i = 0; i < all->len; i++) {
         json_t *attributes = ((View *)all->pdata[i])->attributes;
         for (size_t k = 0; k < G_N_ELEMENTS(text_keys); k++) {
-            const char *text = document_text(attributes, text_keys[k]);
+            const char *text = json_doc_text(attributes, text_keys[k]);
             if (text && *text)
                 json_object_set_new(attributes, text_keys[k],
                                     json_sprintf(at_end ? "%s backup" : "Erase %s", text));
@@ -238,10 +238,10 @@ static bool flip(View *target, Arena *arena)
     for (guint i = 0; i < all->len; i++) {
         View *view = all->pdata[i];
         bool is_ios = g_str_equal(view->name, "XCUIElementTypeSwitch");
-        if (!is_ios && g_strcmp0(document_text(view->attributes, "checkable"), "true") != 0)
+        if (!is_ios && g_strcmp0(json_doc_text(view->attributes, "checkable"), "true") != 0)
             continue;
         const char *key = is_ios ? "value" : "checked", *on = is_ios ? "1" : "true";
-        bool is_on = g_strcmp0(document_text(view->attributes, key), on) == 0;
+        bool is_on = g_strcmp0(json_doc_text(view->attributes, key), on) == 0;
         json_object_set_new(view->attributes, key,
                             json_string(!is_on   ? on
                                         : is_ios ? "0"
@@ -286,12 +286,13 @@ static const Skill *teach(const Case *test)
         flip(test->target, arena);
     }
     const char *name = target_parts(arena, test->element->label)[0];
-    Trail *trail = trail_new(arena, test->screen);
+    Recording *recording = recording_new(arena, test->screen);
     const json_t *arguments =
-        document_adopt(arena, json_pack("{si}", "element", test->element->id));
-    trail_add(trail, &(Footstep){.tool = "tap", .arguments = arguments}, test->screen, after);
+        json_doc_adopt(arena, json_pack("{si}", "element", test->element->id));
+    recording_add(recording, &(RecordedStep){.tool = "tap", .arguments = arguments}, test->screen,
+                  after);
     const char *goal = name && pick(test, 2) ? arena_printf(arena, "Go to %s", name) : "Do it";
-    return learn_skill(arena, &(Lesson){.goal = goal, .trail = trail}, NULL);
+    return learn_skill(arena, &(Lesson){.goal = goal, .recording = recording}, NULL);
 }
 
 typedef struct {
@@ -332,9 +333,9 @@ static void try_case(Tally *tally, Case *test, bool (*change)(Case *))
     if (tapped ? !is_right : change == move || change == reorder)
         print_message("on \"%s\", for %s: %s\n", test->screen->page,
                       target_describe(arena, skill->steps[0]->target, skill_examples(arena, skill)),
-                      tapped       ? "A WRONG TAP"
-                      : next.doubt ? next.doubt
-                                   : "it would scroll");
+                      tapped          ? "A WRONG TAP"
+                      : next.mismatch ? next.mismatch
+                                      : "it would scroll");
 }
 
 static int by_name(const void *a, const void *b)

@@ -1,5 +1,5 @@
 #include "check/check.h"
-#include "skills/file.h"
+#include "flow/skill_file.h"
 
 static const char whole[] = "format: 1\n"
                             "goal: Add {{item}} to the list\n"

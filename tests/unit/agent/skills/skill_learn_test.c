@@ -1,5 +1,5 @@
+#include "flow/skill_file.h"
 #include "lessons.h"
-#include "skills/file.h"
 
 #define SETTINGS "Settings\nrow:Network | On\nrow:Display | Bright"
 #define DISPLAY(state) "Display\nbutton:Back\nswitch:Dark theme+" state "\nswitch:Rotate+off"
@@ -7,12 +7,13 @@
 
 TEST(p4_p5_arguments_purpose_and_expected_outcome_reach_the_flow_and_the_embedding_text)
 {
-    Trail *trail = start(arena, TODOS);
-    Footstep *step = walk(trail, "type_text", "{'element': 1, 'text': 'milk', 'submit': true}",
-                          TODOS "\ncheckbox:milk+off");
+    Recording *recording = start(arena, TODOS);
+    RecordedStep *step =
+        walk(recording, "type_text", "{'element': 1, 'text': 'milk', 'submit': true}",
+             TODOS "\ncheckbox:milk+off");
     step->purpose = "Enter milk";
     step->expected_outcome = "The list has a new row";
-    tap(trail, 2, TODOS "\ncheckbox:milk+on");
+    tap(recording, 2, TODOS "\ncheckbox:milk+on");
     const Skill *skill = LEARN(.goal = "Add milk as done");
     assert_ok(skill);
     assert_text(skill->goal, "Add milk as done");
@@ -31,16 +32,16 @@ TEST(p4_p5_arguments_purpose_and_expected_outcome_reach_the_flow_and_the_embeddi
 
 TEST(failed_steps_detours_and_scrolling_are_dropped)
 {
-    Trail *trail = start(arena, SETTINGS);
-    tap(trail, 9, NULL)->result = FOOTSTEP_FAILED;
-    tap(trail, 1, "Network\nbutton:Back\ntext:Offline");
-    walk(trail, "scroll", "{'direction': 'down'}", "Network\nbutton:Back\ntext:Proxy");
-    tap(trail, 1, SETTINGS);
-    tap(trail, 1, NULL);
-    tap(trail, 2, DISPLAY("off"));
-    tap(trail, 3, "Display\nbutton:Back\nswitch:Dark theme+off\nswitch:Rotate+on");
-    tap(trail, 3, DISPLAY("off"));
-    tap(trail, 2, DISPLAY("on"));
+    Recording *recording = start(arena, SETTINGS);
+    tap(recording, 9, NULL)->result = RECORDED_STEP_FAILED;
+    tap(recording, 1, "Network\nbutton:Back\ntext:Offline");
+    walk(recording, "scroll", "{'direction': 'down'}", "Network\nbutton:Back\ntext:Proxy");
+    tap(recording, 1, SETTINGS);
+    tap(recording, 1, NULL);
+    tap(recording, 2, DISPLAY("off"));
+    tap(recording, 3, "Display\nbutton:Back\nswitch:Dark theme+off\nswitch:Rotate+on");
+    tap(recording, 3, DISPLAY("off"));
+    tap(recording, 2, DISPLAY("on"));
     assert_json(
         part(arena, LEARN(.goal = "Turn on Dark theme"), 0, "steps"),
         "[{'tool': 'tap', 'page': 'Settings', 'target': {'role': 'row', 'label': 'Display'},"
@@ -51,9 +52,9 @@ TEST(failed_steps_detours_and_scrolling_are_dropped)
 
 TEST(steps_that_end_where_they_began_are_kept_if_they_may_have_done_something)
 {
-    Trail *trail = start(arena, "Chat\nbutton:Ping");
-    tap(trail, 1, "Sent\nbutton:Back");
-    tap(trail, 1, "Chat\nbutton:Ping");
+    Recording *recording = start(arena, "Chat\nbutton:Ping");
+    tap(recording, 1, "Sent\nbutton:Back");
+    tap(recording, 1, "Chat\nbutton:Ping");
     const Skill *skill = LEARN(.goal = "Poke her");
     assert_ok(skill);
     assert_int_equal(skill->n_steps, 2);
@@ -61,34 +62,34 @@ TEST(steps_that_end_where_they_began_are_kept_if_they_may_have_done_something)
 
 TEST(a_task_that_could_not_be_repeated_safely_is_no_skill)
 {
-    Trail *trail = start(arena, SETTINGS);
+    Recording *recording = start(arena, SETTINGS);
     assert_fault(LEARN(.goal = "Go"), FAULT_FAILED_PRECONDITION, "nothing that could be repeated");
-    Footstep *step = tap(trail, 2, DISPLAY("off"));
-    trail_judge(trail, false);
+    RecordedStep *step = tap(recording, 2, DISPLAY("off"));
+    recording_judge(recording, false);
     assert_fault(LEARN(.goal = "Go"), FAULT_FAILED_PRECONDITION, "last expectation was not met");
-    trail_judge(trail, true);
-    step->result = FOOTSTEP_IN_DOUBT;
+    recording_judge(recording, true);
+    step->result = RECORDED_STEP_UNKNOWN;
     assert_fault(LEARN(.goal = "Go"), FAULT_FAILED_PRECONDITION, "unknown whether");
 
-    trail = start(arena, SETTINGS);
-    walk(trail, "tap_point", "{'x': 1, 'y': 1}", DISPLAY("off"));
+    recording = start(arena, SETTINGS);
+    walk(recording, "tap_point", "{'x': 1, 'y': 1}", DISPLAY("off"));
     assert_fault(LEARN(.goal = "Go"), FAULT_FAILED_PRECONDITION, "tapped a point");
 
-    trail = start(arena, "Code\ntext:Yours is 4711\nfield:Code");
-    walk(trail, "type_text", "{'element': 2, 'text': '4711'}", "Code\nfield:Code=4711");
+    recording = start(arena, "Code\ntext:Yours is 4711\nfield:Code");
+    walk(recording, "type_text", "{'element': 2, 'text': '4711'}", "Code\nfield:Code=4711");
     assert_fault(LEARN(.goal = "Enter the code"), FAULT_FAILED_PRECONDITION,
                  "something that it had read");
 
-    trail = start(arena, "Pad\nbutton:Go;button:Go");
-    tap(trail, 2, SETTINGS);
+    recording = start(arena, "Pad\nbutton:Go;button:Go");
+    tap(recording, 2, SETTINGS);
     assert_fault(LEARN(.goal = "Leave"), FAULT_FAILED_PRECONDITION, "only its place");
 }
 
 static const char *wording_of_tap(Arena *arena, const char *goal, const char *screen, int element)
 {
-    Trail *trail = start(arena, screen);
-    tap(trail, element, "Next");
-    const Skill *skill = learn_skill(arena, &(Lesson){.goal = goal, .trail = trail}, NULL);
+    Recording *recording = start(arena, screen);
+    tap(recording, element, "Next");
+    const Skill *skill = learn_skill(arena, &(Lesson){.goal = goal, .recording = recording}, NULL);
     assert_non_null(skill);
     return skill->wording;
 }
@@ -112,10 +113,10 @@ TEST(only_an_item_that_was_picked_from_like_ones_is_a_parameter)
 static const Skill *learn_typing(Arena *arena, const char *goal, const char *first,
                                  const char *second)
 {
-    Trail *trail = start(arena, "P\nfield:User\nfield:Pass word+password");
-    walk(trail, "type_text", arena_printf(arena, "{'element': 1, 'text': '%s'}", first), NULL);
-    walk(trail, "type_text", arena_printf(arena, "{'element': 2, 'text': '%s'}", second), NULL);
-    const Skill *skill = learn_skill(arena, &(Lesson){.goal = goal, .trail = trail}, NULL);
+    Recording *recording = start(arena, "P\nfield:User\nfield:Pass word+password");
+    walk(recording, "type_text", arena_printf(arena, "{'element': 1, 'text': '%s'}", first), NULL);
+    walk(recording, "type_text", arena_printf(arena, "{'element': 2, 'text': '%s'}", second), NULL);
+    const Skill *skill = learn_skill(arena, &(Lesson){.goal = goal, .recording = recording}, NULL);
     assert_non_null(skill);
     return skill;
 }
@@ -142,12 +143,12 @@ TEST(a_repair_keeps_the_id_and_the_names_of_its_skill)
                                         "{id: mine, goal: 'Open {{page}}', parameters: {page: x},"
                                         " steps: {tool: tap, target: '{{page}}'}}",
                                         error);
-    Trail *trail = start(arena, SETTINGS);
-    tap(trail, 2, DISPLAY("off"));
+    Recording *recording = start(arena, SETTINGS);
+    tap(recording, 2, DISPLAY("off"));
     const Skill *skill = LEARN(.goal = "Open Display", .repairs = old);
     assert_json(part(arena, skill, 0, "parameters"), "{'page': 'Display'}");
     assert_text(skill->skill_id, "mine");
-    assert_text(document_text(part(arena, LEARN(.goal = "Open Display", .picks_are_fixed = true), 1,
+    assert_text(json_doc_text(part(arena, LEARN(.goal = "Open Display", .picks_are_fixed = true), 1,
                                    "target"),
                               "label"),
                 "Display");
@@ -155,17 +156,17 @@ TEST(a_repair_keeps_the_id_and_the_names_of_its_skill)
 
 TEST(a_switch_that_the_lesson_found_set_must_be_set_at_the_end)
 {
-    Trail *trail = start(arena, SETTINGS);
-    tap(trail, 2, DISPLAY("on"));
+    Recording *recording = start(arena, SETTINGS);
+    tap(recording, 2, DISPLAY("on"));
     assert_json(part(arena, LEARN(.goal = "Turn on dark mode"), 0, "finally"),
                 "[{'state': 'on', 'target': {'role': 'switch', 'label': 'Dark theme'}}]");
 }
 
 TEST(a_switch_that_asks_first_is_tapped_only_from_the_same_state)
 {
-    Trail *trail = start(arena, DISPLAY("off"));
-    tap(trail, 2, "Display\ntext:Really?\nbutton:Cancel;button:OK");
-    tap(trail, 3, DISPLAY("on"));
+    Recording *recording = start(arena, DISPLAY("off"));
+    tap(recording, 2, "Display\ntext:Really?\nbutton:Cancel;button:OK");
+    tap(recording, 3, DISPLAY("on"));
     const Skill *skill = LEARN(.goal = "Turn on dark mode");
     assert_json(part(arena, skill, 1, "target"),
                 "{'role': 'switch', 'label': 'Dark theme', 'state': 'off'}");
@@ -174,8 +175,8 @@ TEST(a_switch_that_asks_first_is_tapped_only_from_the_same_state)
 
 TEST(an_answer_is_kept_as_its_place_and_never_as_its_value)
 {
-    Trail *trail = start(arena, SETTINGS);
-    tap(trail, 2, "About\nrow:Version | 14\ntext:Level;text:80%\ntext:3 items left");
+    Recording *recording = start(arena, SETTINGS);
+    tap(recording, 2, "About\nrow:Version | 14\ntext:Level;text:80%\ntext:3 items left");
     assert_json(part(arena, LEARN(.goal = "Get the version", .answer = "14"), 0, "answer"),
                 "'Version | {{answer}}'");
     assert_json(part(arena, LEARN(.goal = "Get the level", .answer = "80%"), 0, "answer"),

@@ -1,6 +1,6 @@
+#include "flow/replay.h"
+#include "flow/skill_file.h"
 #include "sketch.h"
-#include "skills/file.h"
-#include "skills/replay.h"
 
 static Replay *begin(Arena *arena, const char *rest, const char *item)
 {
@@ -10,20 +10,20 @@ static Replay *begin(Arena *arena, const char *rest, const char *item)
         arena_printf(arena, "{goal: 'Do {{item}}', parameters: {item: tea}, %s}", rest);
     Replay *replay = ARENA_NEW(arena, Replay, 1);
     assert_ok(replay->skill = skill_file_parse(arena, text, error));
-    replay->values = document_adopt(arena, json_pack("{ss}", "item", item));
+    replay->values = json_doc_adopt(arena, json_pack("{ss}", "item", item));
     return replay;
 }
 
-/* The call, or the doubt, or what else the replay would do. */
+/* The call, or the mismatch, or what else the replay would do. */
 static const char *next(Arena *arena, const Replay *replay, const char *screen)
 {
     Move move = replay_next(replay, arena, sketch(arena, screen));
-    return move.kind == MOVE_DOUBT      ? move.doubt
+    return move.kind == MOVE_MISMATCH   ? move.mismatch
            : move.kind == MOVE_NEEDLESS ? "needless"
            : move.kind == MOVE_FINISH
                ? arena_printf(arena, "finish %s", move.answer ? move.answer : "-")
                : g_strdelimit(
-                     arena_printf(arena, "%s %s", move.tool, document_dump(arena, move.arguments)),
+                     arena_printf(arena, "%s %s", move.tool, json_doc_dump(arena, move.arguments)),
                      "\"", '\'');
 }
 

@@ -15,7 +15,7 @@ typedef struct {
 View *views_add(Arena *arena, View *parent, const char *name, Rect rect, json_t *attributes)
 {
     View *view = ARENA_NEW(arena, View, 1);
-    *view = (View){arena_strdup(arena, name), document_adopt(arena, attributes), true, rect, parent,
+    *view = (View){arena_strdup(arena, name), json_doc_adopt(arena, attributes), true, rect, parent,
                    arena_list(arena)};
     if (parent)
         g_ptr_array_add(parent->children, view);

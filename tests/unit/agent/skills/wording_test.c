@@ -69,7 +69,7 @@ TEST(quotes_make_any_text_one_value)
 {
     assert_reads(ADD, "Add \"mac and cheese\" to the list", "{'item': 'mac and cheese'}");
     assert_reads("Tap \"{{link}}\".", "Tap “sit, amet.”", "{'link': 'sit, amet.'}");
-    assert_text(document_text(wording_match(arena, "Say '{{text}}'", "Say 'it's late'"), "text"),
+    assert_text(json_doc_text(wording_match(arena, "Say '{{text}}'", "Say 'it's late'"), "text"),
                 "it's late");
 }
 

@@ -1,5 +1,0 @@
-whytap_module(device
-  SOURCES appium.c apps.c capabilities.c device.c keys.c look.c tabs.c touch.c typing.c
-  PUBLIC whytap_screen
-  PRIVATE whytap_change whytap_http)
-whytap_embed(whytap_device device_field_script field.js)

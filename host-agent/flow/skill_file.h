@@ -1,0 +1,21 @@
+/* Skills as YAML that people edit. docs/skills.md describes it. */
+#pragma once
+
+#include "skill/skill.h"
+#include "yaml/node.h"
+
+/* The newest format. A file that names none is in the first. */
+enum { SKILL_FILE_FORMAT = 1 };
+
+/* A skill that this agent can replay. Fails with INVALID_ARGUMENT, naming the line. */
+Skill *skill_file_parse(Arena *arena, const char *text, GError **error);
+
+/* The same for a file, which the message names too. */
+Skill *skill_file_read(Arena *arena, const char *path, GError **error);
+
+/* A list of signs that belong to no step, added to the skill's final ones. */
+bool skill_file_read_final_signs(Skill *skill, Arena *arena, const YamlNode *list, GError **error);
+
+/* All that a replay uses, which leaves out the record and the recorded element numbers. */
+json_t *skill_file_to_json(Arena *arena, const Skill *skill);
+const char *skill_file_write(Arena *arena, const Skill *skill);

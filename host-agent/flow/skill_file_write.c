@@ -1,0 +1,79 @@
+#include "flow/check.h"
+#include "flow/skill_file.h"
+#include "flow/steps.h"
+#include "message/message.h"
+
+/* Each of these returns a new reference, or NULL for what the file leaves out. */
+
+static const char *unless_empty(const char *text)
+{
+    return *text ? text : NULL;
+}
+
+static json_t *unless_bare(json_t *container)
+{
+    if (json_object_size(container) + json_array_size(container) > 0)
+        return container;
+    json_decref(container);
+    return NULL;
+}
+
+static json_t *write_target(const Pb__Target *target)
+{
+    return target ? json_pack("{ss* ss* ss* ss*}", "role", unless_empty(target->role), "label",
+                              target->label, "beside", target->beside, "state", target->state)
+                  : NULL;
+}
+
+static json_t *write_signs(Arena *arena, Pb__Sign *const *signs, size_t count)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++) {
+        const Pb__Sign *sign = signs[i];
+        json_t *value = sign->kind == CHECK_KIND(CHANGED) ? json_true() : json_string(sign->text);
+        const char *kind = message_enum_name(arena, &pb__sign_kind__descriptor, (int)sign->kind);
+        json_array_append_new(list, json_pack("{so so*}", kind ? kind : "unknown", value, "target",
+                                              write_target(sign->target)));
+    }
+    return unless_bare(list);
+}
+
+static json_t *write_steps(Arena *arena, const Skill *skill)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < skill->n_steps; i++) {
+        const FlowStep *step = skill->steps[i];
+        json_array_append_new(
+            list, json_pack("{ss ss* so* so* ss* ss* so*}", "tool", step->tool_name, "page",
+                            step->page, "target", write_target(step->target), "arguments",
+                            unless_bare(json_incref(flow_arguments(arena, step, NULL))), "purpose",
+                            step->purpose, "expected_outcome", step->expected_outcome, "signs",
+                            write_signs(arena, step->signs, step->n_signs)));
+    }
+    return list;
+}
+
+/* An id that follows from the rest is left out, so that a copy with another goal is another skill.
+ */
+json_t *skill_file_to_json(Arena *arena, const Skill *skill)
+{
+    bool has_own_id = !g_str_equal(skill->skill_id, skill_derive_id(arena, skill));
+    const char *platform =
+        skill->platform ? message_enum_name(arena, &pb__platform__descriptor, (int)skill->platform)
+                        : NULL;
+    const char *answer = !skill->answer           ? NULL
+                         : skill->answer->pattern ? skill->answer->pattern
+                                                  : "model";
+    json_t *file = json_pack(
+        "{si ss so* ss* ss* ss* ss* so so* ss*}", "format", SKILL_FILE_FORMAT, "goal",
+        skill->wording, "parameters", unless_bare(json_incref(skill_examples(arena, skill))), "id",
+        has_own_id ? skill->skill_id : NULL, "platform", platform, "app", unless_empty(skill->app),
+        "start", unless_empty(skill->start), "steps", write_steps(arena, skill), "finally",
+        write_signs(arena, skill->final_signs, skill->n_final_signs), "answer", answer);
+    return json_doc_adopt(arena, file);
+}
+
+const char *skill_file_write(Arena *arena, const Skill *skill)
+{
+    return yaml_write(arena, skill_file_to_json(arena, skill));
+}

@@ -1,0 +1,16 @@
+/* The steps of a recording that are worth repeating. Private to this folder. */
+#pragma once
+
+#include "learn/recording.h"
+
+/* Without failed steps, detours, and the scrolling that a replay does by itself. Fails with
+ * FAILED_PRECONDITION, saying why, if repeating the rest might not do what the task did. */
+GPtrArray *route_find(Arena *arena, const Recording *recording, const char *goal, GError **error);
+
+bool route_step_is(const RecordedStep *step, const char *tool);
+
+/* The text that the step types, or the option that it selects; otherwise NULL. */
+const char *route_step_input(Arena *arena, const RecordedStep *step);
+
+/* Whether it hands its text to the app, besides typing it. */
+bool route_step_submits(const RecordedStep *step);

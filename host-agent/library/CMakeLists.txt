@@ -1,3 +1,0 @@
-whytap_module(library
-  SOURCES library.c
-  PUBLIC whytap_cloud whytap_shelf)

@@ -1,0 +1,80 @@
+#include "screen/screen.h"
+
+#include "screen/listing.h"
+#include "screen/native.h"
+#include "screen/rect.h"
+#include "screen/source.h"
+#include "screen/state.h"
+#include "screen/web.h"
+
+Screen *screen_parse(Arena *arena, const char *source, size_t size, const ScreenSecret *secrets,
+                     GError **error)
+{
+    g_autoptr(Arena) scratch = arena_new();
+    Source opened;
+    if (!source_open(&opened, scratch, source, size, error))
+        return NULL;
+    Draft draft;
+    bool read = opened.xml ? native_read(&draft, scratch, opened.xml, error)
+                           : web_read(&draft, scratch, opened.json, error);
+    return read ? listing_make(arena, &draft, secrets) : NULL;
+}
+
+const ScreenElement *screen_element(const Screen *screen, gint64 id)
+{
+    return id >= 1 && id <= screen->count ? &screen->elements[id - 1] : NULL;
+}
+
+static bool same_text(const char *a, const char *b)
+{
+    return g_strcmp0(a, b) == 0;
+}
+
+static bool same_options(const ScreenElement *a, const ScreenElement *b)
+{
+    bool same = a->option_count == b->option_count;
+    for (int i = 0; same && i < a->option_count; i++)
+        same = same_text(a->options[i], b->options[i]);
+    return same;
+}
+
+static bool same_element(const ScreenElement *a, const ScreenElement *b)
+{
+    return same_text(a->role, b->role) && same_text(a->label, b->label) &&
+           same_text(a->whole_value, b->whole_value) && a->state == b->state &&
+           rect_equal(a->rect, b->rect) && same_options(a, b);
+}
+
+bool screen_equal(const Screen *a, const Screen *b)
+{
+    bool same = same_text(a->page, b->page) && same_text(a->app, b->app) && a->width == b->width &&
+                a->height == b->height && a->busy == b->busy && a->keyboard == b->keyboard &&
+                a->more == b->more && a->scroll == b->scroll && a->count == b->count &&
+                a->omitted == b->omitted;
+    for (int i = 0; same && i < a->count; i++)
+        same = same_element(&a->elements[i], &b->elements[i]);
+    return same;
+}
+
+static json_t *element_to_json(const ScreenElement *element)
+{
+    json_t *state = json_array();
+    for (const StateName *row = state_names; row->name; row++) {
+        if (element->state & row->bit)
+            json_array_append_new(state, json_string(row->name));
+    }
+    return json_pack("{s:i, s:s, s:s?, s:s?, s:i, s:i, s:i, s:i, s:o}", "id", element->id, "role",
+                     element->role, "label", element->label, "value", element->value, "x",
+                     element->rect.x, "y", element->rect.y, "width", element->rect.width, "height",
+                     element->rect.height, "state", state);
+}
+
+json_t *screen_to_json(Arena *arena, const Screen *screen)
+{
+    json_t *elements = json_array();
+    for (int i = 0; i < screen->count; i++)
+        json_array_append_new(elements, element_to_json(&screen->elements[i]));
+    return json_doc_adopt(arena,
+                          json_pack("{s:s, s:i, s:i, s:o}", "page", screen->page, "width",
+                                    screen->width, "height", screen->height, "elements", elements));
+}

@@ -1,0 +1,125 @@
+/* A page source as one short numbered list. Pure: bytes in, values out. */
+#pragma once
+
+#include "base/json_doc.h"
+
+#include <stdbool.h>
+
+enum { SCREEN_LARGEST_MIB = 32 };
+
+typedef enum {
+    SCREEN_ANDROID,
+    SCREEN_IOS,
+    SCREEN_WEB,
+} ScreenKind;
+
+/* In the units that a touch takes. */
+typedef struct {
+    int x, y, width, height;
+} Rect;
+
+typedef struct {
+    int x, y;
+} Point;
+
+typedef enum {
+    ELEMENT_CHECKED = 1 << 0,
+    ELEMENT_SELECTED = 1 << 1,
+    ELEMENT_DISABLED = 1 << 2,
+    ELEMENT_FOCUSED = 1 << 3,
+    ELEMENT_SCROLLABLE = 1 << 4,
+    ELEMENT_EDITABLE = 1 << 5, /* takes typed text */
+    ELEMENT_PASSWORD = 1 << 6, /* its value is masked */
+    ELEMENT_COVERED = 1 << 7,  /* the keyboard hides all of it */
+    ELEMENT_UNCHECKED = 1 << 8,
+    ELEMENT_EXPANDED = 1 << 9,
+    ELEMENT_COLLAPSED = 1 << 10,
+    ELEMENT_SECRET = 1 << 11, /* it shows a secret, which its texts here do not */
+} ElementState;
+
+/* Where a web page has more to show. */
+typedef enum {
+    SCREEN_MORE_ABOVE = 1 << 0,
+    SCREEN_MORE_BELOW = 1 << 1,
+    SCREEN_MORE_LEFT = 1 << 2,
+    SCREEN_MORE_RIGHT = 1 << 3,
+} ScreenMore;
+
+typedef struct {
+    int id; /* counts from 1; what a tool's `element` argument means */
+    const char *role;
+    const char *label; /* NULL if it has none */
+    const char *value; /* NULL if it has none */
+    /* `value` before it was folded to one line and shortened. Secrets and passwords are masked. */
+    const char *whole_value;
+    const char *const *options; /* what a web page's `select` offers */
+    int option_count;
+    int options_omitted;
+    ElementState state;
+    Rect rect;   /* cut to the part that shows */
+    Point touch; /* a point that reaches this element and no other */
+} ScreenElement;
+
+typedef struct {
+    ScreenKind kind;
+    const char *page; /* a short name that stays the same while the page does */
+    const char *app;  /* the package or bundle id, or the page's URL; NULL if the source lacks it */
+    /* `app` with its secrets, to check where the device is. Never to be shown or stored. */
+    const char *place;
+    int width, height;
+    bool busy;     /* it shows a spinner, or is still loading */
+    bool keyboard; /* the source shows one */
+    const ScreenElement *elements;
+    int count;
+    int omitted; /* the elements left out because the list was too long */
+    ScreenMore more;
+    /* Differs when a web page, or an area of it that shows, is at another offset. 0 if native. */
+    gint64 scroll;
+    /* Every place that shows a secret, those of elements that are not listed included. */
+    const Rect *secret_rects;
+    int secret_rect_count;
+} Screen;
+
+/* Text that must not be shown, and what to show in its place. */
+typedef struct {
+    const char *text;
+    const char *mask;
+} ScreenSecret;
+
+/* Reads Android's XML, iOS's XML, or the JSON that screen_web_script returns, whichever `source`
+ * is. `secrets` ends with a row of zeros, and may be NULL; they are masked in every text before it
+ * is shortened. Fails with INVALID_ARGUMENT. */
+Screen *screen_parse(Arena *arena, const char *source, size_t size, const ScreenSecret *secrets,
+                     GError **error);
+
+/* The body of a script for WebDriver's `execute/sync`. It returns a web page's source as a string.
+ */
+const char *screen_web_script(void);
+
+/* The same for a script that picks an option of a `select`. Its arguments are the element's
+ * `touch.x` and `touch.y`, and the option's text. It returns null, or why it could not. */
+const char *screen_web_select_script(void);
+
+/* NULL if the screen has no such element. */
+const ScreenElement *screen_element(const Screen *screen, gint64 id);
+
+/* The page and its list, exactly as the model gets them. Ends with a line break. */
+const char *screen_render(Arena *arena, const Screen *screen);
+
+/* An element's line in that list, without its number. */
+const char *screen_render_element(Arena *arena, const ScreenElement *element);
+
+/* Any text as the list quotes it: a JSON string that holds no chat template's token. */
+const char *screen_quote(Arena *arena, const char *text);
+
+/* The same for at most `limit` bytes of a text, and null for NULL. */
+const char *screen_quote_short(Arena *arena, const char *text, size_t limit);
+
+/* One line on what the screen shows; NULL if it shows nothing. */
+const char *screen_summary(Arena *arena, const Screen *screen);
+
+/* Whether both show the same things in the same places, and are scrolled alike. */
+bool screen_equal(const Screen *a, const Screen *b);
+
+/* What `host-agent screen --json` prints. */
+json_t *screen_to_json(Arena *arena, const Screen *screen);

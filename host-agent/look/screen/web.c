@@ -1,0 +1,142 @@
+#include "screen/web.h"
+
+#include "base/embedded.h"
+#include "base/fault.h"
+#include "screen/rect.h"
+#include "screen/state.h"
+#include "screen/words.h"
+
+#include <string.h>
+
+extern const EmbeddedFile screen_reader_modules[];
+extern const EmbeddedFile screen_select_modules[];
+
+/* A role is printed without quotes, and a page can replace the functions that the script calls. */
+static const char *const ROLES[] = {
+    "button", "canvas", "checkbox", "dialog", "field",  "frame",  "heading", "image", "link",
+    "list",   "option", "radio",    "row",    "select", "slider", "switch",  "tab",   "text",
+};
+
+static const struct {
+    const char *name;
+    ScreenMore bit;
+} SIDES[] = {
+    {"above", SCREEN_MORE_ABOVE},
+    {"below", SCREEN_MORE_BELOW},
+    {"left", SCREEN_MORE_LEFT},
+    {"right", SCREEN_MORE_RIGHT},
+};
+
+/* WebDriver takes one function body. The modules come in the order of their imports and share no
+ * name, so it is enough to drop each import and the word `export`. */
+static char *link_modules(const EmbeddedFile *modules, const char *call)
+{
+    GString *body = g_string_new(NULL);
+    for (const EmbeddedFile *module = modules; module->name; module++) {
+        g_auto(GStrv) lines = g_strsplit(module->data, "\n", -1);
+        bool in_import = false;
+        for (char **line = lines; *line; line++) {
+            size_t keyword = g_str_has_prefix(*line, "export ") ? strlen("export ") : 0;
+            in_import |= g_str_has_prefix(*line, "import ");
+            if (!in_import)
+                g_string_append_printf(body, "%s\n", *line + keyword);
+            in_import &= !strchr(*line, ';');
+        }
+    }
+    g_string_append_printf(body, "return %s;\n", call);
+    return g_string_free(body, FALSE);
+}
+
+const char *screen_web_script(void)
+{
+    static char *script;
+    if (g_once_init_enter(&script))
+        g_once_init_leave(&script, link_modules(screen_reader_modules, "readPage()"));
+    return script;
+}
+
+const char *screen_web_select_script(void)
+{
+    static char *script;
+    if (g_once_init_enter(&script))
+        g_once_init_leave(&script,
+                          link_modules(screen_select_modules, "selectOption(...arguments)"));
+    return script;
+}
+
+static const char *read_role(const char *role)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(ROLES); i++) {
+        if (g_strcmp0(role, ROLES[i]) == 0)
+            return ROLES[i];
+    }
+    return "text";
+}
+
+static double number(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+static GPtrArray *read_options(Arena *arena, const json_t *options)
+{
+    if (!json_is_array(options))
+        return NULL;
+    GPtrArray *texts = arena_list(arena);
+    for (size_t i = 0; i < json_array_size(options); i++)
+        g_ptr_array_add(texts, (char *)json_string_value(json_array_get(options, i)));
+    return texts;
+}
+
+static DraftElement *read_element(Arena *arena, const json_t *item)
+{
+    const json_t *box = json_object_get(item, "box");
+    const json_t *touch = json_object_get(item, "touch");
+    const json_t *states = json_object_get(item, "states");
+
+    DraftElement *element = ARENA_NEW(arena, DraftElement, 1);
+    *element = (DraftElement){
+        .role = read_role(json_doc_text(item, "role")),
+        .label = json_doc_text(item, "label"),
+        .unseen = json_doc_text(item, "unseen"),
+        .value = json_doc_text(item, "value"),
+        .identifier = json_doc_text(item, "identifier"),
+        .options = read_options(arena, json_object_get(item, "options")),
+        .rect = rect_from_edges(number(box, "left"), number(box, "top"), number(box, "right"),
+                                number(box, "bottom")),
+        .touch = {rect_coordinate(number(touch, "x")), rect_coordinate(number(touch, "y"))},
+        .hidden = !json_is_object(touch),
+    };
+    for (size_t i = 0; i < json_array_size(states); i++)
+        element->state |= state_from_name(json_string_value(json_array_get(states, i)));
+    return element;
+}
+
+bool web_read(Draft *draft, Arena *arena, const json_t *page, GError **error)
+{
+    const json_t *items = json_object_get(page, "items");
+    if (!json_is_array(items) || !json_doc_text(page, "url"))
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "this JSON is neither Appium's reply with a page source in \"value\", nor "
+                     "what the web reader's script returns");
+
+    const char *title = json_doc_text(page, "title");
+    Rect viewport = rect_from_edges(0, 0, number(page, "width"), number(page, "height"));
+    *draft = (Draft){
+        .kind = SCREEN_WEB,
+        .page = words_are_blank(title) ? json_doc_text(page, "address") : title,
+        .app = json_doc_text(page, "url"),
+        .width = viewport.width,
+        .height = viewport.height,
+        .busy = json_is_true(json_object_get(page, "busy")),
+        .scroll = json_integer_value(json_object_get(page, "scroll")),
+        .elements = arena_list(arena),
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(SIDES); i++) {
+        if (json_is_true(json_object_get(json_object_get(page, "more"), SIDES[i].name)))
+            draft->more |= SIDES[i].bit;
+    }
+    for (size_t i = 0; i < json_array_size(items); i++)
+        g_ptr_array_add(draft->elements, read_element(arena, json_array_get(items, i)));
+    return true;
+}

@@ -1,0 +1,117 @@
+/* SearchSkills. It looks for the wording first, which tells how long meaning is worth waiting for.
+ */
+#include "base/fault.h"
+#include "base/text.h"
+#include "event/event.h"
+#include "message/message.h"
+#include "skill_store/parts.h"
+#include "skill_store/rank.h"
+
+enum {
+    DEFAULT_MATCHES = 10,
+    MOST_MATCHES = 100,
+    LONGEST_EMBEDDED_QUERY = 1000,
+    PATIENCE_MS = 3000,
+    PATIENCE_WITH_A_MATCH_MS = 200, /* meaning then only orders the runners-up */
+};
+
+static bool check_request(const Pb__SearchSkillsRequest *request, Arena *arena, GError **error)
+{
+    if (!event_check_goal(arena, request->query, error)) {
+        g_prefix_error(error, "query: ");
+        return false;
+    }
+    if (!message_enum_name(arena, &pb__platform__descriptor, (int)request->platform))
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "platform has a value that this version does not know");
+    return request->limit >= 0 ||
+           FAULT(error, FAULT_INVALID_ARGUMENT, "limit must not be negative");
+}
+
+/* Leaves at least half of the caller's time for the answer by words. */
+static Deadline patience(const SkillStoreCall *call, bool has_wording)
+{
+    return deadline_within(call->deadline, MIN(has_wording ? PATIENCE_WITH_A_MATCH_MS : PATIENCE_MS,
+                                               deadline_left_ms(call->deadline) / 2));
+}
+
+/* Gives the ranking the query's meaning, or says why it has none. */
+static bool find_meaning(const char **why_not, const SkillStoreCall *call, Ranking *ranking,
+                         GError **error)
+{
+    Embedder *embedder = call->skill_store->embedder;
+    if (!embedder) {
+        *why_not = "no embedding model is set; set AI_EMBEDDING_BASE_URL and AI_EMBEDDING_MODEL";
+        return true;
+    }
+    if (!catalog_use(call->skill_store->catalog, rank_glance, ranking, error))
+        return false;
+    if (ranking->eligible == 0)
+        return true;
+
+    g_autoptr(GError) cause = NULL;
+    const char *query =
+        text_shorten(call->arena, ranking->request->query, LONGEST_EMBEDDED_QUERY, "");
+    const Embedding *embedding = embedder_embed(embedder, call->arena, &query, 1,
+                                                patience(call, ranking->has_wording), &cause);
+    if (embedding)
+        ranking->meaning = vector_of_embedding(call->arena, *embedding);
+    else
+        *why_not = arena_strdup(call->arena, cause->message);
+    if (embedding && call->skill_store->is_own && !ranking->has_wording)
+        backlog_catch_up(call->skill_store, call->deadline);
+    return true;
+}
+
+/* Passes over a skill that has been deleted since it was ranked. */
+static GPtrArray *read_matches(const SkillStoreCall *call, const GArray *best, GError **error)
+{
+    g_auto(SqlLease) lease = sql_pool_lease(call->skill_store->pool, error);
+    if (!lease.sql)
+        return NULL;
+    GPtrArray *matches = arena_list(call->arena);
+    size_t size = 0;
+    for (guint i = 0; i < best->len && size < SKILL_STORE_REPLY_BYTES; i++) {
+        const Candidate *candidate = &g_array_index(best, Candidate, i);
+        g_autoptr(GError) cause = NULL;
+        Pb__SkillMatch *match = message_new(call->arena, &pb__skill_match__descriptor);
+        match->skill = skill_store_read(lease.sql, call->arena, candidate->skill_id,
+                                        candidate->version, &cause);
+        if (fault_is(cause, FAULT_NOT_FOUND))
+            continue;
+        if (!match->skill) {
+            fault_pass(error, &cause);
+            return NULL;
+        }
+        match->score = candidate->score;
+        match->same_wording = candidate->same_wording;
+        size += protobuf_c_message_get_packed_size(&match->base);
+        g_ptr_array_add(matches, match);
+    }
+    return matches;
+}
+
+Pb__SearchSkillsResponse *skill_store_search(const SkillStoreCall *call,
+                                             const Pb__SearchSkillsRequest *request, GError **error)
+{
+    if (!check_request(request, call->arena, error))
+        return NULL;
+    Pb__SearchSkillsResponse *response =
+        message_new(call->arena, &pb__search_skills_response__descriptor);
+    Ranking ranking = {
+        .arena = call->arena,
+        .request = request,
+        .limit = request->limit ? MIN(request->limit, MOST_MATCHES) : DEFAULT_MATCHES,
+    };
+    if (!find_meaning(&response->words_only, call, &ranking, error) ||
+        !catalog_use(call->skill_store->catalog, rank_entries, &ranking, error))
+        return NULL;
+    if (!response->words_only && ranking.eligible > 0 && ranking.by_vector == 0)
+        response->words_only = arena_printf(call->arena, "the skills have no embeddings by %s yet",
+                                            embedder_model(call->skill_store->embedder));
+    const GPtrArray *matches = read_matches(call, ranking.best, error);
+    if (!matches)
+        return NULL;
+    MESSAGE_SET_LIST(response, matches, matches);
+    return response;
+}
