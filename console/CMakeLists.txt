@@ -1,4 +1,6 @@
-add_subdirectory(web)
-add_subdirectory(backend/request)
-add_subdirectory(backend/server)
-add_subdirectory(backend/app)
+add_subdirectory(backend/request) # It needs no page, so its tests run in every build.
+if(WHYTAP_CONSOLE)
+  add_subdirectory(web)
+  add_subdirectory(backend/server)
+  add_subdirectory(backend/app)
+endif()

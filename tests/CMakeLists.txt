@@ -17,7 +17,8 @@ function(whytap_test name)
   add_executable(${name}_test ${name}_test.c)
   target_link_libraries(${name}_test PRIVATE whytap_check ${ARGN})
   add_test(NAME ${name} COMMAND ${name}_test)
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 300)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 300
+                                          SKIP_RETURN_CODE 77)
 endfunction()
 
 # whytap_test_on_postgresql(NAME): runs that program once more, with a server of its own.

@@ -7,6 +7,8 @@
 /* A failed or skipped test jumps past its clean-up, so the next test does it. */
 static Arena *current_arena;
 
+static bool lacks_test_data;
+
 void check_run(void (*body)(Arena *arena, GError **error))
 {
     arena_free(current_arena);
@@ -96,7 +98,15 @@ const char *check_test_data(Arena *arena, const char *folder)
     const char *path = root ? arena_printf(arena, "%s/%s", root, folder) : "";
     if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
         print_message("skipped: WHYTAP_TEST_DATA has no folder \"%s\"\n", folder);
+        lacks_test_data = true;
         skip();
     }
     return path;
+}
+
+int check_exit_status(int failures)
+{
+    if (failures != 0)
+        return EXIT_FAILURE;
+    return lacks_test_data ? CHECK_EXIT_SKIPPED : EXIT_SUCCESS;
 }

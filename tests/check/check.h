@@ -53,8 +53,19 @@ const char *check_folder(Arena *arena);
 /* Writes a file in a new folder, and returns its path. */
 const char *check_file(Arena *arena, const char *name, const char *content);
 
-/* The path of a folder of third-party test data. Skips the test, saying so, if it is absent. */
+/* The path of a folder of third-party test data. If it is absent, the test is skipped, and CTest
+ * shows the program as skipped unless another of its tests fails. */
 const char *check_test_data(Arena *arena, const char *folder);
+
+/* CTest's SKIP_RETURN_CODE. */
+enum { CHECK_EXIT_SKIPPED = 77 };
+
+/* cmocka's own gives the number of failures, which tells CTest nothing of a skip. */
+#undef cmocka_run_group_tests
+#define cmocka_run_group_tests(tests, setup, teardown) \
+    check_exit_status(cmocka_run_group_tests_name(#tests, tests, setup, teardown))
+
+int check_exit_status(int failures);
 
 void check_run(void (*body)(Arena *arena, GError **error));
 bool check_ok(bool succeeded, GError **error, const char *file, int line);

@@ -1,7 +1,5 @@
 add_subdirectory(agent)
+add_subdirectory(console)
 add_subdirectory(lib)
 add_subdirectory(llm)
 add_subdirectory(screen)
-if(WHYTAP_CONSOLE)
-  add_subdirectory(console)
-endif()

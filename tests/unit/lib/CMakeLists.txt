@@ -1,3 +1,4 @@
+whytap_test(check)
 whytap_test(base whytap_base)
 whytap_test(event whytap_event)
 whytap_test(http whytap_http whytap_fakes)
