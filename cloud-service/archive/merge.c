@@ -46,6 +46,7 @@ static const struct {
     {"created_at", STAGE_QUEUED}, {"platform", STAGE_QUEUED}, {"labels", STAGE_QUEUED},
     {"app", STAGE_QUEUED},        {"host", STAGE_RUNNING},    {"status", STAGE_ENDED},
     {"summary", STAGE_ENDED},     {"answer", STAGE_ENDED},    {"finished_at", STAGE_ENDED},
+    {"verified", STAGE_ENDED},
 };
 
 /* The name of a field that shows the two not to be states of one task, or NULL. */

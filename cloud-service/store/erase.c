@@ -68,7 +68,7 @@ static bool erase(Sql *sql, void *context, GError **error)
         "UPDATE task SET status = 'deleted', host = '', goal = '', summary = NULL, answer = NULL,"
         " labels = '[]', app = NULL, device = NULL, claim_id = NULL, step_count = 0,"
         " timed_steps = 0, model_ms = 0, input_tokens = 0, output_tokens = 0,"
-        " cached_input_tokens = 0"
+        " cached_input_tokens = 0, verified = FALSE"
         " WHERE task_id = $1 AND status <> 'deleted' RETURNING 1",
         SQL_PARAMS(erasing->task_id), error);
     if (!rows)

@@ -16,7 +16,7 @@ static const char *effect_of(const Table *table)
                " FROM task_start s WHERE s.task_id = $1 AND task.task_id = $1";
     if (table == &schema_task_finish)
         return "UPDATE task SET status = f.status, summary = f.summary, answer = f.answer,"
-               " finished_at = f.finished_at"
+               " finished_at = f.finished_at, verified = f.verified"
                " FROM task_finish f WHERE f.task_id = $1 AND task.task_id = $1";
     return NULL;
 }

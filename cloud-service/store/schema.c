@@ -35,6 +35,7 @@ static const Column task_columns[] = {
     {.name = "history"},
     {.name = "summary"},
     {.name = "answer"},
+    {.name = "verified"},
     {.name = "created_at"},
     {.name = "started_at"},
     {.name = "finished_at"},
@@ -64,7 +65,7 @@ const Table schema_task_start = TABLE("task_start", task_started, 1, task_start_
 
 static const Column task_finish_columns[] = {
     {.name = "task_id"}, {.name = "status"},      {.name = "summary"},
-    {.name = "answer"},  {.name = "finished_at"},
+    {.name = "answer"},  {.name = "finished_at"}, {.name = "verified"},
 };
 const Table schema_task_finish = TABLE("task_finish", task_finished, 1, task_finish_columns);
 

@@ -140,11 +140,12 @@ bool store_put_head(Store *store, const Pb__TaskHead *head, GError **error)
         store->pool, arena,
         "INSERT INTO task (task_id, created_at, claim_id, host, status, goal, history, summary,"
         " answer, started_at, finished_at, heard_at, platform, labels, app, device,"
-        " cancel_requested)"
-        " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)"
+        " cancel_requested, verified)"
+        " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17,"
+        " $18)"
         " ON CONFLICT (task_id) DO UPDATE SET host = $4, status = $5, goal = $6, history = $7,"
         " summary = $8, answer = $9, started_at = $10, finished_at = $11, heard_at = $12,"
-        " device = $16, cancel_requested = $17,"
+        " device = $16, cancel_requested = $17, verified = $18,"
         " claim_id = CASE task.status WHEN 'queued' THEN $3 ELSE task.claim_id END,"
         " lease_until = CASE WHEN task.status <> 'queued' THEN task.lease_until END"
         " WHERE task.created_at = $2 AND task.host IN ('', $4)"
@@ -158,7 +159,8 @@ bool store_put_head(Store *store, const Pb__TaskHead *head, GError **error)
                    time_value(task->finished_at), time_value(head->heard_at),
                    sql_text(message_enum_name(arena, &pb__platform__descriptor, task->platform)),
                    table_list(arena, task->labels, task->n_labels), sql_text(task->app),
-                   sql_text(task->device), sql_boolean(task->cancel_requested)),
+                   sql_text(task->device), sql_boolean(task->cancel_requested),
+                   sql_boolean(task->verified)),
         error);
     return rows && (rows->count > 0 ||
                     FAULT(error, FAULT_ABORTED, "task %s has changed meanwhile", task->task_id));

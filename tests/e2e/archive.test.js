@@ -53,7 +53,14 @@ const WHOLE = [
   ...Array.from({ length: 20 }, (_, i) => ({
     model_miss: { ...key, attempt: i + 1, reason: "no call", usage: { output_tokens: 1 } },
   })),
-  { task_finished: { task_id: "whole", status: "TASK_STATUS_SUCCEEDED", summary: "" } },
+  {
+    task_finished: {
+      task_id: "whole",
+      status: "TASK_STATUS_SUCCEEDED",
+      summary: "",
+      verified: true,
+    },
+  },
 ];
 
 /** A SQLite database with a task in each state, and its export. */
@@ -82,6 +89,7 @@ test("an export has every task but the deleted, and keeps null apart from empty"
   const [head, started, { decision }, second, third, ...rest] = parse(source.file);
   assert.equal(head.record_count, WHOLE.length);
   assert.deepEqual([head.task.host, head.task.summary, head.task.answer], ["host", "", null]);
+  assert.equal(head.task.verified, true);
   assert.deepEqual(started.task_started, {
     ...WHOLE[0].task_started,
     history: "HISTORY_UNSPECIFIED",

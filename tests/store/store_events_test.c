@@ -118,6 +118,7 @@ TEST(every_field_of_every_kind_of_event_reads_back)
     assert_text(task->goal, start->goal);
     assert_text(task->summary, ending->summary);
     assert_text(task->answer, ending->answer);
+    assert_true(task->verified);
     assert_same(arena, task->started_at, start->started_at);
     assert_same(arena, task->finished_at, ending->finished_at);
 }
