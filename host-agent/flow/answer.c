@@ -28,7 +28,7 @@ static GPtrArray *list_lines(Arena *arena, const Screen *screen)
     }
     for (int i = 1; i < screen->count; i++) {
         const ScreenElement *element = &screen->elements[i], *caption = element - 1;
-        if (element->label && caption->label && g_str_equal(element->role, "text"))
+        if (element->label && caption->label && element->role == ROLE_TEXT)
             g_ptr_array_add(lines, arena_printf(arena, "%s" TARGET_PART_MARK "%s", caption->label,
                                                 element->label));
     }

@@ -41,8 +41,7 @@ static bool is_native_prompt(const Screen *screen)
     bool has_answer = false;
     for (int i = 0; i < screen->count; i++) {
         const ScreenElement *element = &screen->elements[i];
-        has_answer |=
-            g_str_equal(element->role, "button") && mention_is_listed(answers, element->label);
+        has_answer |= element->role == ROLE_BUTTON && mention_is_listed(answers, element->label);
     }
     return has_answer && screen->kind != SCREEN_WEB && screen->count <= MOST_PROMPT_ELEMENTS;
 }
@@ -51,7 +50,7 @@ static bool is_native_prompt(const Screen *screen)
 static int find_dialog(const Screen *screen)
 {
     for (int i = screen->count - 1; i >= 0; i--) {
-        if (g_str_equal(screen->elements[i].role, "dialog"))
+        if (screen->elements[i].role == ROLE_DIALOG)
             return i;
     }
     return is_native_prompt(screen) ? 0 : -1;
@@ -68,7 +67,7 @@ static const char *read_question(Arena *arena, const Screen *screen, int start)
     GString *question = arena_string(arena);
     for (int i = start, texts = 0; i < screen->count && texts < 2; i++) {
         const ScreenElement *element = &screen->elements[i];
-        if (element->label && mention_is_listed("|dialog|heading|text|", element->role) &&
+        if (element->label && (element->role & (ROLE_DIALOG | ROLE_HEADING | ROLE_TEXT)) &&
             !g_str_equal(question->str, element->label))
             g_string_append_printf(question, "%s%s", texts++ ? " " : "", element->label);
     }

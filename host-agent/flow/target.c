@@ -63,7 +63,7 @@ static bool is_beside(const Wanted *wanted, const Screen *screen, const ScreenEl
 
 static bool fits(const Wanted *wanted, const Screen *screen, const ScreenElement *element)
 {
-    return (!*wanted->role || g_str_equal(wanted->role, element->role)) &&
+    return (!*wanted->role || role_from_name(wanted->role) == element->role) &&
            (!wanted->label || label_fits(wanted->label, element->label, wanted->in_any_case)) &&
            (!wanted->beside || is_beside(wanted, screen, element));
 }
@@ -75,7 +75,7 @@ static GPtrArray *find_all(Arena *arena, const Screen *screen, const Wanted *wan
     for (int i = 0; i < screen->count; i++) {
         const ScreenElement *element = &screen->elements[i];
         if (fits(wanted, screen, element))
-            g_ptr_array_add(mention_is_listed("|text|heading|", element->role) ? texts : controls,
+            g_ptr_array_add((element->role & (ROLE_TEXT | ROLE_HEADING)) ? texts : controls,
                             (void *)element);
     }
     return controls->len > 0 ? controls : texts;

@@ -40,7 +40,7 @@ static bool is_alone_in_role(const Screen *screen, const ScreenElement *element)
 {
     int count = 0;
     for (int i = 0; i < screen->count; i++)
-        count += g_str_equal(screen->elements[i].role, element->role);
+        count += screen->elements[i].role == element->role;
     return count == 1;
 }
 
@@ -48,7 +48,7 @@ static bool has_twin(const Screen *screen, const ScreenElement *element)
 {
     for (int i = 0; i < screen->count; i++) {
         const ScreenElement *other = &screen->elements[i];
-        if (other != element && g_str_equal(other->role, element->role) &&
+        if (other != element && other->role == element->role &&
             g_strcmp0(other->label, element->label) == 0)
             return true;
     }
@@ -87,14 +87,13 @@ static bool needs_neighbour(const Context *context, const Screen *screen,
     if (!neighbour.label || has_value(context, element->label))
         return false;
     const char *name = target_parts(context->arena, neighbour.label)[0];
-    bool is_input = mention_is_listed("|field|select|", element->role);
+    bool is_input = (element->role & (ROLE_FIELD | ROLE_SELECT));
     return (!element->label && !is_input) ||
            (neighbour.nearness == NEIGHBOUR_AROUND && g_strcmp0(name, element->label) != 0) ||
            (neighbour.nearness == NEIGHBOUR_IN_LINE && !is_input &&
             (has_value(context, neighbour.label) || mention_in_any_case(context->goal, name))) ||
-           (neighbour.nearness == NEIGHBOUR_BEFORE &&
-            mention_is_listed("|button|link|", element->role) && !has_value(context, name) &&
-            is_an_item(screen, context->goal, name));
+           (neighbour.nearness == NEIGHBOUR_BEFORE && (element->role & (ROLE_BUTTON | ROLE_LINK)) &&
+            !has_value(context, name) && is_an_item(screen, context->goal, name));
 }
 
 Pb__Target *aim_at(Arena *arena, const Screen *screen, const ScreenElement *element,
@@ -103,10 +102,10 @@ Pb__Target *aim_at(Arena *arena, const Screen *screen, const ScreenElement *elem
     const Context context = {arena, goal, values};
     const Neighbour neighbour = aim_owner(screen, element, goal);
     Pb__Target *target = message_new(arena, &pb__target__descriptor);
-    target->role = element->role;
+    target->role = role_name(element->role);
 
     /* An input with no name of its own borrows whatever text is near, or its own value. */
-    bool is_input = mention_is_listed("|field|select|", element->role);
+    bool is_input = (element->role & (ROLE_FIELD | ROLE_SELECT));
     if (is_input && is_alone_in_role(screen, element) &&
         (!element->label || has_value(&context, element->label)))
         return target;

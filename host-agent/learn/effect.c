@@ -32,7 +32,7 @@ static bool add_state(GPtrArray *signs, Arena *arena, FlowStep *step, const Reco
     const char *was = target_state(recorded->before, recorded->element);
     const char *is = found->len == 1 ? target_state(recorded->after, found->pdata[0]) : NULL;
     bool was_set = recorded->result == RECORDED_STEP_NEEDLESS ||
-                   mention_is_listed("|radio|tab|", recorded->element->role);
+                   (recorded->element->role & (ROLE_RADIO | ROLE_TAB));
     if (is && (was_set || g_strcmp0(was, is) != 0)) {
         add(signs, arena, CHECK_KIND(STATE), is);
         return true;
@@ -110,9 +110,9 @@ static const char *find_new_text(Arena *arena, const RecordedStep *recorded, boo
         int shared = mention_count_shared(recorded->expected_outcome, text);
         foreseen = shared > most_shared ? text : foreseen;
         most_shared = MAX(shared, most_shared);
-        if (!control && mention_is_listed("|button|tab|field|switch|", element->role))
+        if (!control && (element->role & (ROLE_BUTTON | ROLE_TAB | ROLE_FIELD | ROLE_SWITCH)))
             control = text;
-        if (mention_is_listed("|text|heading|", element->role))
+        if (element->role & (ROLE_TEXT | ROLE_HEADING))
             message = text;
     }
     if (foreseen || must_be_foreseen)

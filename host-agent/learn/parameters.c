@@ -46,11 +46,11 @@ static bool may_vary(const char *goal, const char *value)
 /* Switches stand in a column too, but each is a setting of its own, on a page of its own. */
 static bool is_among_like_items(const Screen *screen, const ScreenElement *element)
 {
-    bool is_among = mention_is_listed("|radio|option|checkbox|", element->role);
+    bool is_among = (element->role & (ROLE_RADIO | ROLE_OPTION | ROLE_CHECKBOX));
     bool is_switch = !is_among && target_state(screen, element);
     for (int i = 0; i < screen->count; i++) {
         const ScreenElement *other = &screen->elements[i];
-        if (other == element || !g_str_equal(other->role, element->role))
+        if (other == element || other->role != element->role)
             continue;
         if (g_strcmp0(other->label, element->label) == 0)
             return false; /* its label is not what picked it */
@@ -89,10 +89,9 @@ static const char *picked_value(Arena *arena, const char *goal, const RecordedSt
     if (!element || (element->state & ELEMENT_EDITABLE))
         return NULL;
     Neighbour neighbour = aim_owner(step->before, element, goal);
-    const char *owner =
-        neighbour.nearness < NEIGHBOUR_BEFORE && g_str_equal(element->role, "button")
-            ? picked_part(arena, goal, neighbour.label, true)
-            : NULL;
+    const char *owner = neighbour.nearness < NEIGHBOUR_BEFORE && element->role == ROLE_BUTTON
+                            ? picked_part(arena, goal, neighbour.label, true)
+                            : NULL;
     return owner ? owner
                  : picked_part(arena, goal, element->label,
                                is_among_like_items(step->before, element));

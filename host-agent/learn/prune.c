@@ -64,7 +64,7 @@ static bool is_needed(const RecordedStep *step, const Screen *in_the_end, bool i
         return true;
     if (step->result == RECORDED_STEP_UNKNOWN || step->is_unmet)
         return false;
-    bool is_chosen = step->element && mention_is_listed("|radio|tab|", step->element->role) &&
+    bool is_chosen = step->element && (step->element->role & (ROLE_RADIO | ROLE_TAB)) &&
                      (step->element->state & (ELEMENT_CHECKED | ELEMENT_SELECTED));
     return is_chosen || (is_last && mention_is_listed("|tap|press_key|", step->tool)) ||
            mention_is_listed("|type_text|select_option|open_app|open_url|close_app|", step->tool);

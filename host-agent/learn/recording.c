@@ -11,7 +11,7 @@ static const Screen *copy_screen(Arena *arena, const Screen *screen)
         const char *value = arena_strdup(arena, element->value);
         elements[i] = (ScreenElement){
             .id = element->id,
-            .role = arena_strdup(arena, element->role),
+            .role = element->role,
             .label = arena_strdup(arena, element->label),
             .value = value,
             .whole_value = value,

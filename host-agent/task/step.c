@@ -48,7 +48,7 @@ static bool list_is_useful(const Screen *screen)
 {
     int labelled = 0;
     for (int i = 0; i < screen->count; i++) {
-        if (g_str_equal(screen->elements[i].role, "canvas"))
+        if (screen->elements[i].role == ROLE_CANVAS)
             return false;
         labelled += screen->elements[i].label != NULL;
     }

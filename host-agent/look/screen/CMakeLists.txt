@@ -1,6 +1,6 @@
 whytap_module(screen
   SOURCES android.c caption.c escape.c ios.c keyboard.c layout.c listing.c native.c order.c
-          outline.c rect.c render.c screen.c secret.c source.c state.c touch.c tree.c web.c words.c
+          outline.c rect.c render.c role.c screen.c secret.c source.c state.c touch.c tree.c web.c words.c
           xml.c xml_mend.c
   PUBLIC whytap_base
   PRIVATE PkgConfig::expat)

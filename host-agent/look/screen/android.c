@@ -8,34 +8,34 @@
 /* Apps subclass views freely, but keep the end of the name. The first match counts. */
 static const struct {
     const char *suffix;
-    const char *role;
+    Role role;
     NodeTraits traits;
 } CLASSES[] = {
-    {"EditText", "field", NODE_TAKES_TAP},
-    {"AutoCompleteTextView", "field", NODE_TAKES_TAP},
-    {"SearchAutoComplete", "field", NODE_TAKES_TAP},
-    {"CheckBox", "checkbox", 0},
-    {"RadioButton", "radio", 0},
-    {"Switch", "switch", 0},
-    {"SwitchCompat", "switch", 0},
-    {"ToggleButton", "switch", 0},
-    {"Button", "button", 0},
-    {"Spinner", "select", NODE_TAKES_TAP},
-    {"SeekBar", "slider", NODE_TAKES_TAP},
-    {"RatingBar", "slider", NODE_TAKES_TAP},
-    {"ProgressBar", "progress", NODE_SPINNER},
-    {"ImageView", "image", 0},
-    {".Image", "image", 0},
-    {"$Tab", "tab", NODE_TAKES_TAP},
-    {"RecyclerView", NULL, NODE_COLLECTS},
-    {"ListView", NULL, NODE_COLLECTS},
-    {"GridView", NULL, NODE_COLLECTS},
-    {"ScrollView", NULL, NODE_COLLECTS},
-    {"ViewPager", NULL, NODE_COLLECTS},
-    {"WebView", NULL, NODE_COLLECTS},
-    {"Toolbar", NULL, NODE_TITLE},
-    {"KeyboardView", NULL, NODE_KEYBOARD},
-    {"Dialog", NULL, NODE_MODAL},
+    {"EditText", ROLE_FIELD, NODE_TAKES_TAP},
+    {"AutoCompleteTextView", ROLE_FIELD, NODE_TAKES_TAP},
+    {"SearchAutoComplete", ROLE_FIELD, NODE_TAKES_TAP},
+    {"CheckBox", ROLE_CHECKBOX, 0},
+    {"RadioButton", ROLE_RADIO, 0},
+    {"Switch", ROLE_SWITCH, 0},
+    {"SwitchCompat", ROLE_SWITCH, 0},
+    {"ToggleButton", ROLE_SWITCH, 0},
+    {"Button", ROLE_BUTTON, 0},
+    {"Spinner", ROLE_SELECT, NODE_TAKES_TAP},
+    {"SeekBar", ROLE_SLIDER, NODE_TAKES_TAP},
+    {"RatingBar", ROLE_SLIDER, NODE_TAKES_TAP},
+    {"ProgressBar", ROLE_PROGRESS, NODE_SPINNER},
+    {"ImageView", ROLE_IMAGE, 0},
+    {".Image", ROLE_IMAGE, 0},
+    {"$Tab", ROLE_TAB, NODE_TAKES_TAP},
+    {"RecyclerView", ROLE_NONE, NODE_COLLECTS},
+    {"ListView", ROLE_NONE, NODE_COLLECTS},
+    {"GridView", ROLE_NONE, NODE_COLLECTS},
+    {"ScrollView", ROLE_NONE, NODE_COLLECTS},
+    {"ViewPager", ROLE_NONE, NODE_COLLECTS},
+    {"WebView", ROLE_NONE, NODE_COLLECTS},
+    {"Toolbar", ROLE_NONE, NODE_TITLE},
+    {"KeyboardView", ROLE_NONE, NODE_KEYBOARD},
+    {"Dialog", ROLE_NONE, NODE_MODAL},
 };
 
 /* The ends of resource ids that the platform and its libraries give. */
@@ -115,13 +115,13 @@ static void read_flags(Node *node, const XmlTag *tag)
         }
     }
     bool checked = xml_is(tag, "checked", "true");
-    if (checked || xml_is(tag, "checkable", "true") || draft_is_toggle(element)) {
+    if (checked || xml_is(tag, "checkable", "true") || (element->role & ROLES_TOGGLE)) {
         element->state |= checked ? ELEMENT_CHECKED : ELEMENT_UNCHECKED;
-        element->role = draft_is_toggle(element) ? element->role : "checkbox";
+        element->role = (element->role & ROLES_TOGGLE) ? element->role : ROLE_CHECKBOX;
     }
     if (element->state & ELEMENT_PASSWORD || xml_is(tag, "editable", "true"))
-        element->role = "field";
-    if (draft_is(element, "field"))
+        element->role = ROLE_FIELD;
+    if (element->role == ROLE_FIELD)
         node->traits |= NODE_TAKES_TAP;
     /* The source does not say whether a bar is indeterminate; a round one with no number is. */
     if (xml_text(tag, "text") || element->rect.width > 2 * element->rect.height)
@@ -145,17 +145,17 @@ static void read_texts(DraftElement *element, Arena *arena, const XmlTag *tag)
 {
     const char *text = xml_text(tag, "text");
     const char *description = xml_text(tag, "content-desc");
-    if (draft_is(element, "field")) {
+    if (element->role == ROLE_FIELD) {
         read_field(element, arena, tag);
-    } else if (draft_is(element, "slider") || draft_is(element, "progress")) {
+    } else if (element->role == ROLE_SLIDER || element->role == ROLE_PROGRESS) {
         element->label = words_join(arena, description, NULL);
         element->value = words_join(arena, text, NULL);
     } else {
-        bool tells_state = draft_is(element, "switch") &&
+        bool tells_state = element->role == ROLE_SWITCH &&
                            (xml_is(tag, "text", "on") || xml_is(tag, "text", "off"));
         element->label = words_join(arena, tells_state ? NULL : text, description);
         if (!element->role && !words_are_blank(text))
-            element->role = "text";
+            element->role = ROLE_TEXT;
     }
 }
 

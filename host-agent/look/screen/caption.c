@@ -14,12 +14,12 @@ typedef gint64 Distance(const ScreenElement *control, const ScreenElement *other
 
 static bool is_text(const ScreenElement *element)
 {
-    return strcmp(element->role, "text") == 0;
+    return element->role == ROLE_TEXT;
 }
 
 static gint64 around(const ScreenElement *control, const ScreenElement *other)
 {
-    bool is_row = strcmp(other->role, "row") == 0 || strcmp(other->role, "button") == 0;
+    bool is_row = other->role == ROLE_ROW || other->role == ROLE_BUTTON;
     return is_row && rect_holds(other->rect, rect_centre(control->rect)) ? other->rect.height : FAR;
 }
 

@@ -5,7 +5,7 @@
 #include "screen/screen.h"
 
 typedef struct {
-    const char *role;
+    Role role;
     const char *label;
     const char *unseen; /* the start of `label` that is scrolled away, or NULL */
     const char *value;
@@ -28,14 +28,3 @@ typedef struct {
     gint64 scroll;
     GPtrArray *elements; /* of DraftElement, in reading order */
 } Draft;
-
-static inline bool draft_is(const DraftElement *element, const char *role)
-{
-    return g_strcmp0(element->role, role) == 0;
-}
-
-static inline bool draft_is_toggle(const DraftElement *element)
-{
-    return draft_is(element, "checkbox") || draft_is(element, "radio") ||
-           draft_is(element, "switch");
-}

@@ -7,47 +7,47 @@
 
 typedef struct {
     const char *name;
-    const char *role;
+    Role role;
     NodeTraits traits;
     ElementState state;
 } Type;
 
 static const Type TYPES[] = {
-    {"Other", NULL, NODE_ECHOES, 0}, /* and any that is not here */
-    {"StaticText", "text", 0, 0},
-    {"Image", "image", 0, 0},
-    {"Button", "button", NODE_TAKES_TAP, 0},
-    {"Icon", "button", NODE_TAKES_TAP, 0},
-    {"Key", "button", NODE_TAKES_TAP, 0},
-    {"Link", "link", NODE_TAKES_TAP, 0},
-    {"Tab", "tab", NODE_TAKES_TAP, 0},
-    {"MenuItem", "option", NODE_TAKES_TAP, 0},
-    {"Cell", "row", NODE_TAKES_TAP, 0},
-    {"TextField", "field", NODE_TAKES_TAP, 0},
-    {"SearchField", "field", NODE_TAKES_TAP, 0},
-    {"TextView", "field", NODE_TAKES_TAP, 0},
-    {"SecureTextField", "field", NODE_TAKES_TAP, ELEMENT_PASSWORD},
-    {"Switch", "switch", NODE_TAKES_TAP, 0},
-    {"Toggle", "switch", NODE_TAKES_TAP, 0},
-    {"CheckBox", "checkbox", NODE_TAKES_TAP, 0},
-    {"RadioButton", "radio", NODE_TAKES_TAP, 0},
-    {"Slider", "slider", NODE_TAKES_TAP, 0},
-    {"PickerWheel", "picker", NODE_TAKES_TAP, ELEMENT_SCROLLABLE},
-    {"ProgressIndicator", "progress", 0, 0},
-    {"ActivityIndicator", "progress", NODE_SPINNER, 0},
-    {"Table", NULL, 0, ELEMENT_SCROLLABLE},
-    {"CollectionView", NULL, 0, ELEMENT_SCROLLABLE},
-    {"ScrollView", NULL, 0, ELEMENT_SCROLLABLE},
-    {"WebView", NULL, 0, ELEMENT_SCROLLABLE},
-    {"Alert", NULL, NODE_MODAL | NODE_TITLE, 0},
-    {"Sheet", NULL, NODE_MODAL | NODE_TITLE, 0},
-    {"Dialog", NULL, NODE_MODAL | NODE_TITLE, 0},
-    {"NavigationBar", NULL, NODE_BAR | NODE_TITLE, 0},
-    {"TabBar", NULL, NODE_BAR, 0},
-    {"Toolbar", NULL, NODE_BAR, 0},
-    {"Keyboard", NULL, NODE_KEYBOARD, 0},
-    {"StatusBar", NULL, NODE_IGNORED, 0},
-    {"ScrollBar", NULL, NODE_IGNORED, 0},
+    {"Other", ROLE_NONE, NODE_ECHOES, 0}, /* and any that is not here */
+    {"StaticText", ROLE_TEXT, 0, 0},
+    {"Image", ROLE_IMAGE, 0, 0},
+    {"Button", ROLE_BUTTON, NODE_TAKES_TAP, 0},
+    {"Icon", ROLE_BUTTON, NODE_TAKES_TAP, 0},
+    {"Key", ROLE_BUTTON, NODE_TAKES_TAP, 0},
+    {"Link", ROLE_LINK, NODE_TAKES_TAP, 0},
+    {"Tab", ROLE_TAB, NODE_TAKES_TAP, 0},
+    {"MenuItem", ROLE_OPTION, NODE_TAKES_TAP, 0},
+    {"Cell", ROLE_ROW, NODE_TAKES_TAP, 0},
+    {"TextField", ROLE_FIELD, NODE_TAKES_TAP, 0},
+    {"SearchField", ROLE_FIELD, NODE_TAKES_TAP, 0},
+    {"TextView", ROLE_FIELD, NODE_TAKES_TAP, 0},
+    {"SecureTextField", ROLE_FIELD, NODE_TAKES_TAP, ELEMENT_PASSWORD},
+    {"Switch", ROLE_SWITCH, NODE_TAKES_TAP, 0},
+    {"Toggle", ROLE_SWITCH, NODE_TAKES_TAP, 0},
+    {"CheckBox", ROLE_CHECKBOX, NODE_TAKES_TAP, 0},
+    {"RadioButton", ROLE_RADIO, NODE_TAKES_TAP, 0},
+    {"Slider", ROLE_SLIDER, NODE_TAKES_TAP, 0},
+    {"PickerWheel", ROLE_PICKER, NODE_TAKES_TAP, ELEMENT_SCROLLABLE},
+    {"ProgressIndicator", ROLE_PROGRESS, 0, 0},
+    {"ActivityIndicator", ROLE_PROGRESS, NODE_SPINNER, 0},
+    {"Table", ROLE_NONE, 0, ELEMENT_SCROLLABLE},
+    {"CollectionView", ROLE_NONE, 0, ELEMENT_SCROLLABLE},
+    {"ScrollView", ROLE_NONE, 0, ELEMENT_SCROLLABLE},
+    {"WebView", ROLE_NONE, 0, ELEMENT_SCROLLABLE},
+    {"Alert", ROLE_NONE, NODE_MODAL | NODE_TITLE, 0},
+    {"Sheet", ROLE_NONE, NODE_MODAL | NODE_TITLE, 0},
+    {"Dialog", ROLE_NONE, NODE_MODAL | NODE_TITLE, 0},
+    {"NavigationBar", ROLE_NONE, NODE_BAR | NODE_TITLE, 0},
+    {"TabBar", ROLE_NONE, NODE_BAR, 0},
+    {"Toolbar", ROLE_NONE, NODE_BAR, 0},
+    {"Keyboard", ROLE_NONE, NODE_KEYBOARD, 0},
+    {"StatusBar", ROLE_NONE, NODE_IGNORED, 0},
+    {"ScrollBar", ROLE_NONE, NODE_IGNORED, 0},
 };
 
 /* The row of suggestions, which is no child of the keyboard. */
@@ -90,7 +90,7 @@ static bool is_prose(const Node *node, const XmlTag *tag)
 {
     const char *label = xml_text(tag, "label");
     return strcmp(type_name(tag), "TextView") == 0 &&
-           (draft_is(&node->parent->element, "link") || (label && xml_is(tag, "value", label)));
+           (node->parent->element.role == ROLE_LINK || (label && xml_is(tag, "value", label)));
 }
 
 static void read_field(DraftElement *field, Arena *arena, const XmlTag *tag)
@@ -109,15 +109,15 @@ static void read_value(Node *node, Arena *arena, const XmlTag *tag)
     DraftElement *element = &node->element;
     const char *value = xml_text(tag, "value");
     bool on = xml_is(tag, "value", "1") || xml_is(tag, "value", "true");
-    if (draft_is(element, "field"))
+    if (element->role == ROLE_FIELD)
         read_field(element, arena, tag);
-    else if (draft_is_toggle(element))
+    else if (element->role & ROLES_TOGGLE)
         element->state |= on ? ELEMENT_CHECKED : ELEMENT_UNCHECKED;
     else if (node->traits & NODE_SPINNER)
         node->traits |= xml_is(tag, "value", "0") ? NODE_IGNORED : 0;
-    else if (on && (draft_is(element, "button") || draft_is(element, "tab")))
+    else if (on && (element->role == ROLE_BUTTON || element->role == ROLE_TAB))
         element->state |= ELEMENT_SELECTED;
-    else if (draft_is(element, "text"))
+    else if (element->role == ROLE_TEXT)
         element->label = words_join(arena, element->label, value);
     else if (is_scroll_bar(node, value))
         node->traits |= NODE_IGNORED;
@@ -159,6 +159,6 @@ void ios_describe(Node *node, Arena *arena, const XmlTag *tag)
         element->label = words_join(arena, xml_text(tag, "label"), NULL);
     read_flags(node, tag);
     read_value(node, arena, tag);
-    if (draft_is(element, "text") && !element->label)
+    if (element->role == ROLE_TEXT && !element->label)
         element->label = words_join(arena, element->identifier, NULL);
 }

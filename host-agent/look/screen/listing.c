@@ -55,7 +55,7 @@ static bool is_listed(const Listing *listing, const DraftElement *draft)
 
 static bool is_content(const DraftElement *draft)
 {
-    return draft_is(draft, "text") || draft_is(draft, "image");
+    return draft->role == ROLE_TEXT || draft->role == ROLE_IMAGE;
 }
 
 /* A label that is too long starts where it shows. It is masked first, or the cut could leave half
@@ -103,7 +103,7 @@ static ScreenElement list_element(const Listing *listing, const DraftElement *dr
     Rect rect = rect_intersect(draft->rect, listing->bounds);
     ScreenElement element = {
         .id = id,
-        .role = arena_strdup(listing->arena, draft->role),
+        .role = draft->role,
         .label = fit(listing, shown_label(listing, draft), LONGEST_TEXT),
         .state = draft->state | (shows_secret(listing, draft) ? ELEMENT_SECRET : 0),
         .rect = rect,
@@ -140,7 +140,7 @@ static GPtrArray *choose(const Listing *listing, const GPtrArray *drafts, int *o
 static const char *borrow_label(const Listing *listing, const Screen *screen,
                                 const ScreenElement *element, const char *identifier)
 {
-    if (strcmp(element->role, "list") == 0 || strcmp(element->role, "dialog") == 0)
+    if (element->role == ROLE_LIST || element->role == ROLE_DIALOG)
         return NULL;
     const char *masked = mask(listing, identifier);
     const char *words =

@@ -14,7 +14,7 @@ static const char *title_in(const Node *node)
     if (node->traits & NODE_TAKES_TAP || rect_is_empty(node->extent))
         return NULL;
     if (own->label && !rect_is_empty(own->rect) &&
-        (draft_is(own, "text") || node->traits & NODE_TITLE))
+        (own->role == ROLE_TEXT || node->traits & NODE_TITLE))
         return own->label;
     const char *title = NULL;
     for (guint i = 0; !title && i < node_child_count(node); i++)

@@ -20,7 +20,7 @@ typedef enum {
 } NodeTraits;
 
 typedef struct Node {
-    /* What it is by itself. `role` is NULL for a view that only holds others. */
+    /* What it is by itself. `role` is ROLE_NONE for a view that only holds others. */
     DraftElement element;
     NodeTraits traits;
     const char *app;

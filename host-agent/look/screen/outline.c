@@ -49,7 +49,7 @@ static bool takes_tap(DraftElement *element)
 
 static bool is_passive(DraftElement *part)
 {
-    bool is_own_stop = node_of(part)->traits & NODE_GROUPS && draft_is(part, "item");
+    bool is_own_stop = node_of(part)->traits & NODE_GROUPS && part->role == ROLE_ITEM;
     return !takes_tap(part) && !is_own_stop && !(part->state & (ELEMENT_SCROLLABLE | TOGGLE_STATE));
 }
 
@@ -100,8 +100,8 @@ static void absorb_control(Arena *arena, const Family *family)
     if (is_toggle && (g_strcmp0(row->value, "0") == 0 || g_strcmp0(row->value, "1") == 0))
         row->value = NULL;
 
-    bool is_indicator = is_toggle && !takes_tap(part) && !draft_is(row, "field");
-    bool is_twin = draft_is(row, part->role) && (is_toggle || draft_is(row, "link")) &&
+    bool is_indicator = is_toggle && !takes_tap(part) && row->role != ROLE_FIELD;
+    bool is_twin = row->role == part->role && (is_toggle || row->role == ROLE_LINK) &&
                    (!part->label || says(row->label, part->label));
     if (!is_indicator && !is_twin)
         return;
@@ -141,28 +141,30 @@ static bool hand_label_down(const Family *family)
 
 static bool wraps_list(const Family *family)
 {
-    return part_count(family) > 0 && draft_is(part_at(family, 0), "list") &&
+    return part_count(family) > 0 && part_at(family, 0)->role == ROLE_LIST &&
            rect_encloses(part_at(family, 0)->rect, family->node->element.rect);
 }
 
-/* NULL if the node is not worth a line. `texts` is how many it has absorbed. */
-static const char *choose_role(const Family *family, guint texts)
+/* ROLE_NONE if the node is not worth a line. `texts` is how many it has absorbed. */
+static Role choose_role(const Family *family, guint texts)
 {
     DraftElement *own = &family->node->element;
-    bool is_plain = !own->role || draft_is(own, "text") || draft_is(own, "image");
+    bool is_plain = !own->role || own->role == ROLE_TEXT || own->role == ROLE_IMAGE;
     if (own->state & ELEMENT_SCROLLABLE && is_plain && !(takes_tap(own) && own->label))
-        return wraps_list(family) || (own->label && hand_label_down(family)) ? NULL : "list";
-    if (!is_plain && !draft_is(own, "row"))
+        return wraps_list(family) || (own->label && hand_label_down(family)) ? ROLE_NONE
+                                                                             : ROLE_LIST;
+    if (!is_plain && own->role != ROLE_ROW)
         return own->role;
     if (!own->label && !own->value && (part_count(family) > 0 || !takes_tap(own)))
-        return NULL;
+        return ROLE_NONE;
     if (takes_tap(own))
-        return texts > 1 || part_count(family) > 0 || draft_is(own, "row") ? "row" : "button";
+        return texts > 1 || part_count(family) > 0 || own->role == ROLE_ROW ? ROLE_ROW
+                                                                            : ROLE_BUTTON;
     if (family->node->traits & NODE_MODAL)
-        return "dialog";
+        return ROLE_DIALOG;
     if (!own->value && hand_label_down(family))
-        return NULL;
-    return own->role ? own->role : "item";
+        return ROLE_NONE;
+    return own->role ? own->role : ROLE_ITEM;
 }
 
 static void gather(const Outline *outline, Node *node)

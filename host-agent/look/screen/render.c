@@ -83,7 +83,7 @@ static void append_options(GString *line, const ScreenElement *element)
 
 const char *screen_render_element(Arena *arena, const ScreenElement *element)
 {
-    GString *line = g_string_append(arena_string(arena), element->role);
+    GString *line = g_string_append(arena_string(arena), role_name(element->role));
     append_field(line, " ", element->label);
     append_field(line, " value=", element->value);
     append_options(line, element);

@@ -40,7 +40,7 @@ static bool same_options(const ScreenElement *a, const ScreenElement *b)
 
 static bool same_element(const ScreenElement *a, const ScreenElement *b)
 {
-    return same_text(a->role, b->role) && same_text(a->label, b->label) &&
+    return a->role == b->role && same_text(a->label, b->label) &&
            same_text(a->whole_value, b->whole_value) && a->state == b->state &&
            rect_equal(a->rect, b->rect) && same_options(a, b);
 }
@@ -64,9 +64,9 @@ static json_t *element_to_json(const ScreenElement *element)
             json_array_append_new(state, json_string(row->name));
     }
     return json_pack("{s:i, s:s, s:s?, s:s?, s:i, s:i, s:i, s:i, s:o}", "id", element->id, "role",
-                     element->role, "label", element->label, "value", element->value, "x",
-                     element->rect.x, "y", element->rect.y, "width", element->rect.width, "height",
-                     element->rect.height, "state", state);
+                     role_name(element->role), "label", element->label, "value", element->value,
+                     "x", element->rect.x, "y", element->rect.y, "width", element->rect.width,
+                     "height", element->rect.height, "state", state);
 }
 
 json_t *screen_to_json(Arena *arena, const Screen *screen)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json_doc.h"
+#include "screen/role.h"
 
 #include <stdbool.h>
 
@@ -47,7 +48,7 @@ typedef enum {
 
 typedef struct {
     int id; /* counts from 1; what a tool's `element` argument means */
-    const char *role;
+    Role role;
     const char *label; /* NULL if it has none */
     const char *value; /* NULL if it has none */
     /* `value` before it was folded to one line and shortened. Secrets and passwords are masked. */

@@ -123,7 +123,7 @@ static void aim(const Layout *layout, const GPtrArray *covers, Node *node)
         return;
     element->hidden = is_behind_backdrop(layout, covers, node);
     /* A swipe may start on one of a list's rows. */
-    if (element->hidden || element->state & ELEMENT_COVERED || draft_is(element, "list"))
+    if (element->hidden || element->state & ELEMENT_COVERED || element->role == ROLE_LIST)
         return;
 
     Rect gap = widest_gap(layout, covers, node);

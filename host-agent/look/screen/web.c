@@ -11,11 +11,8 @@
 extern const EmbeddedFile screen_reader_modules[];
 extern const EmbeddedFile screen_select_modules[];
 
-/* A role is printed without quotes, and a page can replace the functions that the script calls. */
-static const char *const ROLES[] = {
-    "button", "canvas", "checkbox", "dialog", "field",  "frame",  "heading", "image", "link",
-    "list",   "option", "radio",    "row",    "select", "slider", "switch",  "tab",   "text",
-};
+/* A page can replace the functions that the script calls, so its roles are checked. */
+static const Role NATIVE_ROLES = ROLE_PICKER | ROLE_PROGRESS | ROLE_ITEM;
 
 static const struct {
     const char *name;
@@ -64,13 +61,10 @@ const char *screen_web_select_script(void)
     return script;
 }
 
-static const char *read_role(const char *role)
+static Role read_role(const char *name)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(ROLES); i++) {
-        if (g_strcmp0(role, ROLES[i]) == 0)
-            return ROLES[i];
-    }
-    return "text";
+    Role role = role_from_name(name);
+    return role & ~NATIVE_ROLES ? role : ROLE_TEXT;
 }
 
 static double number(const json_t *object, const char *key)

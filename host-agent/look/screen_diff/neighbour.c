@@ -7,15 +7,10 @@
 typedef gint64 Distance(const Screen *screen, const ScreenElement *element,
                         const ScreenElement *other);
 
-static bool has_role(const ScreenElement *element, const char *role)
-{
-    return g_str_equal(element->role, role);
-}
-
 /* A button says what it does, and not what it does that to. */
 static bool names_a_thing(const ScreenElement *element)
 {
-    return !has_role(element, "button") && !(element->state & ELEMENT_EDITABLE);
+    return element->role != ROLE_BUTTON && !(element->state & ELEMENT_EDITABLE);
 }
 
 static gint64 around(const Screen *screen G_GNUC_UNUSED, const ScreenElement *element,
@@ -56,9 +51,9 @@ static gint64 before(const Screen *screen G_GNUC_UNUSED, const ScreenElement *el
  * row that loses its last button reads as a button itself. */
 static bool may_serve(const ScreenElement *element, const ScreenElement *other, Nearness nearness)
 {
-    return other->label && !has_role(other, "list") && !has_role(other, "dialog") &&
+    return other->label && other->role != ROLE_LIST && other->role != ROLE_DIALOG &&
            (g_strcmp0(other->label, element->label) != 0 ||
-            (nearness == NEIGHBOUR_AROUND && has_role(element, "button")));
+            (nearness == NEIGHBOUR_AROUND && element->role == ROLE_BUTTON));
 }
 
 Neighbour neighbour_of(const Screen *screen, const ScreenElement *element)
@@ -90,7 +85,7 @@ Neighbour neighbour_leading(const Screen *screen, const ScreenElement *element, 
     const ScreenElement *other = NULL;
     for (int id = element->id - 1; id >= element->id - distance; id--) {
         other = screen_element(screen, id);
-        if (!other || !other->label || !(has_role(other, "text") || has_role(other, "heading")))
+        if (!other || !other->label || !(other->role == ROLE_TEXT || other->role == ROLE_HEADING))
             return (Neighbour){NULL, NEIGHBOUR_NONE};
     }
     bool is_in_line = other && rect_shares_line(other->rect, element->rect);

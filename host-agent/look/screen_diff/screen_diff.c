@@ -36,7 +36,7 @@ static GPtrArray *namesakes(Arena *arena, const Screen *screen, const ScreenElem
     GPtrArray *found = arena_list(arena);
     for (int i = 0; i < screen->count; i++) {
         const ScreenElement *other = &screen->elements[i];
-        if (g_str_equal(other->role, element->role) && g_strcmp0(other->label, element->label) == 0)
+        if (other->role == element->role && g_strcmp0(other->label, element->label) == 0)
             g_ptr_array_add(found, (void *)other);
     }
     return found;

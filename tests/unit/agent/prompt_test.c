@@ -4,7 +4,7 @@
 static const Screen screen = {.page = "Now",
                               .count = 1,
                               .elements =
-                                  &(ScreenElement){.id = 1, .role = "button", .label = "Here"}};
+                                  &(ScreenElement){.id = 1, .role = ROLE_BUTTON, .label = "Here"}};
 static const Pb__StepResult worked = {.success = true};
 
 static WorldEvent *add_step(World *world, const char *page, WorldEvent event)

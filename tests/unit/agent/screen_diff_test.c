@@ -1,9 +1,9 @@
 #include "check/check.h"
 #include "screen_diff/screen_diff.h"
 
-#define BUTTON(number, text, top, ...)                                                       \
-    {                                                                                        \
-        .id = number, .role = "button", .label = text, .rect = {0, top, 10, 10}, __VA_ARGS__ \
+#define BUTTON(number, text, top, ...)                                                          \
+    {                                                                                           \
+        .id = number, .role = ROLE_BUTTON, .label = text, .rect = {0, top, 10, 10}, __VA_ARGS__ \
     }
 #define SCREEN(...)                                        \
     (&(Screen){.page = "p",                                \
@@ -31,8 +31,8 @@ TEST(an_element_is_followed_only_where_there_is_no_doubt)
 
 TEST(a_twin_that_has_moved_into_an_elements_place_is_not_that_element)
 {
-    const ScreenElement tea = {1, "text", "tea", .rect = {20, 0, 10, 10}},
-                        jam = {1, "text", "jam", .rect = tea.rect};
+    const ScreenElement tea = {1, ROLE_TEXT, "tea", .rect = {20, 0, 10, 10}},
+                        jam = {1, ROLE_TEXT, "jam", .rect = tea.rect};
     const Screen *before = SCREEN(tea, BUTTON(2, "Delete", 0), BUTTON(3, "Delete", 10));
     assert_non_null(screen_diff_find_element(before, &before->elements[1],
                                              SCREEN(tea, BUTTON(2, "Delete", 0))));

@@ -16,7 +16,7 @@ static ScreenElement read_element(char *text, Rect rect)
                *label = cut_off(text, ':');
     rect.width = g_str_equal(text, "row") ? WIDTH : rect.width;
     return (ScreenElement){
-        .role = text,
+        .role = role_from_name(text),
         .label = label,
         .value = value,
         .whole_value = value,

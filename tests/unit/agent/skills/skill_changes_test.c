@@ -303,8 +303,8 @@ static void try_case(Tally *tally, Case *test, bool (*change)(Case *))
 {
     Arena *arena = test->arena;
     test->element = &test->screen->elements[pick(test, (guint)test->screen->count)];
-    if (!mention_is_listed("|button|row|link|tab|field|switch|checkbox|radio|",
-                           test->element->role) ||
+    if (!(test->element->role & (ROLE_BUTTON | ROLE_ROW | ROLE_LINK | ROLE_TAB | ROLE_FIELD |
+                                 ROLE_SWITCH | ROLE_CHECKBOX | ROLE_RADIO)) ||
         (test->element->state & ELEMENT_DISABLED) ||
         !(test->right = test->target = find_view(test)))
         return;
