@@ -1,6 +1,7 @@
 #include "api/call.h"
 
 #include "base/fault.h"
+#include "event/reason.h"
 #include "store/history.h"
 
 Api *call_api(const RpcExchange *exchange)
@@ -38,9 +39,12 @@ Pb__Task *call_readable_task(RpcExchange *exchange, Arena *arena, const char *ta
         return NULL;
     Pb__Task *task = store_get_task(call_store(exchange), arena, task_id, error);
     const char *host = call_readable_host(exchange);
-    if (task && host && !g_str_equal(task->host, host))
-        return FAULT_NULL(error, FAULT_PERMISSION_DENIED,
-                          "task %s is not this host's; a reader's token can read it", task_id);
+    if (task && host && !g_str_equal(task->host, host)) {
+        g_set_error(error, fault_quark(), FAULT_PERMISSION_DENIED,
+                    "task %s is not this host's; a reader's token can read it", task_id);
+        fault_set_reason(error, REASON_TASK_NOT_OWNED);
+        return NULL;
+    }
     return task;
 }
 

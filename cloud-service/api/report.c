@@ -87,6 +87,8 @@ static bool acknowledge(Stream *stream, Window *window, GError **error)
         Pb__Rejection *rejection = message_new(window->arena, &pb__rejection__descriptor);
         rejection->index = stream->settled;
         rejection->reason = reported->rejection->message;
+        if (fault_reason(reported->rejection))
+            rejection->reason_code = fault_reason(reported->rejection);
         g_ptr_array_add(rejections, rejection);
     }
     Metrics *metrics = call_api(stream->exchange)->parts.metrics;

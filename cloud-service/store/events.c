@@ -1,6 +1,7 @@
 #include "store/events.h"
 
 #include "base/fault.h"
+#include "event/reason.h"
 #include "store/append.h"
 #include "store/schema.h"
 
@@ -49,12 +50,20 @@ static SqlRows *task_rows(const Batch *batch)
     return rows;
 }
 
-/* A task that is queued or deleted has no host. */
-static const char *describe_foreign(const char *status)
+/* Rejects an event for a task that its host does not own. A queued or deleted task has no owner. */
+static void reject_foreign(Reported *reported, const char *task_id, const char *status)
 {
-    if (g_str_equal(status, "queued"))
-        return "is queued, and no host has started it";
-    return g_str_equal(status, "deleted") ? "was deleted" : "belongs to another host";
+    const char *words = "belongs to another host";
+    const char *reason = REASON_TASK_NOT_OWNED;
+    if (g_str_equal(status, "queued")) {
+        words = "is queued, and no host has started it";
+    } else if (g_str_equal(status, "deleted")) {
+        words = REASON_TASK_DELETED_WORDS;
+        reason = REASON_TASK_DELETED;
+    }
+    g_set_error(&reported->rejection, fault_quark(), FAULT_PERMISSION_DENIED,
+                "task %s %s; use a new task id", task_id, words);
+    fault_set_reason(&reported->rejection, reason);
 }
 
 /* Creates the tasks that are new, and locks all of them until the commit, so that one transaction
@@ -77,9 +86,7 @@ static bool claim_tasks(const Batch *batch, GError **error)
         Reported *reported = batch->events->pdata[i];
         const SqlValue *task = g_hash_table_lookup(tasks, event_task_id(reported->event));
         if (!g_str_equal(task[1].bytes, reported->host))
-            g_set_error(&reported->rejection, fault_quark(), FAULT_PERMISSION_DENIED,
-                        "task %s %s; use a new task id", task[0].bytes,
-                        describe_foreign(task[2].bytes));
+            reject_foreign(reported, task[0].bytes, task[2].bytes);
     }
     return true;
 }

@@ -1,7 +1,7 @@
 #include "store/history.h"
 
 #include "base/fault.h"
-#include "event/event.h"
+#include "event/reason.h"
 #include "message/message.h"
 #include "message/timestamp.h"
 #include "store/listing.h"
@@ -24,10 +24,21 @@ static void *get(Store *store, Arena *arena, const Table *table, const SqlValue 
 /* A deleted task's row has a status that is none of the API's. */
 Pb__Task *store_get_task(Store *store, Arena *arena, const char *task_id, GError **error)
 {
+    g_autoptr(GError) cause = NULL;
     Pb__Task *task = get(store, arena, &schema_task, (SqlValue[]){sql_text(task_id)},
-                         arena_printf(arena, "task %s", task_id), error);
-    if (task && task->status == PB__TASK_STATUS__TASK_STATUS_UNSPECIFIED)
-        return FAULT_NULL(error, FAULT_NOT_FOUND, "task %s " EVENT_WAS_DELETED, task_id);
+                         arena_printf(arena, "task %s", task_id), &cause);
+    if (!task) {
+        if (fault_is(cause, FAULT_NOT_FOUND))
+            fault_set_reason(&cause, REASON_TASK_UNKNOWN);
+        fault_pass(error, &cause);
+        return NULL;
+    }
+    if (task->status == PB__TASK_STATUS__TASK_STATUS_UNSPECIFIED) {
+        g_set_error(error, fault_quark(), FAULT_NOT_FOUND, "task %s " REASON_TASK_DELETED_WORDS,
+                    task_id);
+        fault_set_reason(error, REASON_TASK_DELETED);
+        return NULL;
+    }
     return task;
 }
 

@@ -1,6 +1,7 @@
 #include "cloud/cloud.h"
 
 #include "base/fault.h"
+#include "event/reason.h"
 #include "message/message.h"
 #include "rpc/client.h"
 #include "whytap/v1/task_service.pb-c.h"
@@ -36,23 +37,35 @@ void cloud_free(Cloud *cloud)
     g_free(cloud);
 }
 
+static const char *advice_for(const Cloud *cloud, const GError *cause)
+{
+    if (fault_is(cause, FAULT_UNAUTHENTICATED) || fault_is(cause, FAULT_PERMISSION_DENIED))
+        return "; check WHYTAP_TOKEN";
+    if (!fault_is(cause, FAULT_UNAVAILABLE) && !fault_is(cause, FAULT_UNIMPLEMENTED))
+        return "";
+    if (cloud->uses_tls)
+        return "; check that `cloud-service serve` is running there with a certificate for that "
+               "name, and --cloud and --tls-ca";
+    return "; check that `cloud-service serve` is running there without TLS, and --cloud";
+}
+
+/* Sets `error` to `cause`, with the address and what to try. */
 static void explain(GError **error, const Cloud *cloud, const GError *cause)
 {
-    const char *advice = "";
-    if (fault_is(cause, FAULT_UNAUTHENTICATED) || fault_is(cause, FAULT_PERMISSION_DENIED))
-        advice = "; check WHYTAP_TOKEN";
-    else if (fault_is(cause, FAULT_UNAVAILABLE) || fault_is(cause, FAULT_UNIMPLEMENTED))
-        advice =
-            cloud->uses_tls
-                ? "; check that `cloud-service serve` is running there with a certificate for that "
-                  "name, and --cloud and --tls-ca"
-                : "; check that `cloud-service serve` is running there without TLS, and --cloud";
+    /* gRPC puts a long preamble before the cause of a failed connection. */
+    const char *detail = g_strrstr(cause->message, "Failed to connect to remote host: ");
+    detail = detail ? strchr(detail, ':') + 2 : cause->message;
+    g_set_error(error, fault_quark(), cause->code, "the cloud at %s: %s%s", cloud->address, detail,
+                advice_for(cloud, cause));
+    fault_set_reason(error, fault_reason(cause));
+}
 
-    /* gRPC starts a connection's fault with a long account of its own. */
-    const char *reason = g_strrstr(cause->message, "Failed to connect to remote host: ");
-    reason = reason ? strchr(reason, ':') + 2 : cause->message;
-    g_set_error(error, fault_quark(), cause->code, "the cloud at %s: %s%s", cloud->address, reason,
-                advice);
+/* A 0.1.0 service sends no reason code, so only its message can tell. */
+static bool means_deleted(const char *reason_code, const char *message)
+{
+    if (reason_code && *reason_code)
+        return g_str_equal(reason_code, REASON_TASK_DELETED);
+    return strstr(message, REASON_TASK_DELETED_WORDS) != NULL;
 }
 
 void *cloud_call(Cloud *cloud, Arena *arena, const char *method, const ProtobufCMessage *request,
@@ -93,14 +106,15 @@ bool cloud_find_task(CloudTask *found, Cloud *cloud, const char *task_id, Deadli
     else if (fault_is(cause, FAULT_PERMISSION_DENIED))
         *found = CLOUD_TASK_TAKEN;
     else if (fault_is(cause, FAULT_NOT_FOUND))
-        *found = strstr(cause->message, EVENT_WAS_DELETED) ? CLOUD_TASK_TAKEN : CLOUD_TASK_UNKNOWN;
+        *found = means_deleted(fault_reason(cause), cause->message) ? CLOUD_TASK_TAKEN
+                                                                    : CLOUD_TASK_UNKNOWN;
     else
         return fault_pass(error, &cause);
     return true;
 }
 
-static bool exchange(const char **rejections, Cloud *cloud, Arena *arena, const GPtrArray *events,
-                     Deadline deadline, GError **error)
+static bool send_and_await(CloudRejection *rejections, Cloud *cloud, Arena *arena,
+                           const GPtrArray *events, Deadline deadline, GError **error)
 {
     for (guint i = 0; i < events->len; i++) {
         if (!rpc_stream_send(cloud->reports, events->pdata[i], deadline, error))
@@ -110,37 +124,42 @@ static bool exchange(const char **rejections, Cloud *cloud, Arena *arena, const 
     while (cloud->settled - first < events->len) {
         const Pb__ReportResponse *response = rpc_stream_receive(
             cloud->reports, arena, &pb__report_response__descriptor, deadline, error);
+        if (!response && *error)
+            return false;
         if (!response)
-            return !*error && FAULT(error, FAULT_UNAVAILABLE, "it ended the stream early");
+            return FAULT(error, FAULT_UNAVAILABLE, "it ended the stream early");
         if (response->settled - first > events->len)
             return FAULT(error, FAULT_INTERNAL, "it acknowledged what was never sent");
         cloud->settled = response->settled;
         for (size_t i = 0; i < response->n_rejections; i++) {
-            guint32 place = response->rejections[i]->index - first;
-            if (place < events->len)
-                rejections[place] = response->rejections[i]->reason;
+            const Pb__Rejection *rejection = response->rejections[i];
+            guint32 index = rejection->index - first;
+            if (index < events->len)
+                rejections[index] = (CloudRejection){
+                    .message = rejection->reason,
+                    .task_was_deleted = means_deleted(rejection->reason_code, rejection->reason)};
         }
     }
     return true;
 }
 
-const char **cloud_report(Cloud *cloud, Arena *arena, const GPtrArray *events, Deadline deadline,
-                          GError **error)
+const CloudRejection *cloud_report(Cloud *cloud, Arena *arena, const GPtrArray *events,
+                                   Deadline deadline, GError **error)
 {
     if (!cloud->reports) {
         cloud->reports = rpc_stream_new(cloud->client, REPORT);
         cloud->settled = 0;
     }
     g_autoptr(GError) cause = NULL;
-    const char **rejections = ARENA_NEW(arena, const char *, events->len);
-    if (exchange(rejections, cloud, arena, events, deadline, &cause))
+    CloudRejection *rejections = ARENA_NEW(arena, CloudRejection, events->len);
+    if (send_and_await(rejections, cloud, arena, events, deadline, &cause))
         return rejections;
-    cloud_rest(cloud);
+    cloud_close_stream(cloud);
     explain(error, cloud, cause);
     return NULL;
 }
 
-void cloud_rest(Cloud *cloud)
+void cloud_close_stream(Cloud *cloud)
 {
     g_clear_pointer(&cloud->reports, rpc_stream_free);
 }

@@ -35,10 +35,15 @@ bool cloud_find_task(CloudTask *found, Cloud *cloud, const char *task_id, Deadli
 /* Whether the cloud can be reached, and takes this token as a host's. */
 bool cloud_check(Cloud *cloud, Deadline deadline, GError **error);
 
-/* Sends the events, and waits until all are settled. Returns, for each, the reason for which it was
- * refused, or NULL if it is stored. After a fault, any of them may be stored or not. */
-const char **cloud_report(Cloud *cloud, Arena *arena, const GPtrArray *events, Deadline deadline,
-                          GError **error);
+typedef struct {
+    const char *message; /* NULL if the event is stored */
+    bool task_was_deleted;
+} CloudRejection;
+
+/* Sends the events, and waits until all are settled. Returns one CloudRejection for each. After an
+ * error, any of the events may or may not be stored. */
+const CloudRejection *cloud_report(Cloud *cloud, Arena *arena, const GPtrArray *events,
+                                   Deadline deadline, GError **error);
 
 /* Ends the stream that cloud_report keeps open, for which the service keeps a thread. */
-void cloud_rest(Cloud *cloud);
+void cloud_close_stream(Cloud *cloud);

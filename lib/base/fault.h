@@ -36,6 +36,16 @@ GQuark fault_quark(void);
 /* Whether `error` is set and has this code. */
 bool fault_is(const GError *error, Fault code);
 
+/* A reason code, such as "TASK_DELETED", tells apart errors that have the same status. Branch on
+ * it, and never on a message. It survives g_prefix_error, fault_pass and a gRPC call. */
+void fault_set_reason(GError **error, const char *reason);
+const char *fault_reason(const GError *error); /* NULL if it has none */
+bool fault_has_reason(const GError *error, const char *reason);
+
+/* FAULT with a reason code. */
+#define FAULT_BECAUSE(error, code, reason, ...) \
+    (g_set_error(error, fault_quark(), code, __VA_ARGS__), fault_set_reason(error, reason), false)
+
 /* Moves `*cause` into `error`, leaves NULL behind, and returns false. */
 static inline bool fault_pass(GError **error, GError **cause)
 {

@@ -32,9 +32,9 @@ static bool is_low_surrogate(int unit)
     return unit >= 0xDC00 && unit <= 0xDFFF;
 }
 
-/* Jansson refuses a whole document for one such escape. The replacement is as long, so this works
- * in place. */
-static void mend_escapes(char *source)
+/* Jansson rejects a whole document for one escaped NUL or lone surrogate. Each becomes U+FFFD,
+ * whose escape has the same length, so this works in place. */
+static void replace_bad_escapes(char *source)
 {
     for (char *at = strchr(source, '\\'); at && at[1]; at = strchr(at + 2, '\\')) {
         int unit = escaped_unit(at);
@@ -49,7 +49,7 @@ json_t *json_doc_parse(Arena *arena, const char *bytes, size_t size, GError **er
 {
     g_autoptr(Arena) scratch = arena_new();
     char *source = text_mend(scratch, bytes, size);
-    mend_escapes(source);
+    replace_bad_escapes(source);
 
     json_error_t problem;
     json_t *value = json_loads(source, JSON_DECODE_ANY, &problem);
@@ -57,43 +57,6 @@ json_t *json_doc_parse(Arena *arena, const char *bytes, size_t size, GError **er
         return FAULT_NULL(error, FAULT_INVALID_ARGUMENT, "line %d: %s", problem.line,
                           text_mend(scratch, problem.text, strlen(problem.text)));
     return json_doc_adopt(arena, value);
-}
-
-/* Reads the JSON string whose opening quote is before `*at`, and moves to its closing quote. NULL
- * if it is faulty, or has a \u. */
-static json_t *read_plain_string(const char **at, size_t most)
-{
-    static const char marks[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
-    g_autofree char *text = g_malloc(most + 1);
-    for (char *end = text;; *at += 2) {
-        size_t run = strcspn(*at, "\"\\");
-        end = (char *)memcpy(end, *at, run) + run;
-        *at += run;
-        if (**at == '"')
-            return json_stringn_nocheck(text, (size_t)(end - text));
-        const char *mark = **at && (*at)[1] ? strchr(marks, (*at)[1]) : NULL;
-        if (!mark)
-            return NULL;
-        *end++ = meanings[mark - marks];
-    }
-}
-
-/* Jansson takes a string a byte at a time, so it is given the document with that string emptied. */
-json_t *json_doc_parse_envelope(Arena *arena, const char *bytes, size_t size, GError **error)
-{
-    static const char opening[] = "\"value\":\"";
-    const char *key = bytes[0] == '{' && text_is_sound(bytes, size) ? strstr(bytes, opening) : NULL;
-    if (!key || key > bytes + 1 + strcspn(bytes + 1, "{[\\"))
-        return json_doc_parse(arena, bytes, size, error); /* the key may be a nested object's */
-
-    const char *start = key + strlen(opening), *end = start;
-    g_autoptr(json_t) value = read_plain_string(&end, size);
-    if (!value)
-        return json_doc_parse(arena, bytes, size, error);
-    const char *rest = arena_printf(arena, "%.*s%s", (int)(start - bytes), bytes, end);
-    json_t *envelope = json_doc_parse(arena, rest, strlen(rest), error);
-    json_object_set(envelope, "value", value);
-    return envelope;
 }
 
 static void release(void *value)

@@ -12,11 +12,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
  * raw or escaped. Fails with INVALID_ARGUMENT, naming the line. */
 json_t *json_doc_parse(Arena *arena, const char *bytes, size_t size, GError **error);
 
-/* The same for an object with a long string under "value", as WebDriver sends a screen or a
- * picture, and several times as fast. That string may hold raw control characters. A NUL must
- * follow the bytes. */
-json_t *json_doc_parse_envelope(Arena *arena, const char *bytes, size_t size, GError **error);
-
 /* Hands the caller's reference to the arena, and returns it. */
 json_t *json_doc_adopt(Arena *arena, json_t *value);
 

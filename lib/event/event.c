@@ -33,6 +33,20 @@ const char *event_task_id(const Event *event)
         record, protobuf_c_message_descriptor_get_field_by_name(record->descriptor, "task_id"));
 }
 
+bool event_status_is_final(Pb__TaskStatus status)
+{
+    switch (status) {
+    case PB__TASK_STATUS__TASK_STATUS_SUCCEEDED:
+    case PB__TASK_STATUS__TASK_STATUS_FAILED:
+    case PB__TASK_STATUS__TASK_STATUS_CANCELLED:
+    case PB__TASK_STATUS__TASK_STATUS_ERROR:
+    case PB__TASK_STATUS__TASK_STATUS_LOST:
+        return true;
+    default:
+        return false;
+    }
+}
+
 bool event_check_id(const char *id, GError **error)
 {
     size_t length = strspn(id, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "._:-");
@@ -107,18 +121,30 @@ static bool check_field(const ProtobufCMessage *record, const ProtobufCFieldDesc
     return true;
 }
 
-static bool check_kind(const Event *event, GError **error)
+/* Only the service decides that a task is lost. */
+static bool check_finish(const Pb__TaskFinished *finish, GError **error)
 {
-    if (event->event_case == PB__REPORT_REQUEST__EVENT_TASK_FINISHED &&
-        (event->task_finished->status < PB__TASK_STATUS__TASK_STATUS_SUCCEEDED ||
-         event->task_finished->status > PB__TASK_STATUS__TASK_STATUS_ERROR))
+    if (!event_status_is_final(finish->status) ||
+        finish->status == PB__TASK_STATUS__TASK_STATUS_LOST)
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "status must be SUCCEEDED, FAILED, CANCELLED or ERROR");
-    if (event->event_case == PB__REPORT_REQUEST__EVENT_STEP_TOOLS &&
-        event->step_tools->n_tools == 0)
-        return FAULT(error, FAULT_INVALID_ARGUMENT, "tools is required");
-    return event->event_case != PB__REPORT_REQUEST__EVENT_STEP_SCREENSHOT ||
-           event_check_image(event->step_screenshot->image, error);
+    return true;
+}
+
+static bool check_kind(const Event *event, GError **error)
+{
+    switch (event->event_case) {
+    case PB__REPORT_REQUEST__EVENT_TASK_FINISHED:
+        return check_finish(event->task_finished, error);
+    case PB__REPORT_REQUEST__EVENT_STEP_SCREENSHOT:
+        return event_check_image(event->step_screenshot->image, error);
+    case PB__REPORT_REQUEST__EVENT_STEP_TOOLS:
+        if (event->step_tools->n_tools == 0)
+            return FAULT(error, FAULT_INVALID_ARGUMENT, "tools is required");
+        return true;
+    default:
+        return true;
+    }
 }
 
 static size_t limit_of(const Event *event)

@@ -15,9 +15,6 @@ enum {
 /* The end of a text that event_fit has shortened. */
 #define EVENT_CUT_MARK "… [cut]"
 
-/* What NOT_FOUND says of a task that once existed. Hosts look for these words. */
-#define EVENT_WAS_DELETED "was deleted"
-
 typedef Pb__ReportRequest Event;
 
 /* Wraps a record of any kind that ReportRequest has. */
@@ -34,6 +31,9 @@ bool event_check(const Event *event, GError **error);
 
 /* Shortens the record's longest texts until the event is within its limit. */
 void event_fit(Arena *arena, Event *event);
+
+/* Whether a task in this status is over. LOST is final, although a late finish replaces it. */
+bool event_status_is_final(Pb__TaskStatus status);
 
 /* The rule for the ids of tasks and the names of hosts. The message starts with "must be". */
 bool event_check_id(const char *id, GError **error);

@@ -144,8 +144,12 @@ HttpReply *http_send(HttpClient *client, Arena *arena, const HttpRequest *reques
     if (transfer.over_limit)
         return FAULT_NULL(error, FAULT_RESOURCE_EXHAUSTED,
                           "the reply is over the limit of %zu bytes", request->reply_limit);
-    if (outcome != CURLE_OK)
-        return FAULT_NULL(error, FAULT_UNAVAILABLE, "%s", curl_easy_strerror(outcome));
+    if (outcome != CURLE_OK) {
+        g_set_error(error, fault_quark(), FAULT_UNAVAILABLE, "%s", curl_easy_strerror(outcome));
+        if (outcome == CURLE_PEER_FAILED_VERIFICATION)
+            fault_set_reason(error, HTTP_REASON_CERTIFICATE);
+        return NULL;
+    }
     curl_easy_getinfo(client->easy, CURLINFO_RESPONSE_CODE, &reply->status);
     return reply;
 }

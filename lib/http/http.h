@@ -30,6 +30,9 @@ typedef struct {
     GHashTable *headers; /* by lower-case name */
 } HttpReply;
 
+/* The reason code of an UNAVAILABLE for a server whose certificate is not trusted. */
+#define HTTP_REASON_CERTIFICATE "BAD_CERTIFICATE"
+
 /* Any status is a reply. Fails with UNAVAILABLE if none came, RESOURCE_EXHAUSTED if it is over the
  * limit, or as deadline_check does. The error never quotes the URL, which may hold a secret. */
 HttpReply *http_send(HttpClient *client, Arena *arena, const HttpRequest *request,

@@ -1,7 +1,7 @@
 whytap_module(llm
-  SOURCES adaptation.c advice.c anthropic.c channel.c complaint.c
+  SOURCES adaptation.c advice.c anthropic.c client.c content_parts.c
           embedder.c embedding_settings.c endpoint.c llm.c
-          openai.c openai_chat.c openai_responses.c parts.c provider.c redaction.c reply.c
+          openai.c openai_chat.c openai_responses.c provider.c provider_error.c redaction.c reply.c
           response.c schema.c settings.c toolset.c
   PUBLIC whytap_base whytap_cli whytap_proto
   PRIVATE whytap_event whytap_http whytap_message)

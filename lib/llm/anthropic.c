@@ -1,6 +1,6 @@
 /* Anthropic's Messages API. */
 #include "base/text.h"
-#include "llm/parts.h"
+#include "llm/content_parts.h"
 #include "llm/provider.h"
 #include "llm/settings.h"
 
@@ -29,7 +29,7 @@ static const LlmEndingName endings[] = {
 /* A thinking budget and a forced call exclude each other. */
 static bool thinks(const LlmQuestion *question)
 {
-    return question->thinking_budget > 0 && !question->insists;
+    return question->thinking_budget > 0 && !question->is_second_try;
 }
 
 static void add_headers(GPtrArray *headers, Arena *arena, const LlmAccess *access,

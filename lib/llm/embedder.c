@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "http/pool.h"
 #include "http/url.h"
-#include "llm/complaint.h"
+#include "llm/provider_error.h"
 #include "llm/redaction.h"
 
 #include <string.h>
@@ -17,7 +17,7 @@ struct Embedder {
     const char *address; /* fit for a log */
     const char *headers[2];
     const LlmRedaction *redaction;
-    HttpPool *clients;
+    HttpPool *connections;
 };
 
 Embedder *embedder_new(Arena *arena, const EmbeddingSettings *settings, GError **error)
@@ -38,7 +38,7 @@ Embedder *embedder_new(Arena *arena, const EmbeddingSettings *settings, GError *
         .redaction =
             llm_redaction_new(arena, &(LlmSettings){.openai_api_key = settings->api_key,
                                                     .openai_base_url = settings->base_url}),
-        .clients = http_pool_new(arena),
+        .connections = http_pool_new(arena),
     };
     if (settings->api_key)
         embedder->headers[0] = arena_printf(arena, "Authorization: Bearer %s", settings->api_key);
@@ -62,7 +62,7 @@ static HttpReply *ask(Embedder *embedder, Arena *arena, const char *const *texts
                            .headers = embedder->headers,
                            .json = json_doc_dump(arena, body),
                            .reply_limit = REPLY_LIMIT};
-    return http_pool_send(embedder->clients, arena, &request, deadline, error);
+    return http_pool_send(embedder->connections, arena, &request, deadline, error);
 }
 
 static bool read_embedding(Embedding *embedding, Arena *arena, const json_t *numbers)
@@ -120,12 +120,11 @@ const Embedding *embedder_embed(Embedder *embedder, Arena *arena, const char *co
         return fail(embedder, scratch, FAULT_UNAVAILABLE, cause->message, error);
 
     const json_t *document = json_doc_parse(scratch, reply->body->str, reply->body->len, NULL);
-    LlmComplaint complaint;
-    if (llm_complaint_read(&complaint, scratch, reply, document)) {
-        bool is_refusal =
-            complaint.status == 400 || complaint.status == 413 || complaint.status == 422;
+    LlmProviderError failure;
+    if (llm_provider_error_read(&failure, scratch, reply, document)) {
+        bool is_refusal = failure.status == 400 || failure.status == 413 || failure.status == 422;
         return fail(embedder, scratch,
-                    is_refusal ? FAULT_INVALID_ARGUMENT : FAULT_FAILED_PRECONDITION, complaint.text,
+                    is_refusal ? FAULT_INVALID_ARGUMENT : FAULT_FAILED_PRECONDITION, failure.text,
                     error);
     }
     const Embedding *embeddings = read_embeddings(arena, json_object_get(document, "data"), count);

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "event/event.h"
 #include "llm/advice.h"
-#include "llm/channel.h"
+#include "llm/client.h"
 #include "llm/response.h"
 
 #include <string.h>
@@ -12,7 +12,7 @@
 struct Llm {
     Arena *arena; /* written to by llm_new alone */
     const LlmEndpoint *endpoint;
-    LlmChannel *channel;
+    LlmClient *client;
     const char *description;
 };
 
@@ -25,7 +25,7 @@ Llm *llm_new(const LlmSettings *settings, GError **error)
 
     Llm *llm = ARENA_NEW(arena, Llm, 1);
     llm->endpoint = endpoint;
-    llm->channel = llm_channel_new(arena, endpoint);
+    llm->client = llm_client_new(arena, endpoint);
     llm->description = arena_printf(arena, "%s (%s) at %s", endpoint->model,
                                     endpoint->provider->name, endpoint->address);
     llm->arena = g_steal_pointer(&arena);
@@ -65,8 +65,8 @@ static const char *read_prompt(Arena *arena, const char *prompt)
     return text_trim(arena, prompt) ? text_mend(arena, prompt, strlen(prompt)) : NULL;
 }
 
-static bool pose(LlmQuestion *question, Arena *arena, const LlmEndpoint *endpoint,
-                 const Pb__PlanRequest *request, GError **error)
+static bool build_question(LlmQuestion *question, Arena *arena, const LlmEndpoint *endpoint,
+                           const Pb__PlanRequest *request, GError **error)
 {
     *question = (LlmQuestion){
         .model = endpoint->model,
@@ -85,9 +85,9 @@ static bool pose(LlmQuestion *question, Arena *arena, const LlmEndpoint *endpoin
 
 /* The correction joins the one user message. Replaying the model's own turn would bring in each
  * provider's rules for signed thinking and unanswered calls. */
-static void insist(LlmQuestion *question, Arena *arena, const LlmReply *miss)
+static void add_correction(LlmQuestion *question, Arena *arena, const LlmReply *miss)
 {
-    question->insists = true;
+    question->is_second_try = true;
     question->user_prompt = arena_printf(
         arena,
         "%s\n\nYour first reply to this could not be used: %s. Call exactly one tool now, with all "
@@ -102,8 +102,7 @@ static const char *explain(Arena *arena, const Llm *llm, const LlmReply *last)
     if (llm_reply_was_answered(last))
         return arena_printf(arena, "the model gave no usable tool call: %s", last->reason);
     return arena_printf(arena, "the model %s could not be used: %s; %s", llm->description,
-                        last->reason,
-                        llm_advise(arena, llm->endpoint->provider->vendor, last->reason));
+                        last->reason, llm_advise(arena, llm->endpoint->provider->vendor, last));
 }
 
 Pb__PlanResponse *llm_plan(Llm *llm, Arena *arena, const Pb__PlanRequest *request,
@@ -111,21 +110,21 @@ Pb__PlanResponse *llm_plan(Llm *llm, Arena *arena, const Pb__PlanRequest *reques
 {
     g_autoptr(Arena) scratch = arena_new();
     LlmQuestion question;
-    if (!pose(&question, scratch, llm->endpoint, request, error))
+    if (!build_question(&question, scratch, llm->endpoint, request, error))
         return NULL;
 
     deadline = deadline_within(deadline, llm->endpoint->timeout_seconds * 1000);
     GPtrArray *misses = arena_list(scratch);
-    const LlmReply *reply = llm_channel_ask(llm->channel, scratch, question, misses, deadline);
+    const LlmReply *reply = llm_client_ask(llm->client, scratch, question, misses, deadline);
     if (reply->verdict == LLM_ASK_AGAIN) {
-        insist(&question, scratch, reply);
-        reply = llm_channel_ask(llm->channel, scratch, question, misses, deadline);
+        add_correction(&question, scratch, reply);
+        reply = llm_client_ask(llm->client, scratch, question, misses, deadline);
     }
 
     Pb__PlanResponse *response = llm_response_new(arena, llm->endpoint, misses);
     if (reply->verdict == LLM_DECIDED) {
         llm_response_decide(response, arena, llm->endpoint, reply);
-        response->forced = question.insists;
+        response->forced = question.is_second_try;
         return response;
     }
 

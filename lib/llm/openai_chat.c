@@ -1,7 +1,7 @@
 /* OpenAI's Chat Completions API, and the dialects of the servers that copy it. */
 #include "base/text.h"
+#include "llm/content_parts.h"
 #include "llm/openai.h"
-#include "llm/parts.h"
 
 #include <string.h>
 

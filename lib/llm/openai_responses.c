@@ -1,7 +1,7 @@
 /* OpenAI's Responses API. */
 #include "base/text.h"
+#include "llm/content_parts.h"
 #include "llm/openai.h"
-#include "llm/parts.h"
 
 static const LlmEndingName endings[] = {
     {"max_output_tokens", LLM_ENDED_AT_LIMIT},

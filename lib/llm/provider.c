@@ -22,5 +22,5 @@ const LlmProvider *llm_provider_find(const char *name, GError **error)
 
 bool llm_question_forces(const LlmQuestion *question)
 {
-    return question->insists && !(question->adaptations & LLM_NO_FORCED_CHOICE);
+    return question->is_second_try && !(question->adaptations & LLM_NO_FORCED_CHOICE);
 }

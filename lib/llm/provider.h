@@ -16,7 +16,7 @@ typedef struct {
     const LlmTool *tools;
     gint64 max_tokens;
     gint64 thinking_budget; /* 0 for none */
-    bool insists;           /* this is the second try, which must give a call */
+    bool is_second_try;     /* this is the second try, which must give a call */
     LlmAdaptations adaptations;
 } LlmQuestion;
 

@@ -1,7 +1,7 @@
 #include "llm/reply.h"
 
 #include "base/text.h"
-#include "llm/complaint.h"
+#include "llm/provider_error.h"
 
 enum { LONGEST_WAIT_MS = 60000 };
 
@@ -12,14 +12,14 @@ static LlmReply *conclude(LlmReply *reply, LlmVerdict verdict, const char *reaso
     return reply;
 }
 
-static LlmReply *judge_complaint(LlmReply *reply, const LlmComplaint *complaint)
+static LlmReply *judge_error(LlmReply *reply, const LlmProviderError *failure)
 {
-    reply->status = complaint->status;
-    if (complaint->bad_call) {
-        reply->completion.text = complaint->generation;
+    reply->status = failure->status;
+    if (failure->bad_call) {
+        reply->completion.text = failure->generation;
         return conclude(reply, LLM_ASK_AGAIN, "the server could not parse the tool call");
     }
-    return conclude(reply, complaint->passing ? LLM_RETRY : LLM_REJECTED, complaint->text);
+    return conclude(reply, failure->is_transient ? LLM_RETRY : LLM_REJECTED, failure->text);
 }
 
 static LlmReply *judge_completion(LlmReply *reply, Arena *arena, const LlmTool *tools)
@@ -35,9 +35,9 @@ static LlmReply *judge_completion(LlmReply *reply, Arena *arena, const LlmTool *
     if (!said->tool)
         return conclude(reply, LLM_ASK_AGAIN, "the reply holds no tool call");
 
-    g_autoptr(GError) misfit = NULL;
-    if (!llm_toolset_check(&reply->call, arena, tools, said->tool, said->arguments, &misfit))
-        return conclude(reply, LLM_ASK_AGAIN, arena_strdup(arena, misfit->message));
+    g_autoptr(GError) mismatch = NULL;
+    if (!llm_toolset_check(&reply->call, arena, tools, said->tool, said->arguments, &mismatch))
+        return conclude(reply, LLM_ASK_AGAIN, arena_strdup(arena, mismatch->message));
     return conclude(reply, LLM_DECIDED, NULL);
 }
 
@@ -51,14 +51,16 @@ LlmReply *llm_reply_judge(Arena *arena, const LlmProvider *provider, const LlmTo
     reply->model = text_trim(arena, json_doc_text(document, "model"));
     reply->tokens = provider->count(json_object_get(document, "usage"));
 
-    LlmComplaint complaint;
-    if (llm_complaint_read(&complaint, arena, http, document))
-        return judge_complaint(reply, &complaint);
+    LlmProviderError failure;
+    if (llm_provider_error_read(&failure, arena, http, document))
+        return judge_error(reply, &failure);
     /* Gateways under load end a 200 with blank lines, or with an empty shell. */
-    if (!provider->read(&reply->completion, arena, document))
+    if (!provider->read(&reply->completion, arena, document)) {
+        reply->breakdown = LLM_WRONG_FORMAT;
         return conclude(reply, LLM_RETRY,
                         arena_printf(arena, "HTTP %ld, but not a reply in the %s format",
                                      http->status, provider->name));
+    }
     return judge_completion(reply, arena, tools);
 }
 

@@ -8,16 +8,26 @@ typedef enum {
     LLM_DECIDED,
     LLM_ASK_AGAIN, /* the model answered, but with no call that can be run */
     LLM_DECLINED,  /* the model answered that it will not */
-    LLM_RETRY,     /* a passing fault: send the same request again */
+    LLM_RETRY,     /* a transient error: send the same request again */
     LLM_REJECTED,  /* this request can never succeed */
 } LlmVerdict;
+
+/* Why there is neither a completion nor a provider's error to read. */
+typedef enum {
+    LLM_NO_BREAKDOWN,
+    LLM_TIMED_OUT,
+    LLM_BAD_CERTIFICATE,
+    LLM_UNREACHABLE,
+    LLM_WRONG_FORMAT,
+} LlmBreakdown;
 
 /* Its texts are as the server wrote them: of any length, and not yet free of credentials. */
 typedef struct {
     LlmVerdict verdict;
     const char *reason; /* why there is no decision */
-    long status;        /* 0 if no reply came */
-    gint64 wait_ms;     /* for retry_wait */
+    LlmBreakdown breakdown;
+    long status;    /* 0 if no reply came */
+    gint64 wait_ms; /* for retry_wait */
     LlmCompletion completion;
     LlmCall call;
     const char *model; /* NULL if the reply names none */

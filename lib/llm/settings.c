@@ -66,7 +66,7 @@ static const Setting rows[] = {
     {
         .variable = "AI_PLANNER_ADAPTATIONS",
         .help = "changes to the request that the model is known to need, separated by commas; "
-                "by default, each is learnt from a refusal",
+                "by default, each is learned from a refusal",
         .offset = offsetof(LlmSettings, adaptations),
         .check = check_adaptations,
     },

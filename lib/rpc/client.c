@@ -130,7 +130,8 @@ static bool check_status(RpcStream *stream, Deadline deadline, GError **error)
     /* CANCELLED means that our own caller gave up. From the peer, it is a fault like any other. */
     Fault code =
         stream->status == GRPC_STATUS_CANCELLED ? FAULT_UNAVAILABLE : (Fault)stream->status;
-    return FAULT(error, code, "%s", details);
+    g_autofree char *reason = rpc_core_metadata(&stream->trailers, RPC_REASON_TRAILER);
+    return FAULT_BECAUSE(error, code, reason, "%s", details);
 }
 
 static bool transmit(RpcStream *stream, const ProtobufCMessage *message, const grpc_op *last,

@@ -1,4 +1,4 @@
-/* A gRPC client. A failed call's GError has the call's status and message. */
+/* A gRPC client. A failed call's GError has the call's status, message and reason code. */
 #pragma once
 
 #include "base/arena.h"

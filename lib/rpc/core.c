@@ -38,3 +38,12 @@ char *rpc_core_string(grpc_slice slice)
     size_t length = GRPC_SLICE_LENGTH(slice);
     return g_strndup(length > 0 ? (const char *)GRPC_SLICE_START_PTR(slice) : "", length);
 }
+
+char *rpc_core_metadata(const grpc_metadata_array *metadata, const char *key)
+{
+    for (size_t i = 0; i < metadata->count; i++) {
+        if (grpc_slice_str_cmp(metadata->metadata[i].key, key) == 0)
+            return rpc_core_string(metadata->metadata[i].value);
+    }
+    return NULL;
+}

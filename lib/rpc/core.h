@@ -14,6 +14,9 @@ enum {
     RPC_KEEPALIVE_MS = 10000,
 };
 
+/* The trailer that carries an error's reason code. */
+#define RPC_REASON_TRAILER "whytap-reason"
+
 #define RPC_INT_ARG(name, number)                                                  \
     {                                                                              \
         .type = GRPC_ARG_INTEGER, .key = (char *)(name), .value.integer = (number) \
@@ -36,3 +39,6 @@ gpr_timespec rpc_core_time(gint64 milliseconds);
 
 /* A copy of the slice's bytes, followed by a NUL. Free it with g_free. */
 char *rpc_core_string(grpc_slice slice);
+
+/* A copy of the value of the first entry called `key`, or NULL. Free it with g_free. */
+char *rpc_core_metadata(const grpc_metadata_array *metadata, const char *key);

@@ -151,6 +151,30 @@ static bool run_method(ProtobufCMessage **response, Exchange *exchange, GError *
     return *response != NULL;
 }
 
+/* Sends the response, if there is one, and then the status. `error` is NULL for OK. */
+static void send_status(Exchange *exchange, const ProtobufCMessage *response, const GError *error)
+{
+    Call *call = &exchange->call;
+    Arena *arena = exchange->public.arena;
+    const char *message = error ? text_mend(arena, error->message, strlen(error->message)) : "";
+    grpc_slice details =
+        grpc_slice_from_copied_string(text_shorten(arena, message, MAX_STATUS_BYTES, "…"));
+    const char *reason = fault_reason(error);
+    grpc_metadata trailer = {.key = grpc_slice_from_static_string(RPC_REASON_TRAILER),
+                             .value = grpc_slice_from_copied_string(reason ? reason : "")};
+    grpc_op status = {
+        .op = GRPC_OP_SEND_STATUS_FROM_SERVER,
+        .data.send_status_from_server = {.status = error ? error->code : GRPC_STATUS_OK,
+                                         .status_details = &details,
+                                         .trailing_metadata = &trailer,
+                                         .trailing_metadata_count = reason ? 1 : 0},
+    };
+    if (call_send(call, response, &status, stall_deadline(exchange), NULL))
+        call_await(call, &call->ending, stall_deadline(exchange), NULL);
+    grpc_slice_unref(trailer.value);
+    grpc_slice_unref(details);
+}
+
 void exchange_serve(Exchange *exchange)
 {
     Call *call = &exchange->call;
@@ -174,15 +198,5 @@ void exchange_serve(Exchange *exchange)
     if (fault_is(error, FAULT_INTERNAL))
         g_warning("%s: %s", exchange->public.method->path, error->message);
 
-    const char *reason = error ? text_mend(arena, error->message, strlen(error->message)) : "";
-    grpc_slice details =
-        grpc_slice_from_copied_string(text_shorten(arena, reason, MAX_STATUS_BYTES, "…"));
-    grpc_op status = {
-        .op = GRPC_OP_SEND_STATUS_FROM_SERVER,
-        .data.send_status_from_server = {.status = error ? error->code : GRPC_STATUS_OK,
-                                         .status_details = &details},
-    };
-    if (call_send(call, response, &status, stall_deadline(exchange), NULL))
-        call_await(call, &call->ending, stall_deadline(exchange), NULL);
-    grpc_slice_unref(details);
+    send_status(exchange, response, error);
 }

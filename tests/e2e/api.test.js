@@ -126,7 +126,7 @@ for (const [engine, newDatabase] of Object.entries(ENGINES)) {
   });
 }
 
-test("l3 purpose and expected outcome go to readers and the owner, and to no other host", async (t) => {
+test("purpose and expected outcome go to readers and the owner, and to no other host", async (t) => {
   const cloud = await startCloud(t);
   await cloud.createToken("host", "other");
   await cloud.report(decision("t", 1, { purpose: "why", expected_outcome: "what" }));
@@ -150,7 +150,7 @@ test("l3 purpose and expected outcome go to readers and the owner, and to no oth
   assert.deepEqual(await cloud.read("ListTasks", {}, "other"), {});
 });
 
-test("p6 Plan returns the call with its rationale, thinking, purpose and outcome", async (t) => {
+test("Plan returns the call with its rationale, thinking, purpose and outcome", async (t) => {
   const reply = {
     ...tap(3, { purpose: "why", expected_outcome: "what" }),
     text: "So.",

@@ -36,7 +36,7 @@ async function setUp(t, { direct, script = twoSteps }) {
   return { phone, model, cloud, env, begin, stored, run: (...args) => begin(...args).ended };
 }
 
-test("p6 both transports give the same steps, and on one the host has no key", async (t) => {
+test("both transports give the same steps, and on one the host has no key", async (t) => {
   const results = [];
   for (const direct of [false, true]) {
     const { run, model, stored } = await setUp(t, { direct });

@@ -8,7 +8,7 @@ const { top3, search } = await measureRecall(test, { env: await startRealEmbeddi
 const sameWording = async (goal) =>
   (await search(goal)).matches.filter((match) => match.same_wording).map(({ skill }) => skill.goal);
 
-test("p5 among 100 skills, 90% of reworded goals have theirs in the top 3", (t) => {
+test("among 100 skills, 90% of reworded goals have theirs in the top 3", (t) => {
   t.diagnostic(`top 3: ${top3}`);
   assert.equal(EXAMPLES.length, 100);
   assert.ok(top3 >= 0.9, `only ${top3}`);

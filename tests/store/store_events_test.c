@@ -3,7 +3,7 @@
 #include "store/ingest.h"
 #include "store/offer.h"
 
-TEST(l1_the_log_holds_the_prompt_the_call_and_four_nullable_texts)
+TEST(the_log_holds_the_prompt_the_call_and_four_nullable_texts)
 {
     Store *store = fixture_store(arena);
     Pb__PlannerDecisionRecord *full = fixture_decision(arena, "t", 1);
@@ -25,7 +25,7 @@ TEST(l1_the_log_holds_the_prompt_the_call_and_four_nullable_texts)
         assert_text(rows->cells[i].bytes, expected[i]);
 }
 
-TEST(l3_purpose_and_expected_outcome_are_kept_apart_from_the_arguments)
+TEST(purpose_and_expected_outcome_are_kept_apart_from_the_arguments)
 {
     Store *store = fixture_store(arena);
     Pb__PlannerDecisionRecord *record = fixture_decision(arena, "t", 1);
@@ -47,7 +47,7 @@ static void assert_same(Arena *arena, const void *actual, const void *expected)
     assert_memory_equal(a.data, b.data, a.len);
 }
 
-TEST(l4_a_record_with_no_model_values_is_stored_and_read_like_any_other)
+TEST(a_record_with_no_model_values_is_stored_and_read_like_any_other)
 {
     Store *store = fixture_store(arena);
     Pb__PlannerDecisionRecord *bare = fixture_decision(arena, "t", 1);
@@ -327,9 +327,9 @@ TEST(the_pool_replaces_connections_that_the_server_has_ended)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(l1_the_log_holds_the_prompt_the_call_and_four_nullable_texts),
-        cmocka_unit_test(l3_purpose_and_expected_outcome_are_kept_apart_from_the_arguments),
-        cmocka_unit_test(l4_a_record_with_no_model_values_is_stored_and_read_like_any_other),
+        cmocka_unit_test(the_log_holds_the_prompt_the_call_and_four_nullable_texts),
+        cmocka_unit_test(purpose_and_expected_outcome_are_kept_apart_from_the_arguments),
+        cmocka_unit_test(a_record_with_no_model_values_is_stored_and_read_like_any_other),
         cmocka_unit_test(every_field_of_every_kind_of_event_reads_back),
         cmocka_unit_test(the_same_record_again_changes_nothing_and_a_different_one_is_rejected),
         cmocka_unit_test(the_first_host_to_report_a_task_owns_it),

@@ -7,7 +7,7 @@ static bool has_column(Store *store, Arena *arena, const char *name)
     return sql_pool_query(store->pool, arena, query, SQL_NO_PARAMS, NULL) != NULL;
 }
 
-TEST(l2_reflection_arrives_first_and_action_metadata_second)
+TEST(reflection_arrives_first_and_action_metadata_second)
 {
     Store *store = fixture_open(arena, fixture_new_url(arena));
     for (int number = 1; number <= 3; number++) {
@@ -20,7 +20,7 @@ TEST(l2_reflection_arrives_first_and_action_metadata_second)
     }
 }
 
-TEST(l2_rows_from_migration_1_read_back_with_nulls_after_the_upgrade)
+TEST(rows_from_migration_1_read_back_with_nulls_after_the_upgrade)
 {
     Store *store = fixture_open(arena, fixture_new_url(arena));
     assert_ok(store_migrate(store, 1, error));
@@ -99,8 +99,8 @@ TEST(many_may_migrate_one_new_database_at_once)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(l2_reflection_arrives_first_and_action_metadata_second),
-        cmocka_unit_test(l2_rows_from_migration_1_read_back_with_nulls_after_the_upgrade),
+        cmocka_unit_test(reflection_arrives_first_and_action_metadata_second),
+        cmocka_unit_test(rows_from_migration_1_read_back_with_nulls_after_the_upgrade),
         cmocka_unit_test(a_database_that_is_newer_than_the_program_is_refused),
         cmocka_unit_test(migrations_go_neither_back_nor_past_the_last),
         cmocka_unit_test(a_migration_that_fails_halfway_leaves_no_trace),

@@ -100,7 +100,7 @@ static void explain_refusal(const Appium *appium, Arena *arena, const json_t *va
 
 static json_t *interpret(const Appium *appium, Arena *arena, const HttpReply *reply, GError **error)
 {
-    const json_t *root = json_doc_parse_envelope(arena, reply->body->str, reply->body->len, NULL);
+    const json_t *root = json_doc_parse(arena, reply->body->str, reply->body->len, NULL);
     json_t *value = json_object_get(root, "value");
     if (value && reply->status < 300)
         return value;

@@ -5,8 +5,6 @@
 #include "base/retry.h"
 #include "base/stop.h"
 
-#include <string.h>
-
 enum { BATCH_TIMEOUT_MS = 60 * 1000, IDLE_MS = 10 * 1000 };
 
 struct Uplink {
@@ -24,36 +22,58 @@ struct Uplink {
 };
 
 /* A cloud that refuses a task refuses all its events, so one line for a batch is enough. */
-static void warn_of_rejections(const JournalBatch *batch, const char *const *rejections)
+static void warn_of_rejections(const JournalBatch *batch, const CloudRejection *rejections)
 {
     guint count = 0, first = 0;
     for (guint i = batch->events->len; i > 0; i--) {
-        if (rejections[i - 1]) {
+        if (rejections[i - 1].message) {
             count++;
             first = i - 1;
         }
     }
     if (count > 0)
         g_warning("the cloud refused %u record%s, which the journal keeps: %s", count,
-                  count == 1 ? "" : "s", rejections[first]);
+                  count == 1 ? "" : "s", rejections[first].message);
 }
 
-/* A task that was adopted because the cloud did not know it may have reached the cloud under its
- * own token since. Its events are then for that token to send. */
-static bool give_back_lost_tasks(Uplink *uplink, const JournalBatch *batch,
-                                 const char *const *rejections, Deadline deadline, GError **error)
+/* An adopted task may since have reached the cloud under its original token. Its events are then
+ * that token's to send, so the adoption is undone. */
+static bool undo_wrong_adoptions(Uplink *uplink, const JournalBatch *batch,
+                                 const CloudRejection *rejections, Deadline deadline,
+                                 GError **error)
 {
     g_autoptr(GHashTable) asked = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < batch->events->len; i++) {
         const char *task_id = event_task_id(batch->events->pdata[i]);
-        if (!rejections[i] || strstr(rejections[i], EVENT_WAS_DELETED) ||
-            !event_check_id(task_id, NULL) || !g_hash_table_add(asked, (char *)task_id))
+        if (!rejections[i].message || rejections[i].task_was_deleted)
+            continue;
+        if (!event_check_id(task_id, NULL) || !g_hash_table_add(asked, (char *)task_id))
             continue;
         CloudTask found;
-        if (!cloud_find_task(&found, uplink->cloud, task_id, deadline, error) ||
-            (found == CLOUD_TASK_TAKEN && !journal_give_back(uplink->journal, task_id, error)))
+        if (!cloud_find_task(&found, uplink->cloud, task_id, deadline, error))
+            return false;
+        if (found == CLOUD_TASK_TAKEN && !journal_give_back(uplink->journal, task_id, error))
             return false;
     }
+    return true;
+}
+
+static bool send_batch(Uplink *uplink, Arena *arena, const JournalBatch *batch, GError **error)
+{
+    Deadline deadline = deadline_within(stop_when_set(&uplink->stopping), BATCH_TIMEOUT_MS);
+    const CloudRejection *rejections =
+        cloud_report(uplink->cloud, arena, batch->events, deadline, error);
+    if (!rejections)
+        return false;
+    if (!undo_wrong_adoptions(uplink, batch, rejections, deadline, error))
+        return false;
+
+    const char **messages = ARENA_NEW(arena, const char *, batch->events->len);
+    for (guint i = 0; i < batch->events->len; i++)
+        messages[i] = rejections[i].message;
+    if (!journal_settle(uplink->journal, batch, messages, error))
+        return false;
+    warn_of_rejections(batch, rejections);
     return true;
 }
 
@@ -66,12 +86,8 @@ static bool send_all(Uplink *uplink, GError **error)
             return false;
         if (batch.events->len == 0)
             return true;
-        Deadline deadline = deadline_within(stop_when_set(&uplink->stopping), BATCH_TIMEOUT_MS);
-        const char **rejections = cloud_report(uplink->cloud, arena, batch.events, deadline, error);
-        if (!rejections || !give_back_lost_tasks(uplink, &batch, rejections, deadline, error) ||
-            !journal_settle(uplink->journal, &batch, rejections, error))
+        if (!send_batch(uplink, arena, &batch, error))
             return false;
-        warn_of_rejections(&batch, rejections);
 
         MONITOR_HOLD(&uplink->monitor);
         uplink->batches++;
@@ -80,19 +96,24 @@ static bool send_all(Uplink *uplink, GError **error)
     }
 }
 
-static bool adopt_strays(Uplink *uplink, GError **error)
+/* Takes over the tasks that ran under another token, unless the cloud has them as another host's.
+ */
+static bool adopt_orphans(Uplink *uplink, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
     const GPtrArray *ids =
         journal_list_strays(uplink->journal, arena, uplink->takes_unfinished, error);
-    for (guint i = 0; ids && i < ids->len; i++) {
+    if (!ids)
+        return false;
+    for (guint i = 0; i < ids->len; i++) {
         CloudTask found;
         Deadline deadline = deadline_within(stop_when_set(&uplink->stopping), BATCH_TIMEOUT_MS);
-        if (!cloud_find_task(&found, uplink->cloud, ids->pdata[i], deadline, error) ||
-            (found != CLOUD_TASK_TAKEN && !journal_adopt(uplink->journal, ids->pdata[i], error)))
+        if (!cloud_find_task(&found, uplink->cloud, ids->pdata[i], deadline, error))
+            return false;
+        if (found != CLOUD_TASK_TAKEN && !journal_adopt(uplink->journal, ids->pdata[i], error))
             return false;
     }
-    return ids != NULL;
+    return true;
 }
 
 /* Gives the count of wakes that the next pass will answer. False if the deadline comes first. */
@@ -111,7 +132,7 @@ static guint64 await_work(Uplink *uplink)
 {
     guint64 wakes = 0;
     if (!await_wake(&wakes, uplink, deadline_within(DEADLINE_NEVER, IDLE_MS))) {
-        cloud_rest(uplink->cloud);
+        cloud_close_stream(uplink->cloud);
         await_wake(&wakes, uplink, DEADLINE_NEVER);
     }
     return wakes;
@@ -135,7 +156,8 @@ static void *run(void *context)
     bool has_adopted = false;
     for (guint64 wakes = await_work(uplink); !uplink->stopping; wakes = await_work(uplink)) {
         GError *fault = NULL;
-        has_adopted = has_adopted || adopt_strays(uplink, &fault);
+        if (!has_adopted)
+            has_adopted = adopt_orphans(uplink, &fault);
         bool emptied = has_adopted && send_all(uplink, &fault);
         end_pass(uplink, wakes, fault);
         if (emptied)
@@ -177,25 +199,27 @@ void uplink_stop(Uplink *uplink)
     g_free(uplink);
 }
 
-static bool is_hopeless(const GError *fault)
+static bool is_token_refused(const GError *fault)
 {
     return fault_is(fault, FAULT_UNAUTHENTICATED) || fault_is(fault, FAULT_PERMISSION_DENIED);
 }
 
-bool uplink_drain(Uplink *uplink, gint64 patience_ms, Deadline deadline, GError **error)
+bool uplink_drain(Uplink *uplink, gint64 idle_timeout_ms, Deadline deadline, GError **error)
 {
     MONITOR_HOLD(&uplink->monitor);
     guint64 batches = uplink->batches;
-    Deadline patience = deadline_within(deadline, patience_ms);
+    Deadline idle_deadline = deadline_within(deadline, idle_timeout_ms);
     for (const guint64 wanted = uplink->wakes; uplink->emptied < wanted;) {
         if (uplink->batches != batches) {
             batches = uplink->batches;
-            patience = deadline_within(deadline, patience_ms);
+            idle_deadline = deadline_within(deadline, idle_timeout_ms);
         }
-        if (is_hopeless(uplink->fault) || !monitor_wait(&uplink->monitor, patience))
-            return deadline_check(deadline, error) &&
-                   FAULT(error, FAULT_UNAVAILABLE, "%s",
-                         uplink->fault ? uplink->fault->message : "the cloud does not answer");
+        if (!is_token_refused(uplink->fault) && monitor_wait(&uplink->monitor, idle_deadline))
+            continue;
+        if (!deadline_check(deadline, error))
+            return false;
+        return FAULT(error, FAULT_UNAVAILABLE, "%s",
+                     uplink->fault ? uplink->fault->message : "the cloud does not answer");
     }
     return true;
 }

@@ -21,5 +21,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Uplink, uplink_stop)
 void uplink_wake(Uplink *uplink);
 
 /* Waits until all that the outbox holds now is settled. Gives up, with the reason, when nothing has
- * been delivered for `patience_ms`, when the cloud refuses the token, or at the deadline. */
-bool uplink_drain(Uplink *uplink, gint64 patience_ms, Deadline deadline, GError **error);
+ * been delivered for `idle_timeout_ms`, when the cloud refuses the token, or at the deadline. */
+bool uplink_drain(Uplink *uplink, gint64 idle_timeout_ms, Deadline deadline, GError **error);

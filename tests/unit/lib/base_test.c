@@ -51,29 +51,17 @@ TEST(an_unsound_byte_is_seen_wherever_it_lies_in_a_long_text)
     }
 }
 
-TEST(an_envelope_reads_as_any_document_does_wherever_it_is_cut_off)
+TEST(a_reason_code_stays_with_its_error_through_prefixes_and_copies)
 {
-    const char *const replies[] = {
-        "{\"value\":\"<a b=\\\"é\\\"\\/>\\b\\f\\n\\r\\t\\\\\"}",
-        "{\"sessionId\":\"s\",\"value\":\"a\"}\n",
-        "{\"value\":\"\",\"sessionId\":\"s\"}",
-        "{\"value\":\"a\\u00e9\\ud800\"}",
-        "{\"value\":\"a\xFF\"}",
-        "{\"value\":\"a\\q\"}",
-        "{\"value\":\"a\"} and more",
-        "{\"value\":{\"value\":\"nested\"}}",
-        "{\"list\":[{\"value\":\"nested\"}]}",
-        "{\"a\\\"value\":\"another key's\"}",
-        "[{\"value\":\"a\"}]",
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(replies); i++) {
-        for (size_t size = 0; size <= strlen(replies[i]); size++) {
-            const char *bytes = arena_copy(arena, replies[i], size);
-            const json_t *usual = json_doc_parse(arena, bytes, size, NULL);
-            const json_t *fast = json_doc_parse_envelope(arena, bytes, size, NULL);
-            assert_true(usual ? json_equal(usual, fast) : !fast);
-        }
-    }
+    g_autoptr(GError) cause = NULL;
+    g_set_error(&cause, fault_quark(), FAULT_NOT_FOUND, "gone");
+    assert_null(fault_reason(cause));
+    fault_set_reason(&cause, "DELETED");
+    g_prefix_error(&cause, "context: ");
+    g_autoptr(GError) copy = g_error_copy(cause);
+    assert_true(fault_has_reason(copy, "DELETED"));
+    assert_false(fault_has_reason(copy, "OTHER"));
+    assert_false(fault_has_reason(NULL, "DELETED"));
 }
 
 TEST(bad_json_names_its_line)
@@ -141,7 +129,7 @@ int main(void)
         cmocka_unit_test(printable_text_cannot_steer_a_terminal),
         cmocka_unit_test(json_escapes_for_nul_and_lone_surrogates_are_mended),
         cmocka_unit_test(an_unsound_byte_is_seen_wherever_it_lies_in_a_long_text),
-        cmocka_unit_test(an_envelope_reads_as_any_document_does_wherever_it_is_cut_off),
+        cmocka_unit_test(a_reason_code_stays_with_its_error_through_prefixes_and_copies),
         cmocka_unit_test(bad_json_names_its_line),
         cmocka_unit_test(a_text_file_may_have_a_byte_order_mark_or_be_utf16),
         cmocka_unit_test(a_file_in_another_encoding_is_refused_with_its_line),

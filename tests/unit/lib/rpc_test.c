@@ -32,6 +32,11 @@ static void *echo(RpcExchange *exchange, const void *request, GError **error)
     const char *text = ((const Note *)request)->task_id;
     if (g_str_has_prefix(text, "fail"))
         return FAULT_NULL(error, FAULT_NOT_FOUND, "%s", text);
+    if (g_str_equal(text, "give a reason")) {
+        g_set_error(error, fault_quark(), FAULT_NOT_FOUND, "gone");
+        fault_set_reason(error, "DELETED");
+        return NULL;
+    }
     return note(exchange->arena, text);
 }
 
@@ -112,6 +117,16 @@ TEST(a_unary_call_gets_its_answer_or_its_handlers_fault)
     assert_fault(ask(rig->client, arena, "Echo", "fail é", error), FAULT_NOT_FOUND, "fail é");
     assert_fault(ask(rig->client, arena, "Nothing", "", error), FAULT_UNIMPLEMENTED,
                  "Notes/Nothing");
+}
+
+TEST(a_reason_code_reaches_the_client)
+{
+    Rig *rig = rig_new(arena, error);
+    g_autoptr(GError) with = NULL, without = NULL;
+    ask(rig->client, arena, "Echo", "give a reason", &with);
+    ask(rig->client, arena, "Echo", "fail", &without);
+    assert_text(fault_reason(with), "DELETED");
+    assert_true(without && !fault_reason(without));
 }
 
 TEST(a_long_fault_is_shortened_to_fit_in_a_header)
@@ -236,6 +251,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_unary_call_gets_its_answer_or_its_handlers_fault),
+        cmocka_unit_test(a_reason_code_reaches_the_client),
         cmocka_unit_test(a_long_fault_is_shortened_to_fit_in_a_header),
         cmocka_unit_test(no_handler_runs_for_a_caller_who_is_not_authorized),
         cmocka_unit_test(a_stream_carries_messages_both_ways_in_order),

@@ -22,7 +22,7 @@ static const json_t *fit(Arena *arena, const char *required, const char *propert
                : NULL;
 }
 
-TEST(m7_purpose_and_expected_outcome_leave_the_arguments)
+TEST(purpose_and_expected_outcome_leave_the_arguments)
 {
     ScriptedModel *model = SCRIPTED_MODEL(.provider = "anthropic");
     SCRIPT(model->peer, .json = ANTHROPIC_TAP);
@@ -33,7 +33,7 @@ TEST(m7_purpose_and_expected_outcome_leave_the_arguments)
     assert_text(response->expected_outcome, "The cart shows");
 }
 
-TEST(m7_a_call_with_a_missing_or_blank_note_is_no_call)
+TEST(a_call_with_a_missing_or_blank_note_is_no_call)
 {
     LlmCall call;
     const json_t *given = check_json(arena, "{'element': 1, 'expected_outcome': ' '}");
@@ -41,7 +41,7 @@ TEST(m7_a_call_with_a_missing_or_blank_note_is_no_call)
                  "purpose is missing and expected_outcome is blank");
 }
 
-TEST(m7_a_note_that_the_tool_did_not_ask_for_is_split_off_too)
+TEST(a_note_that_the_tool_did_not_ask_for_is_split_off_too)
 {
     LlmCall call;
     const json_t *given = check_json(arena, "{'purpose': 'End', 'summary': 's', 'success': true}");
@@ -139,9 +139,9 @@ TEST(a_value_that_does_not_fit_is_no_call_even_if_optional)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(m7_purpose_and_expected_outcome_leave_the_arguments),
-        cmocka_unit_test(m7_a_call_with_a_missing_or_blank_note_is_no_call),
-        cmocka_unit_test(m7_a_note_that_the_tool_did_not_ask_for_is_split_off_too),
+        cmocka_unit_test(purpose_and_expected_outcome_leave_the_arguments),
+        cmocka_unit_test(a_call_with_a_missing_or_blank_note_is_no_call),
+        cmocka_unit_test(a_note_that_the_tool_did_not_ask_for_is_split_off_too),
         cmocka_unit_test(an_unknown_tool_is_no_call),
         cmocka_unit_test(arguments_may_be_encoded_once_or_twice),
         cmocka_unit_test(a_value_is_converted_by_its_declared_type_and_undeclared_ones_are_dropped),

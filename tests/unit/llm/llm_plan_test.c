@@ -22,7 +22,7 @@ TEST(a_decision_carries_its_words_model_and_usage)
     assert_null(response->failure);
 }
 
-TEST(m5_only_one_forced_request_follows_and_both_replies_are_kept)
+TEST(only_one_forced_request_follows_and_both_replies_are_kept)
 {
     ScriptedModel *model = SCRIPTED_MODEL(.provider = "anthropic", .model = "scripted");
     SCRIPT(model->peer, .json = ANTHROPIC_WORDS);
@@ -250,9 +250,9 @@ TEST(a_placeholder_key_does_not_censor_the_model)
 
 TEST(a_refused_certificate_is_not_taken_for_a_server_that_is_down)
 {
-    const char *from_libcurl = "SSL peer certificate or SSH remote key was not OK";
+    const LlmReply reply = {.breakdown = LLM_BAD_CERTIFICATE};
     assert_text(
-        llm_advise(arena, &llm_openai, from_libcurl),
+        llm_advise(arena, &llm_openai, &reply),
         "check OPENAI_BASE_URL, and that the system trusts the authority of its certificate");
 }
 
@@ -260,7 +260,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_decision_carries_its_words_model_and_usage),
-        cmocka_unit_test(m5_only_one_forced_request_follows_and_both_replies_are_kept),
+        cmocka_unit_test(only_one_forced_request_follows_and_both_replies_are_kept),
         cmocka_unit_test(a_model_that_declines_is_not_asked_again),
         cmocka_unit_test(a_long_miss_is_shortened_and_outlives_an_error_that_follows),
         cmocka_unit_test(passing_faults_are_retried_with_the_same_request),

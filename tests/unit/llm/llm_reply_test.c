@@ -24,7 +24,7 @@ static void assert_said(const LlmCompletion *said, const char *thinking, const c
     assert_text(said->text, text);
 }
 
-TEST(m1_the_first_thinking_with_text_and_every_text_block_are_kept)
+TEST(the_first_thinking_with_text_and_every_text_block_are_kept)
 {
     const LlmReply *reply = judge(arena, &llm_anthropic,
                                   "{'content': [{'type': 'redacted_thinking', 'data': 'zz'},"
@@ -38,14 +38,14 @@ TEST(m1_the_first_thinking_with_text_and_every_text_block_are_kept)
     assert_said(&reply->completion, "Cart is 7.", "Tea is added.");
 }
 
-TEST(m1_a_bare_call_leaves_thinking_and_text_null)
+TEST(a_bare_call_leaves_thinking_and_text_null)
 {
     const LlmReply *reply = judge(arena, &llm_anthropic, ANTHROPIC_TAP);
     assert_int_equal(reply->verdict, LLM_DECIDED);
     assert_said(&reply->completion, NULL, NULL);
 }
 
-TEST(m2_the_first_choice_gives_reasoning_content_and_content)
+TEST(the_first_choice_gives_reasoning_content_and_content)
 {
     const LlmReply *reply =
         judge(arena, &llm_openai_chat,
@@ -261,9 +261,9 @@ TEST(a_mutated_reply_gets_a_sound_verdict)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(m1_the_first_thinking_with_text_and_every_text_block_are_kept),
-        cmocka_unit_test(m1_a_bare_call_leaves_thinking_and_text_null),
-        cmocka_unit_test(m2_the_first_choice_gives_reasoning_content_and_content),
+        cmocka_unit_test(the_first_thinking_with_text_and_every_text_block_are_kept),
+        cmocka_unit_test(a_bare_call_leaves_thinking_and_text_null),
+        cmocka_unit_test(the_first_choice_gives_reasoning_content_and_content),
         cmocka_unit_test(thinking_is_found_in_each_dialect_of_chat),
         cmocka_unit_test(a_responses_summary_is_the_thinking_and_its_messages_the_text),
         cmocka_unit_test(input_tokens_include_the_cached_ones_for_every_provider),

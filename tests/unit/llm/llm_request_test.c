@@ -5,7 +5,7 @@
 #define BETA "interleaved-thinking-2025-05-14"
 #define REFUSAL(message) .status = 400, .json = "{'error': {'message': '" message "'}}"
 
-TEST(m3_a_budget_sends_thinking_the_beta_and_room_for_the_call)
+TEST(a_budget_sends_thinking_the_beta_and_room_for_the_call)
 {
     ScriptedModel *model = SCRIPTED_MODEL(.provider = "anthropic", .thinking_budget_tokens = 20000);
     SCRIPT(model->peer, .json = ANTHROPIC_TAP);
@@ -17,7 +17,7 @@ TEST(m3_a_budget_sends_thinking_the_beta_and_room_for_the_call)
     assert_json(scripted_model_sent(model, 0, "max_tokens"), "22048");
 }
 
-TEST(m3_no_budget_sends_no_thinking_and_no_beta)
+TEST(no_budget_sends_no_thinking_and_no_beta)
 {
     ScriptedModel *model = SCRIPTED_MODEL(.provider = "anthropic");
     SCRIPT(model->peer, .json = ANTHROPIC_TAP);
@@ -28,7 +28,7 @@ TEST(m3_no_budget_sends_no_thinking_and_no_beta)
     assert_json(scripted_model_sent(model, 0, "max_tokens"), "8192");
 }
 
-TEST(m4_the_first_anthropic_request_forces_no_tool)
+TEST(the_first_anthropic_request_forces_no_tool)
 {
     ScriptedModel *model = SCRIPTED_MODEL(.provider = "anthropic");
     SCRIPT(model->peer, .json = ANTHROPIC_TAP);
@@ -38,7 +38,7 @@ TEST(m4_the_first_anthropic_request_forces_no_tool)
                 "{'type': 'auto', 'disable_parallel_tool_use': true}");
 }
 
-TEST(m4_m5_openai_is_asked_with_auto_and_then_with_required)
+TEST(openai_is_asked_with_auto_and_then_with_required)
 {
     static const char *const scripts[][3] = {
         {"openai", CHAT_WORDS, CHAT_TAP},
@@ -55,7 +55,7 @@ TEST(m4_m5_openai_is_asked_with_auto_and_then_with_required)
     }
 }
 
-TEST(m5_the_forced_anthropic_request_has_no_thinking_and_its_reply_is_the_one_parsed)
+TEST(the_forced_anthropic_request_has_no_thinking_and_its_reply_is_the_one_parsed)
 {
     ScriptedModel *model = SCRIPTED_MODEL(.provider = "anthropic", .thinking_budget_tokens = 1024);
     SCRIPT(model->peer, .json = ANTHROPIC_WORDS);
@@ -71,7 +71,7 @@ TEST(m5_the_forced_anthropic_request_has_no_thinking_and_its_reply_is_the_one_pa
     assert_true(response->forced);
 }
 
-TEST(m5_the_forced_request_keeps_the_prompts_and_says_what_was_wrong)
+TEST(the_forced_request_keeps_the_prompts_and_says_what_was_wrong)
 {
     ScriptedModel *model = SCRIPTED_MODEL(.provider = "openai");
     SCRIPT(model->peer,
@@ -215,7 +215,7 @@ TEST(a_refused_budget_becomes_adaptive_thinking_which_is_said_once_and_remembere
     assert_ptr_equal(strchr(log->str, '\n'), log->str + log->len - 1);
 }
 
-TEST(m5_a_refused_forced_choice_does_not_use_up_the_retry)
+TEST(a_refused_forced_choice_does_not_use_up_the_retry)
 {
     ScriptedModel *model = SCRIPTED_MODEL(.provider = "openai");
     SCRIPT(model->peer, .json = CHAT_WORDS);
@@ -282,13 +282,13 @@ TEST(a_setting_names_the_form_up_front)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(m3_a_budget_sends_thinking_the_beta_and_room_for_the_call),
-        cmocka_unit_test(m3_no_budget_sends_no_thinking_and_no_beta),
-        cmocka_unit_test(m4_the_first_anthropic_request_forces_no_tool),
-        cmocka_unit_test(m4_m5_openai_is_asked_with_auto_and_then_with_required),
+        cmocka_unit_test(a_budget_sends_thinking_the_beta_and_room_for_the_call),
+        cmocka_unit_test(no_budget_sends_no_thinking_and_no_beta),
+        cmocka_unit_test(the_first_anthropic_request_forces_no_tool),
+        cmocka_unit_test(openai_is_asked_with_auto_and_then_with_required),
         cmocka_unit_test(
-            m5_the_forced_anthropic_request_has_no_thinking_and_its_reply_is_the_one_parsed),
-        cmocka_unit_test(m5_the_forced_request_keeps_the_prompts_and_says_what_was_wrong),
+            the_forced_anthropic_request_has_no_thinking_and_its_reply_is_the_one_parsed),
+        cmocka_unit_test(the_forced_request_keeps_the_prompts_and_says_what_was_wrong),
         cmocka_unit_test(a_reply_cut_off_at_the_limit_is_asked_for_again_with_a_higher_one),
         cmocka_unit_test(an_anthropic_request_holds_the_image_and_marks_its_prefix_for_caching),
         cmocka_unit_test(a_chat_request_holds_the_image_as_a_data_url),
@@ -296,7 +296,7 @@ int main(void)
         cmocka_unit_test(a_bad_request_is_refused_before_anything_is_sent),
         cmocka_unit_test(
             a_refused_budget_becomes_adaptive_thinking_which_is_said_once_and_remembered),
-        cmocka_unit_test(m5_a_refused_forced_choice_does_not_use_up_the_retry),
+        cmocka_unit_test(a_refused_forced_choice_does_not_use_up_the_retry),
         cmocka_unit_test(refusals_in_a_row_each_add_an_adaptation),
         cmocka_unit_test(a_refused_reasoning_summary_is_left_out),
         cmocka_unit_test(an_adaptation_that_does_not_help_is_tried_once_and_forgotten),

@@ -53,7 +53,7 @@ TEST(a_wrong_setting_is_refused_by_name)
         assert_fault(describe(arena, rows[i][0], error), FAULT_INVALID_ARGUMENT, rows[i][1]);
 }
 
-TEST(m3_a_budget_under_1024_is_refused_at_start_up)
+TEST(a_budget_under_1024_is_refused_at_start_up)
 {
     assert_fault(
         describe(arena, "ANTHROPIC_API_KEY=a AI_PLANNER_THINKING_BUDGET_TOKENS=1023", error),
@@ -65,7 +65,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_provider_follows_from_the_keys_and_addresses),
         cmocka_unit_test(a_wrong_setting_is_refused_by_name),
-        cmocka_unit_test(m3_a_budget_under_1024_is_refused_at_start_up),
+        cmocka_unit_test(a_budget_under_1024_is_refused_at_start_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,9 +1,9 @@
-#include "llm/complaint.h"
+#include "llm/provider_error.h"
 
 #include "base/text.h"
 
 /* These come as a 429, but waiting does not clear them. */
-static const char *const spent_codes[] = {
+static const char *const quota_codes[] = {
     "insufficient_quota",
     "credit_balance_exhausted",
     "enforced_spend_limit_reached",
@@ -15,7 +15,7 @@ static const char *const spent_codes[] = {
 };
 
 /* For an error within a 200, which has no status to go by. */
-static const char *const passing_codes[] = {
+static const char *const transient_codes[] = {
     "api_error",           "overloaded_error", "rate_limit_error",
     "rate_limit_exceeded", "server_error",     NULL,
 };
@@ -78,20 +78,20 @@ static bool is_success(long status)
     return status >= 200 && status < 300;
 }
 
-static bool is_passing(const HttpReply *http, long status, const char *const *codes)
+static bool is_transient(const HttpReply *http, long status, const char *const *codes)
 {
     const char *told = http_reply_header(http, "x-should-retry");
-    if (any_among(codes, spent_codes) || g_strcmp0(told, "false") == 0)
+    if (any_among(codes, quota_codes) || g_strcmp0(told, "false") == 0)
         return false;
     if (g_strcmp0(told, "true") == 0)
         return true;
     if (is_success(status))
-        return any_among(codes, passing_codes);
+        return any_among(codes, transient_codes);
     return status == 408 || status == 409 || status == 429 || status >= 500;
 }
 
-bool llm_complaint_read(LlmComplaint *complaint, Arena *arena, const HttpReply *http,
-                        const json_t *document)
+bool llm_provider_error_read(LlmProviderError *failure, Arena *arena, const HttpReply *http,
+                             const json_t *document)
 {
     if (json_is_array(document))
         document = json_array_get(document, 0);
@@ -105,10 +105,10 @@ bool llm_complaint_read(LlmComplaint *complaint, Arena *arena, const HttpReply *
     json_int_t code = json_integer_value(json_object_get(fault, "code"));
     long status = is_success(http->status) && code >= 400 && code < 600 ? (long)code : http->status;
     const char *const *codes = read_codes(arena, fault);
-    *complaint = (LlmComplaint){
+    *failure = (LlmProviderError){
         .status = status,
         .text = describe(arena, status, codes, text_trim(arena, read_message(arena, http, fault))),
-        .passing = is_passing(http, status, codes),
+        .is_transient = is_transient(http, status, codes),
         .bad_call = any_among(codes, bad_call_codes),
         .generation = text_trim(arena, json_doc_text(fault, "failed_generation")),
     };

@@ -1,4 +1,4 @@
-#include "llm/channel.h"
+#include "llm/client.h"
 
 #include "base/fault.h"
 #include "base/retry.h"
@@ -10,30 +10,30 @@ enum {
     REASON_LIMIT = 600,
     FIRST_WAIT_MS = 500,
     LONGEST_WAIT_MS = 8000,
-    /* A server that says it is busy deserves more patience than an address that says nothing. */
+    /* A server that says it is busy gets more retries than one that cannot be reached. */
     RETRIES_IF_BUSY = 4,
-    RETRIES_IF_SILENT = 2,
+    RETRIES_IF_UNREACHABLE = 2,
 };
 
-struct LlmChannel {
+struct LlmClient {
     const LlmEndpoint *endpoint;
-    HttpPool *clients;
+    HttpPool *connections;
     LlmAdaptations adaptations; /* atomic, and only ever added to */
 };
 
-LlmChannel *llm_channel_new(Arena *arena, const LlmEndpoint *endpoint)
+LlmClient *llm_client_new(Arena *arena, const LlmEndpoint *endpoint)
 {
-    LlmChannel *channel = ARENA_NEW(arena, LlmChannel, 1);
-    channel->endpoint = endpoint;
-    channel->clients = http_pool_new(arena);
-    channel->adaptations = endpoint->adaptations;
-    return channel;
+    LlmClient *client = ARENA_NEW(arena, LlmClient, 1);
+    client->endpoint = endpoint;
+    client->connections = http_pool_new(arena);
+    client->adaptations = endpoint->adaptations;
+    return client;
 }
 
-static HttpReply *post(LlmChannel *channel, Arena *arena, const LlmQuestion *question,
+static HttpReply *post(LlmClient *client, Arena *arena, const LlmQuestion *question,
                        Deadline deadline, GError **error)
 {
-    const LlmEndpoint *endpoint = channel->endpoint;
+    const LlmEndpoint *endpoint = client->endpoint;
     g_autoptr(Arena) scratch = arena_new();
     GPtrArray *headers = arena_list(scratch);
     endpoint->provider->add_headers(headers, scratch, &endpoint->access, question);
@@ -45,7 +45,16 @@ static HttpReply *post(LlmChannel *channel, Arena *arena, const LlmQuestion *que
         .json = json_doc_dump(scratch, endpoint->provider->write(scratch, question)),
         .reply_limit = REPLY_LIMIT,
     };
-    return http_pool_send(channel->clients, arena, &request, deadline, error);
+    return http_pool_send(client->connections, arena, &request, deadline, error);
+}
+
+static LlmBreakdown classify(const GError *cause)
+{
+    if (fault_is(cause, FAULT_DEADLINE_EXCEEDED))
+        return LLM_TIMED_OUT;
+    if (fault_has_reason(cause, HTTP_REASON_CERTIFICATE))
+        return LLM_BAD_CERTIFICATE;
+    return LLM_UNREACHABLE;
 }
 
 static LlmReply *no_reply(Arena *arena, const GError *cause)
@@ -53,11 +62,12 @@ static LlmReply *no_reply(Arena *arena, const GError *cause)
     LlmReply *reply = ARENA_NEW(arena, LlmReply, 1);
     reply->verdict = fault_is(cause, FAULT_UNAVAILABLE) ? LLM_RETRY : LLM_REJECTED;
     reply->reason = arena_strdup(arena, cause->message);
+    reply->breakdown = classify(cause);
     reply->wait_ms = RETRY_BY_POLICY;
     return reply;
 }
 
-/* A call with a credential cut out of it would be another action, so it is none at all. */
+/* Redacting a call would change the action, so a call that quotes a credential is rejected. */
 static void withhold_credentials(LlmReply *reply, Arena *arena, const LlmRedaction *redaction)
 {
     const char *arguments = reply->call.arguments_json;
@@ -72,13 +82,13 @@ static void withhold_credentials(LlmReply *reply, Arena *arena, const LlmRedacti
     }
 }
 
-static LlmReply *send_once(LlmChannel *channel, Arena *arena, const LlmQuestion *question,
+static LlmReply *send_once(LlmClient *client, Arena *arena, const LlmQuestion *question,
                            Deadline deadline)
 {
-    const LlmEndpoint *endpoint = channel->endpoint;
+    const LlmEndpoint *endpoint = client->endpoint;
     g_autoptr(GError) cause = NULL;
     gint64 start = g_get_monotonic_time();
-    const HttpReply *http = post(channel, arena, question, deadline, &cause);
+    const HttpReply *http = post(client, arena, question, deadline, &cause);
     if (!http)
         return no_reply(arena, cause);
 
@@ -89,12 +99,12 @@ static LlmReply *send_once(LlmChannel *channel, Arena *arena, const LlmQuestion 
     return reply;
 }
 
-/* Takes up an adaptation that the refusal names and that changes this request. One that was taken
- * up already changes nothing, so refusals cannot go on for ever. */
+/* Applies an adaptation that the error names and that changes this request. One that is already
+ * applied changes nothing, so the retries end. */
 static bool adapt(LlmQuestion *question, const LlmProvider *provider, const LlmReply *reply)
 {
-    bool about_the_form = reply->status == 400 || reply->status == 404 || reply->status == 422;
-    if (reply->verdict != LLM_REJECTED || !about_the_form)
+    bool is_bad_request = reply->status == 400 || reply->status == 404 || reply->status == 422;
+    if (reply->verdict != LLM_REJECTED || !is_bad_request)
         return false;
 
     g_autoptr(Arena) scratch = arena_new();
@@ -111,34 +121,34 @@ static bool adapt(LlmQuestion *question, const LlmProvider *provider, const LlmR
     return false;
 }
 
-static void remember(LlmChannel *channel, LlmAdaptations working)
+static void remember(LlmClient *client, LlmAdaptations working)
 {
-    LlmAdaptations learnt = working & ~g_atomic_int_or(&channel->adaptations, working);
+    LlmAdaptations learned = working & ~g_atomic_int_or(&client->adaptations, working);
     for (const LlmAdaptation *row = llm_adaptations; row->name; row++) {
-        if (learnt & row->flag)
+        if (learned & row->flag)
             g_message("the model %s refused the standard request, so requests now %s (to start "
                       "that way, add %s to AI_PLANNER_ADAPTATIONS)",
-                      channel->endpoint->model, row->change, row->name);
+                      client->endpoint->model, row->change, row->name);
     }
 }
 
-const LlmReply *llm_channel_ask(LlmChannel *channel, Arena *arena, LlmQuestion question,
-                                GPtrArray *misses, Deadline deadline)
+const LlmReply *llm_client_ask(LlmClient *client, Arena *arena, LlmQuestion question,
+                               GPtrArray *misses, Deadline deadline)
 {
     Retry retry = {.first_ms = FIRST_WAIT_MS, .longest_ms = LONGEST_WAIT_MS};
-    question.adaptations = g_atomic_int_get(&channel->adaptations);
+    question.adaptations = g_atomic_int_get(&client->adaptations);
     for (;;) {
-        LlmReply *reply = send_once(channel, arena, &question, deadline);
+        LlmReply *reply = send_once(client, arena, &question, deadline);
         if (reply->verdict != LLM_DECIDED && llm_reply_was_paid(reply))
             g_ptr_array_add(misses, reply);
         /* Only an answer proves that an adaptation was the right one. */
         if (llm_reply_was_answered(reply)) {
-            remember(channel, question.adaptations);
+            remember(client, question.adaptations);
             return reply;
         }
-        if (adapt(&question, channel->endpoint->provider, reply))
+        if (adapt(&question, client->endpoint->provider, reply))
             continue;
-        retry.limit = reply->status ? RETRIES_IF_BUSY : RETRIES_IF_SILENT;
+        retry.limit = reply->status ? RETRIES_IF_BUSY : RETRIES_IF_UNREACHABLE;
         if (reply->verdict != LLM_RETRY || !retry_wait(&retry, deadline, reply->wait_ms))
             return reply;
     }

@@ -1,4 +1,4 @@
-#include "llm/parts.h"
+#include "llm/content_parts.h"
 
 #include "base/text.h"
 
