@@ -8,6 +8,7 @@ add_subdirectory(record/journal)
 add_subdirectory(record/uplink)
 add_subdirectory(record/world)
 add_subdirectory(act/device)
+add_subdirectory(act/driver)
 add_subdirectory(act/secrets)
 add_subdirectory(act/tools)
 

@@ -3,7 +3,7 @@
 #include "base/fault.h"
 #include "base/stop.h"
 #include "base/text.h"
-#include "device/capabilities.h"
+#include "driver/capabilities.h"
 #include "secrets/secrets.h"
 
 #include <string.h>

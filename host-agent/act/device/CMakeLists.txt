@@ -1,5 +1,4 @@
 whytap_module(device
-  SOURCES appium.c apps.c capabilities.c device.c keys.c look.c tabs.c touch.c typing.c
-  PUBLIC whytap_screen
-  PRIVATE whytap_screen_diff whytap_http)
-whytap_embed(whytap_device device_field_script field.js)
+  SOURCES apps.c device.c dialog.c keyboard.c settle.c touch.c typing.c
+  PUBLIC whytap_driver whytap_screen
+  PRIVATE whytap_screen_diff)

@@ -1,21 +1,25 @@
-/* One phone or browser, driven through Appium. For one thread at a time.
+/* One phone or browser. This folder holds the policy that is the same on every platform: when a
+ * screen is steady, where a touch may land, and whether typing worked. A DeviceDriver sends the
+ * commands. For one thread at a time.
  *
  * The device remembers the screen that it last read. A function that reads a new one takes the
  * step's arena and leaves the old screen in it, so pointers into a screen last until the step ends.
  *
- * An action is sent once. If its reply is lost it fails with UNKNOWN, and only a look can tell
+ * An action is sent once. If its reply is lost it fails with UNKNOWN, and only a read can tell
  * what happened. */
 #pragma once
 
 #include "base/deadline.h"
+#include "driver/driver.h"
 #include "screen/screen.h"
 
 typedef struct {
     const char *url;
     const json_t *capabilities; /* may be NULL */
     const ScreenSecret *secrets;
-    gint64 idle_seconds; /* the longest gap between commands */
-    gint64 settle_ms;    /* how long an app may take to show an action's effect */
+    gint64 idle_seconds;  /* the longest gap between commands */
+    gint64 settle_ms;     /* how long an app may take to show an action's effect */
+    DeviceDriver *driver; /* used in place of Appium, unless it is NULL */
 } DeviceSettings;
 
 typedef struct Device Device;
@@ -41,7 +45,7 @@ bool device_may_visit(const DeviceSettings *settings, const char *url);
 /* Asks the server for its version, with no session. */
 const char *device_server_version(Arena *arena, const char *url, Deadline stop, GError **error);
 
-/* Looking. */
+/* Reading. */
 
 const Screen *device_screen(const Device *device);
 
@@ -54,8 +58,8 @@ bool device_is_blocked(const Device *device);
  * changes never end. */
 bool device_settle(Device *device, Arena *step, GError **error);
 
-/* The same whether or not anything was done, for up to `patience_ms`. */
-bool device_await_change(Device *device, Arena *step, gint64 patience_ms, GError **error);
+/* The same whether or not anything was done, for up to `timeout_ms`. */
+bool device_await_change(Device *device, Arena *step, gint64 timeout_ms, GError **error);
 
 /* Reads the screen once more if it may have changed while the model thought, and if that is worth
  * its time: a read that takes seconds is made only when `is_vital`. */

@@ -1,120 +1,37 @@
-/* Touches, as W3C pointer actions. */
-#include "base/fault.h"
-#include "device/session.h"
+/* Where taps and swipes go. */
+#include "device/keyboard.h"
+#include "device/state.h"
 #include "screen/rect.h"
-#include "screen_diff/screen_diff.h"
 
-enum {
-    TAP_MS = 50,
-    LONG_PRESS_MS = 800,
-    DOUBLE_TAP_GAP_MS = 60,
-    DRAG_MS = 300,
-    FLING_MS = 150,
-    REST_MS = 150, /* a finger that rests before it lifts leaves no momentum */
-    /* Where a source does not show the keyboard, it is taken to cover all below this. */
-    KEYBOARD_TOP_PERCENT = 40,
-    DRAG_PERCENT = 60,
-};
+/* How much of an area a swipe crosses. A swipe from the screen's edge would be a system gesture. */
+enum { SWIPE_PERCENT = 60 };
 
-static void add_move(json_t *actions, Point to, int milliseconds)
+static bool send_gesture(Device *device, Gesture gesture, GError **error)
 {
-    json_array_append_new(actions, json_pack("{ss si si si}", "type", "pointerMove", "duration",
-                                             milliseconds, "x", to.x, "y", to.y));
-}
-
-static void add_button(json_t *actions, const char *type)
-{
-    json_array_append_new(actions, json_pack("{ss si}", "type", type, "button", 0));
-}
-
-static void add_pause(json_t *actions, int milliseconds)
-{
-    json_array_append_new(actions, json_pack("{ss si}", "type", "pause", "duration", milliseconds));
-}
-
-static void add_press(json_t *actions, Point point, int milliseconds)
-{
-    add_move(actions, point, 0);
-    add_button(actions, "pointerDown");
-    add_pause(actions, milliseconds);
-    add_button(actions, "pointerUp");
-}
-
-static bool perform(Device *device, json_t *actions, GError **error)
-{
-    return device_send(device, "/actions",
-                       json_pack("{s[{ss ss s{ss} so}]}", "actions", "type", "pointer", "id",
-                                 "finger", "parameters", "pointerType", "touch", "actions",
-                                 actions),
-                       error);
-}
-
-static bool press_at(Device *device, Point point, DevicePress press, GError **error)
-{
-    json_t *actions = json_array();
-    add_press(actions, point, press == DEVICE_LONG_PRESS ? LONG_PRESS_MS : TAP_MS);
-    if (press == DEVICE_DOUBLE_TAP) {
-        add_pause(actions, DOUBLE_TAP_GAP_MS);
-        add_press(actions, point, TAP_MS);
-    }
-    return perform(device, actions, error);
-}
-
-/* Android's page source is of the app's window alone, so its keyboard has to be asked about. */
-static bool has_unseen_keyboard(Device *device)
-{
-    g_autoptr(Arena) arena = arena_new();
-    return device->kind == SCREEN_ANDROID && !device->screen->keyboard &&
-           json_is_true(appium_read(device->appium, arena, APPIUM_EXECUTE,
-                                    appium_script("mobile: isKeyboardShown", "[]"), NULL));
-}
-
-static bool is_low(const Device *device, int y)
-{
-    return y * 100 > device->screen->height * KEYBOARD_TOP_PERCENT;
-}
-
-/* The layout may shift once the keyboard is gone, so `*element`, if set, is found again. */
-static bool clear_keyboard(Device *device, Arena *step, const ScreenElement **element,
-                           GError **error)
-{
-    /* Its only way to close may submit the field, which the model must choose to do. */
-    if (device->kind == SCREEN_IOS)
-        return FAULT(error, FAULT_ABORTED,
-                     "the keyboard covers it; scroll, use hide_keyboard, or press enter");
-    const Screen *before = device->screen;
-    if (!device_hide_keyboard(device, error) || !device_settle(device, step, error)) {
-        g_prefix_error(error, "the keyboard is in the way, and would not close: ");
-        return false;
-    }
-    if (*element && !(*element = screen_diff_find_element(before, *element, device->screen)))
-        return FAULT(
-            error, FAULT_ABORTED,
-            "the keyboard was in the way, and the screen changed when it closed; look again");
-    if ((*element && ((*element)->state & ELEMENT_COVERED)) || has_unseen_keyboard(device))
-        return FAULT(error, FAULT_ABORTED, "the keyboard is in the way, and would not close");
-    return true;
+    return device->driver->ops->touch(device->driver, gesture, error);
 }
 
 bool device_press(Device *device, Arena *step, const ScreenElement *element, DevicePress press,
                   GError **error)
 {
-    bool is_covered = (element->state & ELEMENT_COVERED) ||
-                      (is_low(device, element->touch.y) && has_unseen_keyboard(device));
-    return (!is_covered || clear_keyboard(device, step, &element, error)) &&
-           press_at(device, element->touch, press, error);
+    static const GestureKind gestures[] = {
+        [DEVICE_TAP] = GESTURE_TAP,
+        [DEVICE_DOUBLE_TAP] = GESTURE_DOUBLE_TAP,
+        [DEVICE_LONG_PRESS] = GESTURE_LONG_PRESS,
+    };
+    if (keyboard_covers(device, element, element->touch.y) &&
+        !keyboard_move_away(device, step, &element, error))
+        return false;
+    return send_gesture(device, (Gesture){.kind = gestures[press], .from = element->touch}, error);
 }
 
 bool device_tap_point(Device *device, Point point, GError **error)
 {
-    return press_at(device, point, DEVICE_TAP, error);
+    return send_gesture(device, (Gesture){.kind = GESTURE_TAP, .from = point}, error);
 }
 
-/* The largest list, if that is most of the screen; otherwise the screen. With a keyboard, any list
- * that it leaves in sight, or else the part of the screen above it. */
-static Rect main_area(const Screen *screen)
+static Rect largest_list(const Screen *screen)
 {
-    Rect whole = {0, 0, screen->width, screen->height};
     Rect largest = {0};
     for (int i = 0; i < screen->count; i++) {
         const ScreenElement *element = &screen->elements[i];
@@ -122,41 +39,46 @@ static Rect main_area(const Screen *screen)
             rect_area(element->rect) > rect_area(largest))
             largest = element->rect;
     }
-    Rect top = {0, 0, screen->width, screen->height * KEYBOARD_TOP_PERCENT / 100};
-    if (screen->keyboard)
-        return rect_is_empty(largest) ? top : largest;
-    bool page_scrolls = screen->more != 0;
-    return !page_scrolls && rect_area(largest) * 4 > rect_area(whole) ? largest : whole;
+    return largest;
 }
 
-/* An element's rectangle ends where a keyboard that the source shows begins. An iPhone's may
- * have no way to close, so a drag goes above it. */
-static bool keyboard_hinders_drag(Device *device, const ScreenElement *element)
+/* Where to swipe when no element is given. */
+static Rect main_area(const Screen *screen)
+{
+    Rect list = largest_list(screen);
+    if (screen->keyboard && !rect_is_empty(list))
+        return list;
+    if (screen->keyboard)
+        return (Rect){0, 0, screen->width, screen->height * KEYBOARD_TOP_PERCENT / 100};
+    Rect whole = {0, 0, screen->width, screen->height};
+    bool page_scrolls = screen->more != 0;
+    if (!page_scrolls && rect_area(list) * 4 > rect_area(whole))
+        return list;
+    return whole;
+}
+
+/* With no element, a keyboard that cannot be hidden stays open, and the swipe goes above it. */
+static bool must_hide_keyboard(Device *device, const ScreenElement *element)
 {
     if (!element)
-        return device->kind != SCREEN_IOS &&
-               (device->screen->keyboard || has_unseen_keyboard(device));
-    return (element->state & ELEMENT_COVERED) ||
-           (is_low(device, rect_bottom(element->rect)) && has_unseen_keyboard(device));
+        return keyboard_can_be_hidden(device);
+    return keyboard_covers(device, element, rect_bottom(element->rect));
 }
 
 bool device_drag(Device *device, Arena *step, const ScreenElement *element, Point heading,
                  bool fling, GError **error)
 {
-    if (keyboard_hinders_drag(device, element) && !clear_keyboard(device, step, &element, error))
+    if (must_hide_keyboard(device, element) && !keyboard_move_away(device, step, &element, error))
         return false;
 
-    /* Well inside the area, since a drag from a screen's edge is a system gesture. */
     Rect area = element ? element->rect : main_area(device->screen);
     Point centre = rect_centre(area);
-    Point reach = {heading.x * area.width * DRAG_PERCENT / 200,
-                   heading.y * area.height * DRAG_PERCENT / 200};
-    json_t *actions = json_array();
-    add_move(actions, (Point){centre.x - reach.x, centre.y - reach.y}, 0);
-    add_button(actions, "pointerDown");
-    add_move(actions, (Point){centre.x + reach.x, centre.y + reach.y}, fling ? FLING_MS : DRAG_MS);
-    if (!fling)
-        add_pause(actions, REST_MS);
-    add_button(actions, "pointerUp");
-    return perform(device, actions, error);
+    Point half = {heading.x * area.width * SWIPE_PERCENT / 200,
+                  heading.y * area.height * SWIPE_PERCENT / 200};
+    const Gesture gesture = {
+        .kind = fling ? GESTURE_FLING : GESTURE_SCROLL,
+        .from = {centre.x - half.x, centre.y - half.y},
+        .to = {centre.x + half.x, centre.y + half.y},
+    };
+    return send_gesture(device, gesture, error);
 }

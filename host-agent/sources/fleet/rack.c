@@ -2,7 +2,7 @@
 
 #include "base/fault.h"
 #include "base/file.h"
-#include "device/capabilities.h"
+#include "driver/capabilities.h"
 #include "event/event.h"
 #include "http/url.h"
 

@@ -1,5 +1,5 @@
 #include "check/check.h"
-#include "device/capabilities.h"
+#include "driver/capabilities.h"
 
 static json_t *read_file(Arena *arena, const char *json, GError **error)
 {

@@ -1,4 +1,4 @@
-#include "device/appium.h"
+#include "driver/appium.h"
 
 #include "base/fault.h"
 #include "base/retry.h"
@@ -25,21 +25,22 @@ struct Appium {
     HttpClient *http;
     const char *session; /* "/session/ID"; NULL while there is none */
     guint action_count;
+    bool answered;
 };
 
 typedef struct {
     const char *method;
     const char *path;
     const json_t *body;
-    bool acts;
+    bool is_action;
     Deadline deadline;
 } Command;
 
-/* By WebDriver's `error`, since one HTTP status covers several. */
+/* Keyed by WebDriver's `error` field, since one HTTP status covers several errors. */
 static const struct {
     const char *name;
     Fault code;
-} refusals[] = {
+} error_codes[] = {
     {"invalid session id", FAULT_FAILED_PRECONDITION},
     {"invalid argument", FAULT_INVALID_ARGUMENT},
     {"move target out of bounds", FAULT_INVALID_ARGUMENT},
@@ -67,9 +68,9 @@ Appium *appium_new(Arena *arena, const char *url, const ScreenSecret *secrets, D
     return appium;
 }
 
-/* What a server said, fit to pass on. It is masked before it is cut, or half a secret could stay.
- */
-static const char *quote(const Appium *appium, Arena *arena, const char *message)
+/* The first line of a server's message. Secrets are masked before it is shortened, so that no part
+ * of one is left. */
+static const char *safe_message(const Appium *appium, Arena *arena, const char *message)
 {
     const char *masked = secret_mask(arena, appium->secrets, message ? message : "");
     masked = url_hide_credentials(arena, appium->url, masked);
@@ -77,16 +78,18 @@ static const char *quote(const Appium *appium, Arena *arena, const char *message
                         "…");
 }
 
-static void explain_refusal(const Appium *appium, Arena *arena, const json_t *value, GError **error)
+static void set_command_error(const Appium *appium, Arena *arena, const json_t *value,
+                              GError **error)
 {
     const char *name = json_doc_text(value, "error");
-    const char *message = quote(appium, arena, json_doc_text(value, "message"));
+    const char *message = safe_message(appium, arena, json_doc_text(value, "message"));
     Fault code = FAULT_UNAVAILABLE;
-    for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++) {
-        if (g_str_equal(name, refusals[i].name))
-            code = refusals[i].code;
+    for (size_t i = 0; i < G_N_ELEMENTS(error_codes); i++) {
+        if (g_str_equal(name, error_codes[i].name))
+            code = error_codes[i].code;
     }
-    /* Appium passes a command on to a driver, whose reply can be lost just as its own can. */
+    /* Appium forwards a command to the device, and that reply can be lost too. It gives no error
+     * code for this, only a message. */
     if (code == FAULT_UNAVAILABLE &&
         g_regex_match_simple("proxy|socket|ECONN|EPIPE|time(d )?out|disconnected", message,
                              G_REGEX_CASELESS, 0))
@@ -95,10 +98,11 @@ static void explain_refusal(const Appium *appium, Arena *arena, const json_t *va
         message = "Appium has ended the session: it was idle for longer than newCommandTimeout or "
                   "a device cloud allows, or the browser or the driver died";
     g_set_error_literal(error, fault_quark(), code,
-                        *message ? message : quote(appium, arena, name));
+                        *message ? message : safe_message(appium, arena, name));
 }
 
-static json_t *interpret(const Appium *appium, Arena *arena, const HttpReply *reply, GError **error)
+static json_t *parse_reply(const Appium *appium, Arena *arena, const HttpReply *reply,
+                           GError **error)
 {
     const json_t *root = json_doc_parse(arena, reply->body->str, reply->body->len, NULL);
     json_t *value = json_object_get(root, "value");
@@ -112,7 +116,7 @@ static json_t *interpret(const Appium *appium, Arena *arena, const HttpReply *re
         return FAULT_NULL(error, reply->status < 500 ? FAULT_UNIMPLEMENTED : FAULT_UNKNOWN,
                           "%s answered HTTP %ld, and not as Appium does", appium->shown_url,
                           reply->status);
-    explain_refusal(appium, arena, value, error);
+    set_command_error(appium, arena, value, error);
     return NULL;
 }
 
@@ -126,15 +130,16 @@ static json_t *transmit(Appium *appium, Arena *arena, const Command *command, GE
         .headers = appium->secrets && appium->secrets->text ? sensitive : NULL,
         .json = command->body ? json_doc_dump(arena, command->body) : NULL,
         .reply_limit = REPLY_LIMIT,
-        .at_most_once = command->acts,
+        .at_most_once = command->is_action,
     };
     g_autoptr(GError) cause = NULL;
     const HttpReply *reply = http_send(appium->http, arena, &request, command->deadline, &cause);
+    appium->answered = reply || fault_is(cause, FAULT_RESOURCE_EXHAUSTED);
     if (reply)
-        return interpret(appium, arena, reply, error);
+        return parse_reply(appium, arena, reply, error);
     if (fault_is(cause, FAULT_CANCELLED) || fault_is(cause, FAULT_RESOURCE_EXHAUSTED))
         return FAULT_NULL(error, cause->code, "%s", cause->message);
-    return FAULT_NULL(error, FAULT_UNKNOWN, APPIUM_NO_ANSWER " at %s (%s)", appium->shown_url,
+    return FAULT_NULL(error, FAULT_UNKNOWN, "no answer from Appium at %s (%s)", appium->shown_url,
                       cause->message);
 }
 
@@ -158,7 +163,7 @@ static json_t *transmit_with_retries(Appium *appium, Arena *arena, const Command
     }
 }
 
-static Command in_session(const Appium *appium, Arena *arena, const char *path, json_t *body)
+static Command session_command(const Appium *appium, Arena *arena, const char *path, json_t *body)
 {
     return (Command){
         .method = body ? "POST" : "GET",
@@ -170,14 +175,14 @@ static Command in_session(const Appium *appium, Arena *arena, const char *path, 
 
 json_t *appium_read(Appium *appium, Arena *arena, const char *path, json_t *body, GError **error)
 {
-    Command command = in_session(appium, arena, path, body);
+    Command command = session_command(appium, arena, path, body);
     return transmit_with_retries(appium, arena, &command, error);
 }
 
 json_t *appium_act(Appium *appium, Arena *arena, const char *path, json_t *body, GError **error)
 {
-    Command command = in_session(appium, arena, path, body);
-    command.acts = true;
+    Command command = session_command(appium, arena, path, body);
+    command.is_action = true;
     appium->action_count++;
     return transmit(appium, arena, &command, error);
 }
@@ -185,6 +190,11 @@ json_t *appium_act(Appium *appium, Arena *arena, const char *path, json_t *body,
 guint appium_action_count(const Appium *appium)
 {
     return appium->action_count;
+}
+
+bool appium_answered(const Appium *appium)
+{
+    return appium->answered;
 }
 
 json_t *appium_script(const char *script, const char *format, ...)
@@ -208,21 +218,21 @@ json_t *appium_status(Appium *appium, Arena *arena, GError **error)
 typedef struct {
     Deadline stop;
     Deadline grace;
-} LateStop;
+} DelayedStop;
 
 static bool grace_is_over(void *context)
 {
-    LateStop *late = context;
-    if (!deadline_check(late->stop, NULL))
-        late->grace = deadline_within(late->grace, BRIEF_TIMEOUT_MS);
-    return !deadline_check(late->grace, NULL);
+    DelayedStop *delayed = context;
+    if (!deadline_check(delayed->stop, NULL))
+        delayed->grace = deadline_within(delayed->grace, BRIEF_TIMEOUT_MS);
+    return !deadline_check(delayed->grace, NULL);
 }
 
 bool appium_open(Appium *appium, Arena *arena, const json_t *request, GError **error)
 {
-    LateStop late = {appium->stop, DEADLINE_NEVER};
+    DelayedStop delayed = {appium->stop, DEADLINE_NEVER};
     Deadline deadline =
-        deadline_within((Deadline){G_MAXINT64, grace_is_over, &late}, OPEN_TIMEOUT_MS);
+        deadline_within((Deadline){G_MAXINT64, grace_is_over, &delayed}, OPEN_TIMEOUT_MS);
     const json_t *value =
         transmit(appium, arena, &(Command){"POST", "/session", request, true, deadline}, error);
     if (!value)

@@ -1,4 +1,4 @@
-#include "device/capabilities.h"
+#include "driver/capabilities.h"
 
 #include "base/fault.h"
 #include "base/file.h"
@@ -32,8 +32,8 @@ static bool merge(json_t *merged, json_t *part, GError **error)
             "the capabilities must be a JSON object, such as {\"platformName\": \"Android\"}");
     for (void *at = json_object_iter(part); at; at = json_object_iter_next(part, at)) {
         const char *name = json_object_iter_key(at);
-        bool is_whole = strchr(name, ':') || g_strv_contains(standard_names, name);
-        g_autofree char *full_name = g_strconcat(is_whole ? "" : PREFIX, name, NULL);
+        bool needs_no_prefix = strchr(name, ':') || g_strv_contains(standard_names, name);
+        g_autofree char *full_name = g_strconcat(needs_no_prefix ? "" : PREFIX, name, NULL);
         if (json_object_get(merged, full_name))
             return FAULT(error, FAULT_INVALID_ARGUMENT, "%s is given twice; keep one", full_name);
         json_object_set(merged, full_name, json_object_iter_value(at));
@@ -53,17 +53,21 @@ static bool flatten(json_t *flat, json_t *root, GError **error)
     if (first && (!json_is_array(first) || json_array_size(first) > 1))
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "firstMatch must be a list of at most one device; keep the one to drive");
-    if (!merge(flat, always || first ? always : inner, error) ||
-        !merge(flat, json_array_get(first, 0), error))
+    if (!always && !first)
+        always = inner;
+    if (!merge(flat, always, error))
         return false;
-    return capabilities_text(flat, "platformName") ||
-           FAULT(error, FAULT_INVALID_ARGUMENT,
-                 "platformName is missing; it is a text such as \"Android\" or \"iOS\"");
+    if (!merge(flat, json_array_get(first, 0), error))
+        return false;
+    if (!capabilities_text(flat, "platformName"))
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "platformName is missing; it is a text such as \"Android\" or \"iOS\"");
+    return true;
 }
 
-/* Where Appium reads a capability of its own, which is named with its prefix: in appium:options,
- * with or without that prefix, or else at the top. Returns the holder, and sets the name there. */
-static json_t *find_holder(const json_t *capabilities, const char **name)
+/* Finds the object from which Appium would read the prefixed capability `*name`: appium:options, or
+ * else the top level. Strips the prefix from `*name` if appium:options has it without one. */
+static json_t *find_parent(const json_t *capabilities, const char **name)
 {
     json_t *options = json_object_get(capabilities, PREFIX "options");
     if (json_object_get(options, *name + strlen(PREFIX)))
@@ -75,23 +79,25 @@ static json_t *find_holder(const json_t *capabilities, const char **name)
 static bool read_timeout(json_t *capabilities, GError **error)
 {
     const char *name = PREFIX "newCommandTimeout";
-    json_t *holder = find_holder(capabilities, &name);
-    const json_t *given = json_object_get(holder, name);
+    json_t *parent = find_parent(capabilities, &name);
+    const json_t *given = json_object_get(parent, name);
     gint64 seconds = 0;
     if (json_is_string(given) &&
         g_ascii_string_to_signed(json_string_value(given), 10, 0, G_MAXINT, &seconds, NULL))
-        return json_object_set_new(holder, name, json_integer(seconds)) == 0;
-    return !given || json_is_number(given) || json_is_null(given) ||
-           FAULT(error, FAULT_INVALID_ARGUMENT, "%s must be a number of seconds", name);
+        return json_object_set_new(parent, name, json_integer(seconds)) == 0;
+    if (given && !json_is_number(given) && !json_is_null(given))
+        return FAULT(error, FAULT_INVALID_ARGUMENT, "%s must be a number of seconds", name);
+    return true;
 }
 
 /* XCUITest takes a touch in points of the screen even in a browser, where a page gives its own
  * pixels. Each tap would land on something else. */
-static bool check_touches(const json_t *capabilities, GError **error)
+static bool refuse_xcuitest_browser(const json_t *capabilities, GError **error)
 {
-    return !capabilities_ask_for_browser(capabilities) ||
-           !capabilities_say(capabilities, "automationName", "XCUITest") ||
-           FAULT(error, FAULT_INVALID_ARGUMENT,
+    if (!capabilities_ask_for_browser(capabilities) ||
+        !capabilities_text_equals(capabilities, "automationName", "XCUITest"))
+        return true;
+    return FAULT(error, FAULT_INVALID_ARGUMENT,
                  "XCUITest would misplace taps in a browser; drive Safari as an app, with "
                  "\"appium:bundleId\": \"com.apple.mobilesafari\" in place of browserName");
 }
@@ -99,9 +105,13 @@ static bool check_touches(const json_t *capabilities, GError **error)
 json_t *capabilities_flatten(Arena *arena, json_t *given, GError **error)
 {
     json_t *flat = json_doc_adopt(arena, json_object());
-    bool is_sound =
-        flatten(flat, given, error) && read_timeout(flat, error) && check_touches(flat, error);
-    return is_sound ? flat : NULL;
+    if (!flatten(flat, given, error))
+        return NULL;
+    if (!read_timeout(flat, error))
+        return NULL;
+    if (!refuse_xcuitest_browser(flat, error))
+        return NULL;
+    return flat;
 }
 
 json_t *capabilities_read(Arena *arena, const char *path, GError **error)
@@ -118,14 +128,14 @@ const char *capabilities_text(const json_t *capabilities, const char *name)
 {
     g_autofree char *prefixed = g_strconcat(PREFIX, name, NULL);
     const char *key = prefixed;
-    const json_t *holder = find_holder(capabilities, &key);
+    const json_t *parent = find_parent(capabilities, &key);
     const char *text = json_doc_text(capabilities, name);
     if (!text)
-        text = json_doc_text(holder, key);
+        text = json_doc_text(parent, key);
     return text && *text ? text : NULL;
 }
 
-bool capabilities_say(const json_t *capabilities, const char *name, const char *value)
+bool capabilities_text_equals(const json_t *capabilities, const char *name, const char *value)
 {
     const char *text = capabilities_text(capabilities, name);
     return text && g_ascii_strcasecmp(text, value) == 0;
@@ -134,21 +144,21 @@ bool capabilities_say(const json_t *capabilities, const char *name, const char *
 bool capabilities_ask_for_browser(const json_t *capabilities)
 {
     return capabilities_text(capabilities, "browserName") ||
-           capabilities_say(capabilities, "automationName", "Chromium") ||
-           capabilities_say(capabilities, "automationName", "Gecko") ||
-           capabilities_say(capabilities, "automationName", "Safari");
+           capabilities_text_equals(capabilities, "automationName", "Chromium") ||
+           capabilities_text_equals(capabilities, "automationName", "Gecko") ||
+           capabilities_text_equals(capabilities, "automationName", "Safari");
 }
 
 /* Zero means that the session never expires. */
 static void extend_timeout(json_t *capabilities, gint64 seconds)
 {
     const char *name = PREFIX "newCommandTimeout";
-    json_t *holder = find_holder(capabilities, &name);
-    const json_t *given = json_object_get(holder, name);
+    json_t *parent = find_parent(capabilities, &name);
+    const json_t *given = json_object_get(parent, name);
     bool is_enough = json_is_number(given) &&
                      (json_number_value(given) == 0 || json_number_value(given) >= (double)seconds);
     if (!is_enough)
-        json_object_set_new(holder, name, json_integer(seconds));
+        json_object_set_new(parent, name, json_integer(seconds));
 }
 
 json_t *capabilities_request(Arena *arena, const json_t *capabilities, gint64 idle_seconds)

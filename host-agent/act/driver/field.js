@@ -19,7 +19,7 @@ function focusedElement() {
  * @param {boolean} canBeKeys whether key presses could produce that text
  * @returns {"unfocused" | "selected" | "filled"}
  */
-// biome-ignore lint/correctness/noUnusedVariables: typing.c appends the call.
+// biome-ignore lint/correctness/noUnusedVariables: web.c appends the call.
 function prepareField(text, canBeKeys) {
   const field = /** @type {HTMLInputElement | null} */ (focusedElement());
   if (!field || !(field.isContentEditable || field.matches("input, textarea"))) return "unfocused";

@@ -22,6 +22,6 @@ json_t *capabilities_request(Arena *arena, const json_t *capabilities, gint64 id
 const char *capabilities_text(const json_t *capabilities, const char *name);
 
 /* Whether that text is `value`, in any case. */
-bool capabilities_say(const json_t *capabilities, const char *name, const char *value);
+bool capabilities_text_equals(const json_t *capabilities, const char *name, const char *value);
 
 bool capabilities_ask_for_browser(const json_t *capabilities);

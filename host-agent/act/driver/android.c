@@ -1,0 +1,108 @@
+#include "driver/android.h"
+
+#include "driver/native.h"
+#include "driver/webdriver.h"
+
+#define APP_ID_KEY "appId"
+
+static const struct {
+    const char *name;
+    int keycode;
+} keys[] = {
+    {"enter", 66}, {"tab", 61}, {"escape", 111}, {"backspace", 67}, {"back", 4}, {"home", 3},
+};
+
+/* UiAutomator2's server logs each command and the start of its reply. Those lines would crowd out
+ * the app's, and could hold part of a secret, which masking does not find. */
+static bool is_server_log_line(const char *line)
+{
+    return g_regex_match_simple("\\A[-\\d:. ]*[VDIWEF][ /]appium *[:(]", line, G_REGEX_RAW, 0);
+}
+
+static GPtrArray *read_log(DeviceDriver *driver, Arena *arena)
+{
+    const GPtrArray *all = webdriver_read_log(driver, arena, "logcat");
+    GPtrArray *kept = arena_list(arena);
+    for (guint i = 0; i < all->len; i++) {
+        if (!is_server_log_line(all->pdata[i]))
+            g_ptr_array_add(kept, all->pdata[i]);
+    }
+    return kept;
+}
+
+static bool press_key(DeviceDriver *driver, const char *key, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (!g_str_equal(key, keys[i].name))
+            continue;
+        json_t *script = appium_script("mobile: pressKey", "[{si}]", "keycode", keys[i].keycode);
+        return webdriver_send(driver, APPIUM_EXECUTE, script, error);
+    }
+    return webdriver_refuse_key(key, error);
+}
+
+static bool is_keyboard_shown(DeviceDriver *driver)
+{
+    g_autoptr(Arena) arena = arena_new();
+    json_t *script = appium_script("mobile: isKeyboardShown", "[]");
+    const json_t *is_shown = webdriver_read(driver, arena, APPIUM_EXECUTE, script, NULL);
+    return json_is_true(is_shown);
+}
+
+static bool replace_text(DeviceDriver *driver, const char *handle, const char *text, GError **error)
+{
+    /* UiAutomator2 reads a backslash and an n at the end of a value as the Enter key. */
+    if (!g_str_has_suffix(text, "\\n"))
+        return native_replace_text(driver, handle, text, error);
+    if (!native_clear_element(driver, handle, error))
+        return false;
+    return webdriver_send(driver, APPIUM_EXECUTE,
+                          appium_script("mobile: type", "[{ss}]", "text", text), error);
+}
+
+static bool open_url(DeviceDriver *driver, const char *url, GError **error)
+{
+    if (!native_check_url(url, error))
+        return false;
+    /* UiAutomator2 passes a URL to the phone's shell, and escapes only its ampersands. */
+    g_autofree char *escaped = g_uri_escape_string(url, ":/?#[]@!&*+,=%", true);
+    return native_open_deep_link(driver, escaped, error);
+}
+
+static bool open_app(DeviceDriver *driver, const char *id, GError **error)
+{
+    return native_send_to_app(driver, "mobile: activateApp", APP_ID_KEY, id, error);
+}
+
+static bool close_app(DeviceDriver *driver, const char *id, GError **error)
+{
+    return native_send_to_app(driver, "mobile: terminateApp", APP_ID_KEY, id, error);
+}
+
+static AppState app_state(DeviceDriver *driver, const char *id)
+{
+    return native_app_state(driver, APP_ID_KEY, id);
+}
+
+/* There is no `fill_dialog`: UiAutomator2 has no command to set an alert's text. */
+const DeviceDriverOps android_driver_ops = {
+    .open = webdriver_open,
+    .close = webdriver_close,
+    .action_count = webdriver_action_count,
+    .read_source = native_read_source,
+    .screenshot = webdriver_screenshot,
+    .read_log = read_log,
+    .touch = webdriver_touch,
+    .press_key = press_key,
+    .is_keyboard_shown = is_keyboard_shown,
+    .hide_keyboard = webdriver_hide_keyboard,
+    .focused_element = native_focused_element,
+    .element_rect = native_element_rect,
+    .replace_text = replace_text,
+    .dialog_text = webdriver_dialog_text,
+    .answer_dialog = webdriver_answer_dialog,
+    .open_url = open_url,
+    .open_app = open_app,
+    .close_app = close_app,
+    .app_state = app_state,
+};

@@ -1,0 +1,66 @@
+#include "driver/appium_driver.h"
+
+#include "driver/android.h"
+#include "driver/capabilities.h"
+#include "driver/ios.h"
+#include "driver/web.h"
+#include "driver/webdriver.h"
+
+static const DeviceDriverOps *const platforms[] = {
+    [SCREEN_ANDROID] = &android_driver_ops,
+    [SCREEN_IOS] = &ios_driver_ops,
+    [SCREEN_WEB] = &web_driver_ops,
+};
+
+DeviceDriver *appium_driver_new(Arena *arena, const AppiumSettings *settings)
+{
+    WebDriver *session = ARENA_NEW(arena, WebDriver, 1);
+    *session = (WebDriver){
+        .driver.ops = platforms[appium_driver_platform(settings->capabilities)],
+        .arena = arena,
+        .appium = appium_new(arena, settings->url, settings->secrets, settings->stop),
+        .request = capabilities_request(arena, settings->capabilities, settings->idle_seconds),
+        .has_capabilities = settings->capabilities != NULL,
+        .secrets = settings->secrets,
+        .focus_wait_ms = settings->focus_wait_ms,
+        .stop = settings->stop,
+        .known_tabs = arena_text_table(arena),
+    };
+    return &session->driver;
+}
+
+void appium_driver_set_platform(DeviceDriver *driver, ScreenKind kind)
+{
+    driver->ops = platforms[kind];
+}
+
+ScreenKind appium_driver_platform(const json_t *capabilities)
+{
+    if (capabilities_ask_for_browser(capabilities))
+        return SCREEN_WEB;
+    if (capabilities_text_equals(capabilities, "platformName", "iOS"))
+        return SCREEN_IOS;
+    return SCREEN_ANDROID;
+}
+
+bool appium_driver_is_safe_url(const json_t *capabilities, const char *url)
+{
+    if (appium_driver_platform(capabilities) != SCREEN_WEB)
+        return true;
+    const char *scheme = g_uri_peek_scheme(url);
+    return g_strcmp0(scheme, "http") == 0 || g_strcmp0(scheme, "https") == 0;
+}
+
+const char *appium_driver_server_version(Arena *arena, const char *url, Deadline stop,
+                                         GError **error)
+{
+    Appium *appium = appium_new(arena, url, NULL, stop);
+    g_autoptr(GError) cause = NULL;
+    const json_t *status = appium_status(appium, arena, &cause);
+    if (!status) {
+        webdriver_explain_connect_error(appium, cause, true, error);
+        return NULL;
+    }
+    const char *version = json_doc_text(json_object_get(status, "build"), "version");
+    return version ? version : "of an unknown version";
+}

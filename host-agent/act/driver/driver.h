@@ -1,0 +1,99 @@
+/* What a platform must do to be driven. A driver sends commands and makes no decisions: when to
+ * wait, where to touch and whether an action worked are decided above it, in device/.
+ *
+ * A driver may retry a read. It sends an action once, and fails with UNKNOWN if the action may or
+ * may not have happened. */
+#pragma once
+
+#include "screen/screen.h"
+
+typedef enum {
+    GESTURE_TAP,
+    GESTURE_DOUBLE_TAP,
+    GESTURE_LONG_PRESS,
+    GESTURE_SCROLL, /* the finger stops before it lifts, so the content stops with it */
+    GESTURE_FLING,  /* the finger lifts while it is moving */
+} GestureKind;
+
+typedef struct {
+    GestureKind kind;
+    Point from;
+    Point to; /* only for a gesture that moves */
+} Gesture;
+
+typedef struct {
+    const char *text;       /* what screen_parse reads */
+    bool is_browser_dialog; /* an alert, confirm or prompt, which blocks the page */
+} PageSource;
+
+typedef enum { APP_STATE_UNKNOWN, APP_STOPPED, APP_IN_BACKGROUND, APP_IN_FOREGROUND } AppState;
+
+typedef struct DeviceDriver DeviceDriver;
+
+/* A function that is marked "optional" is NULL where the platform lacks it. */
+typedef struct {
+    /* The session. */
+
+    bool (*open)(DeviceDriver *driver, GError **error);
+    /* Also called after `open` has failed. */
+    void (*close)(DeviceDriver *driver);
+    /* How many actions have been sent, including those that failed. */
+    guint (*action_count)(const DeviceDriver *driver);
+
+    /* Reads. */
+
+    /* `last` is the screen that was read before, or NULL. */
+    bool (*read_source)(DeviceDriver *driver, Arena *arena, const Screen *last, PageSource *source,
+                        GError **error);
+    /* Optional. The id of the app in the foreground, for a source that lacks it; may be NULL. */
+    const char *(*foreground_app)(DeviceDriver *driver, Arena *arena);
+    /* Optional. Switches to a browser tab that has opened since the last call. */
+    void (*follow_new_tab)(DeviceDriver *driver);
+    /* A PNG. */
+    GBytes *(*screenshot)(DeviceDriver *driver, Arena *arena, GError **error);
+    /* The device's log, oldest line first, with secrets unmasked. Empty if it cannot be read. */
+    GPtrArray *(*read_log)(DeviceDriver *driver, Arena *arena);
+
+    /* Touches and keys. */
+
+    bool (*touch)(DeviceDriver *driver, Gesture gesture, GError **error);
+    /* Fails with INVALID_ARGUMENT if the platform has no key of that name. */
+    bool (*press_key)(DeviceDriver *driver, const char *key, GError **error);
+    /* Optional. For a platform whose page source leaves the keyboard out. */
+    bool (*is_keyboard_shown)(DeviceDriver *driver);
+    bool (*hide_keyboard)(DeviceDriver *driver, GError **error);
+    bool hiding_keyboard_may_submit;
+
+    /* Fields. */
+
+    /* Optional, for a platform whose page source does not reliably show the focus. Waits for an
+     * element to have the focus, and returns its handle. Fails with ABORTED if none gets it. */
+    const char *(*focused_element)(DeviceDriver *driver, Arena *arena, GError **error);
+    /* Goes with `focused_element`. Empty if it cannot be read. */
+    Rect (*element_rect)(DeviceDriver *driver, const char *handle);
+    /* Replaces the text of the field that has the focus. `handle` is from `focused_element`, or
+     * NULL if the driver has no such function. */
+    bool (*replace_text)(DeviceDriver *driver, const char *handle, const char *text,
+                         GError **error);
+    /* Optional. Picks an option of the drop-down list at `point`. */
+    bool (*select_option)(DeviceDriver *driver, Point point, const char *option, GError **error);
+
+    /* Dialogs. Each of these fails with NOT_FOUND if none is open. */
+
+    const char *(*dialog_text)(DeviceDriver *driver, Arena *arena, GError **error);
+    /* Optional. Without it, a dialog's field is typed into like any other. */
+    bool (*fill_dialog)(DeviceDriver *driver, const char *text, GError **error);
+    bool (*answer_dialog)(DeviceDriver *driver, bool accept, GError **error);
+
+    /* Apps. All but `open_url` are optional. */
+
+    bool (*open_url)(DeviceDriver *driver, const char *url, GError **error);
+    bool (*open_app)(DeviceDriver *driver, const char *id, GError **error);
+    bool (*close_app)(DeviceDriver *driver, const char *id, GError **error);
+    AppState (*app_state)(DeviceDriver *driver, const char *id);
+} DeviceDriverOps;
+
+/* The first member of an implementation's own struct. */
+struct DeviceDriver {
+    const DeviceDriverOps *ops;
+};

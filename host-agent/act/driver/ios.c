@@ -1,0 +1,96 @@
+#include "driver/ios.h"
+
+#include "base/fault.h"
+#include "driver/native.h"
+#include "driver/webdriver.h"
+
+#define APP_ID_KEY "bundleId"
+
+/* Older versions of WebDriverAgent leave the bundle id out of the source. */
+static const char *foreground_app(DeviceDriver *driver, Arena *arena)
+{
+    json_t *script = appium_script("mobile: activeAppInfo", "[]");
+    return json_doc_text(webdriver_read(driver, arena, APPIUM_EXECUTE, script, NULL), "bundleId");
+}
+
+static GPtrArray *read_log(DeviceDriver *driver, Arena *arena)
+{
+    return webdriver_read_log(driver, arena, "syslog");
+}
+
+static bool press_enter(DeviceDriver *driver, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const char *handle = native_focused_element(driver, arena, error);
+    if (!handle)
+        return false;
+    return native_send_text(driver, handle, "\n", error);
+}
+
+static bool press_key(DeviceDriver *driver, const char *key, GError **error)
+{
+    if (g_str_equal(key, "enter"))
+        return press_enter(driver, error);
+    if (g_str_equal(key, "home"))
+        return webdriver_send(driver, APPIUM_EXECUTE,
+                              appium_script("mobile: pressButton", "[{ss}]", "name", key), error);
+    return webdriver_refuse_key(key, error);
+}
+
+/* An iPhone's keyboard has no key that only closes it. XCUITest presses "done", or fails. */
+static bool hide_keyboard(DeviceDriver *driver, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (webdriver_hide_keyboard(driver, &cause))
+        return true;
+    if (!fault_is(cause, FAULT_UNAVAILABLE))
+        return fault_pass(error, &cause);
+    return FAULT(error, cause->code, "%s (instead, scroll, tap outside the field or press enter)",
+                 cause->message);
+}
+
+static bool open_url(DeviceDriver *driver, const char *url, GError **error)
+{
+    if (!native_check_url(url, error))
+        return false;
+    return native_open_deep_link(driver, url, error);
+}
+
+static bool open_app(DeviceDriver *driver, const char *id, GError **error)
+{
+    return native_send_to_app(driver, "mobile: activateApp", APP_ID_KEY, id, error);
+}
+
+static bool close_app(DeviceDriver *driver, const char *id, GError **error)
+{
+    return native_send_to_app(driver, "mobile: terminateApp", APP_ID_KEY, id, error);
+}
+
+static AppState app_state(DeviceDriver *driver, const char *id)
+{
+    return native_app_state(driver, APP_ID_KEY, id);
+}
+
+const DeviceDriverOps ios_driver_ops = {
+    .open = webdriver_open,
+    .close = webdriver_close,
+    .action_count = webdriver_action_count,
+    .read_source = native_read_source,
+    .foreground_app = foreground_app,
+    .screenshot = webdriver_screenshot,
+    .read_log = read_log,
+    .touch = webdriver_touch,
+    .press_key = press_key,
+    .hide_keyboard = hide_keyboard,
+    .hiding_keyboard_may_submit = true,
+    .focused_element = native_focused_element,
+    .element_rect = native_element_rect,
+    .replace_text = native_replace_text,
+    .dialog_text = webdriver_dialog_text,
+    .fill_dialog = webdriver_fill_dialog,
+    .answer_dialog = webdriver_answer_dialog,
+    .open_url = open_url,
+    .open_app = open_app,
+    .close_app = close_app,
+    .app_state = app_state,
+};

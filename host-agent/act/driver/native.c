@@ -1,0 +1,107 @@
+#include "driver/native.h"
+
+#include "base/fault.h"
+#include "base/retry.h"
+#include "driver/webdriver.h"
+#include "screen/rect.h"
+
+#include <string.h>
+
+/* What `mobile: queryAppState` answers. */
+enum { QUERY_NOT_RUNNING = 1, QUERY_IN_FOREGROUND = 4 };
+
+bool native_read_source(DeviceDriver *driver, Arena *arena, const Screen *last, PageSource *source,
+                        GError **error)
+{
+    return webdriver_read_source(driver, arena, "/source", NULL, last, source, error);
+}
+
+/* The id is checked because UiAutomator2 passes it to the phone's shell unquoted. */
+bool native_send_to_app(DeviceDriver *driver, const char *script, const char *id_key,
+                        const char *id, GError **error)
+{
+    if (!g_regex_match_simple("\\A\\w[\\w.-]*\\z", id, G_REGEX_RAW, 0))
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "an app is named by its package or bundle id, such as com.example.notes");
+    return webdriver_send(driver, APPIUM_EXECUTE, appium_script(script, "[{ss}]", id_key, id),
+                          error);
+}
+
+AppState native_app_state(DeviceDriver *driver, const char *id_key, const char *id)
+{
+    g_autoptr(Arena) arena = arena_new();
+    json_t *query = appium_script("mobile: queryAppState", "[{ss}]", id_key, id);
+    const json_t *state = webdriver_read(driver, arena, APPIUM_EXECUTE, query, NULL);
+    if (!json_is_integer(state))
+        return APP_STATE_UNKNOWN;
+    if (json_integer_value(state) == QUERY_NOT_RUNNING)
+        return APP_STOPPED;
+    if (json_integer_value(state) < QUERY_IN_FOREGROUND)
+        return APP_IN_BACKGROUND;
+    return APP_IN_FOREGROUND;
+}
+
+/* A browser ends a host name at a backslash, and a phone does not. */
+bool native_check_url(const char *url, GError **error)
+{
+    if (strchr(url, '\\'))
+        return FAULT(error, FAULT_INVALID_ARGUMENT, "a URL cannot hold a backslash");
+    return true;
+}
+
+bool native_open_deep_link(DeviceDriver *driver, const char *url, GError **error)
+{
+    return webdriver_send(driver, APPIUM_EXECUTE,
+                          appium_script("mobile: deepLink", "[{ss}]", "url", url), error);
+}
+
+const char *native_focused_element(DeviceDriver *driver, Arena *arena, GError **error)
+{
+    const WebDriver *session = webdriver_of(driver);
+    Retry retry = {.first_ms = 50, .longest_ms = 400};
+    Deadline deadline = deadline_within(session->stop, session->focus_wait_ms);
+    for (;;) {
+        g_autoptr(GError) cause = NULL;
+        const json_t *reference = webdriver_read(driver, arena, "/element/active", NULL, &cause);
+        const char *handle = webdriver_element_path(arena, reference);
+        if (handle)
+            return handle;
+        if (cause && !fault_is(cause, FAULT_NOT_FOUND))
+            return FAULT_NULL(error, cause->code, "%s", cause->message);
+        if (!retry_wait(&retry, deadline, RETRY_BY_POLICY))
+            return FAULT_NULL(error, FAULT_ABORTED, "no field has the focus");
+    }
+}
+
+Rect native_element_rect(DeviceDriver *driver, const char *handle)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const json_t *box =
+        webdriver_read(driver, arena, arena_printf(arena, "%s/rect", handle), NULL, NULL);
+    double x = json_number_value(json_object_get(box, "x"));
+    double y = json_number_value(json_object_get(box, "y"));
+    double width = json_number_value(json_object_get(box, "width"));
+    double height = json_number_value(json_object_get(box, "height"));
+    return rect_from_edges(x, y, x + width, y + height);
+}
+
+bool native_clear_element(DeviceDriver *driver, const char *handle, GError **error)
+{
+    g_autofree char *path = g_strconcat(handle, "/clear", NULL);
+    return webdriver_send(driver, path, json_object(), error);
+}
+
+bool native_send_text(DeviceDriver *driver, const char *handle, const char *text, GError **error)
+{
+    g_autofree char *path = g_strconcat(handle, "/value", NULL);
+    return webdriver_send(driver, path, json_pack("{ss}", "text", text), error);
+}
+
+bool native_replace_text(DeviceDriver *driver, const char *handle, const char *text, GError **error)
+{
+    if (!native_clear_element(driver, handle, error))
+        return false;
+    if (!*text)
+        return true;
+    return native_send_text(driver, handle, text, error);
+}

@@ -1,0 +1,26 @@
+/* The commands that the Android and iOS drivers share. Private to this folder. */
+#pragma once
+
+#include "driver/driver.h"
+
+/* Runs a `mobile:` script on an app. `id_key` is what the platform calls the script's argument. */
+bool native_send_to_app(DeviceDriver *driver, const char *script, const char *id_key,
+                        const char *id, GError **error);
+AppState native_app_state(DeviceDriver *driver, const char *id_key, const char *id);
+
+bool native_open_deep_link(DeviceDriver *driver, const char *url, GError **error);
+
+/* Fails with INVALID_ARGUMENT if a phone and a browser could disagree on the URL's host. */
+bool native_check_url(const char *url, GError **error);
+
+bool native_clear_element(DeviceDriver *driver, const char *handle, GError **error);
+bool native_send_text(DeviceDriver *driver, const char *handle, const char *text, GError **error);
+
+/* These are members of DeviceDriverOps. */
+
+bool native_read_source(DeviceDriver *driver, Arena *arena, const Screen *last, PageSource *source,
+                        GError **error);
+const char *native_focused_element(DeviceDriver *driver, Arena *arena, GError **error);
+Rect native_element_rect(DeviceDriver *driver, const char *handle);
+bool native_replace_text(DeviceDriver *driver, const char *handle, const char *text,
+                         GError **error);

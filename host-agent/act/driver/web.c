@@ -1,0 +1,184 @@
+#include "driver/web.h"
+
+#include "base/embedded.h"
+#include "base/fault.h"
+#include "driver/webdriver.h"
+#include "screen/secret.h"
+
+extern const EmbeddedFile driver_field_script[];
+
+enum { MAX_KEY_PRESSES = 200 }; /* a longer text is inserted at once */
+
+static const struct {
+    const char *name;
+    const char *code;
+} keys[] = {
+    {"enter", "\uE007"},
+    {"tab", "\uE004"},
+    {"escape", "\uE00C"},
+    {"backspace", "\uE003"},
+};
+
+/* Notes the open tabs. Returns the last one that was not known, or the last of all with
+ * `accept_known`; NULL if there is none. */
+static const char *scan_tabs(DeviceDriver *driver, Arena *arena, bool accept_known)
+{
+    WebDriver *session = webdriver_of(driver);
+    const json_t *handles = webdriver_read(driver, arena, "/window/handles", NULL, NULL);
+    const char *found = NULL;
+    for (size_t i = 0; i < json_array_size(handles); i++) {
+        const char *handle = json_string_value(json_array_get(handles, i));
+        if (!handle)
+            continue;
+        bool is_new = !g_hash_table_contains(session->known_tabs, handle);
+        if (is_new)
+            g_hash_table_add(session->known_tabs, arena_strdup(session->arena, handle));
+        if (is_new || accept_known)
+            found = handle;
+    }
+    return found;
+}
+
+static bool switch_to_tab(DeviceDriver *driver, Arena *arena, const char *handle)
+{
+    json_t *body = json_pack("{ss}", "handle", handle);
+    return webdriver_read(driver, arena, "/window", body, NULL) != NULL;
+}
+
+/* A person sees the tab that a link opens, but WebDriver stays on the old one. */
+static void follow_new_tab(DeviceDriver *driver)
+{
+    g_autoptr(Arena) arena = arena_new();
+    bool is_first_scan = g_hash_table_size(webdriver_of(driver)->known_tabs) == 0;
+    const char *handle = scan_tabs(driver, arena, false);
+    if (handle && !is_first_scan)
+        switch_to_tab(driver, arena, handle);
+}
+
+static bool leave_closed_tab(DeviceDriver *driver, Arena *arena)
+{
+    const char *handle = scan_tabs(driver, arena, true);
+    if (!handle)
+        return false;
+    return switch_to_tab(driver, arena, handle);
+}
+
+static bool open_session(DeviceDriver *driver, GError **error)
+{
+    if (!webdriver_open(driver, error))
+        return false;
+    g_autoptr(Arena) arena = arena_new();
+    scan_tabs(driver, arena, false);
+    return true;
+}
+
+static bool read_source(DeviceDriver *driver, Arena *arena, const Screen *last, PageSource *source,
+                        GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    json_t *script = appium_script(screen_web_script(), "[]");
+    if (webdriver_read_source(driver, arena, APPIUM_EXECUTE, script, last, source, &cause))
+        return true;
+    if (!fault_is(cause, FAULT_NOT_FOUND) || !leave_closed_tab(driver, arena))
+        return fault_pass(error, &cause);
+    /* An empty source makes the caller read again. */
+    *source = (PageSource){.text = ""};
+    return true;
+}
+
+static GPtrArray *read_log(DeviceDriver *driver, Arena *arena)
+{
+    return webdriver_read_log(driver, arena, "browser");
+}
+
+/* Presses and releases each character of `text` in turn. */
+static bool send_keys(DeviceDriver *driver, const char *text, GError **error)
+{
+    json_t *actions = json_array();
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        int length = (int)(g_utf8_next_char(at) - at);
+        json_array_append_new(actions,
+                              json_pack("{ss ss#}", "type", "keyDown", "value", at, length));
+        json_array_append_new(actions, json_pack("{ss ss#}", "type", "keyUp", "value", at, length));
+    }
+    json_t *body = json_pack("{s[{ss ss so}]}", "actions", "type", "key", "id", "keyboard",
+                             "actions", actions);
+    return webdriver_send(driver, "/actions", body, error);
+}
+
+static bool press_key(DeviceDriver *driver, const char *key, GError **error)
+{
+    if (g_str_equal(key, "back"))
+        return webdriver_send(driver, "/back", json_object(), error);
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (g_str_equal(key, keys[i].name))
+            return send_keys(driver, keys[i].code, error);
+    }
+    return webdriver_refuse_key(key, error);
+}
+
+/* WebDriver reads control characters and the start of the private use area as keys such as Tab. */
+static bool can_be_key_presses(const char *text)
+{
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        if (g_unichar_iscntrl(c) || (c >= 0xE000 && c <= 0xE05D))
+            return false;
+    }
+    return *text && g_utf8_strlen(text, -1) <= MAX_KEY_PRESSES;
+}
+
+/* Uses key presses where it can, since pages listen for them. */
+static bool replace_text(DeviceDriver *driver, const char *handle G_GNUC_UNUSED, const char *text,
+                         GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const char *code =
+        arena_printf(arena, "%s\nreturn prepareField(...arguments);", driver_field_script->data);
+    json_t *script = appium_script(code, "[sb]", text, can_be_key_presses(text));
+    const json_t *state = webdriver_act(driver, arena, APPIUM_EXECUTE, script, error);
+    if (!state)
+        return false;
+    if (g_strcmp0(json_string_value(state), "selected") == 0)
+        return send_keys(driver, text, error);
+    if (g_strcmp0(json_string_value(state), "filled") == 0)
+        return true;
+    return FAULT(error, FAULT_ABORTED, "the field did not take the focus");
+}
+
+static bool select_option(DeviceDriver *driver, Point point, const char *option, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    json_t *script = appium_script(screen_web_select_script(), "[iis]", point.x, point.y, option);
+    const json_t *refusal = webdriver_act(driver, arena, APPIUM_EXECUTE, script, error);
+    if (!refusal)
+        return false;
+    if (!json_is_string(refusal))
+        return true;
+    return FAULT(error, FAULT_ABORTED, "%s",
+                 secret_mask(arena, webdriver_of(driver)->secrets, json_string_value(refusal)));
+}
+
+static bool open_url(DeviceDriver *driver, const char *url, GError **error)
+{
+    return webdriver_send(driver, "/url", json_pack("{ss}", "url", url), error);
+}
+
+const DeviceDriverOps web_driver_ops = {
+    .open = open_session,
+    .close = webdriver_close,
+    .action_count = webdriver_action_count,
+    .read_source = read_source,
+    .follow_new_tab = follow_new_tab,
+    .screenshot = webdriver_screenshot,
+    .read_log = read_log,
+    .touch = webdriver_touch,
+    .press_key = press_key,
+    .hide_keyboard = webdriver_hide_keyboard,
+    .replace_text = replace_text,
+    .select_option = select_option,
+    .dialog_text = webdriver_dialog_text,
+    .fill_dialog = webdriver_fill_dialog,
+    .answer_dialog = webdriver_answer_dialog,
+    .open_url = open_url,
+};
