@@ -25,7 +25,6 @@ struct Appium {
     HttpClient *http;
     const char *session; /* "/session/ID"; NULL while there is none */
     guint action_count;
-    bool answered;
 };
 
 typedef struct {
@@ -134,13 +133,14 @@ static json_t *transmit(Appium *appium, Arena *arena, const Command *command, GE
     };
     g_autoptr(GError) cause = NULL;
     const HttpReply *reply = http_send(appium->http, arena, &request, command->deadline, &cause);
-    appium->answered = reply || fault_is(cause, FAULT_RESOURCE_EXHAUSTED);
     if (reply)
         return parse_reply(appium, arena, reply, error);
     if (fault_is(cause, FAULT_CANCELLED) || fault_is(cause, FAULT_RESOURCE_EXHAUSTED))
         return FAULT_NULL(error, cause->code, "%s", cause->message);
-    return FAULT_NULL(error, FAULT_UNKNOWN, "no answer from Appium at %s (%s)", appium->shown_url,
-                      cause->message);
+    g_set_error(error, fault_quark(), FAULT_UNKNOWN, "no answer from Appium at %s (%s)",
+                appium->shown_url, cause->message);
+    fault_set_reason(error, APPIUM_NO_ANSWER);
+    return NULL;
 }
 
 static json_t *transmit_with_retries(Appium *appium, Arena *arena, const Command *command,
@@ -190,11 +190,6 @@ json_t *appium_act(Appium *appium, Arena *arena, const char *path, json_t *body,
 guint appium_action_count(const Appium *appium)
 {
     return appium->action_count;
-}
-
-bool appium_answered(const Appium *appium)
-{
-    return appium->answered;
 }
 
 json_t *appium_script(const char *script, const char *format, ...)

@@ -8,6 +8,9 @@
 #include "base/deadline.h"
 #include "screen/screen.h"
 
+/* The reason code of an error in which the server itself did not reply. */
+#define APPIUM_NO_ANSWER "APPIUM_NO_ANSWER"
+
 typedef struct Appium Appium;
 
 /* Borrows `url` and `secrets`, and lives as long as `arena`. `stop` cancels any command. */
@@ -21,9 +24,6 @@ bool appium_open(Appium *appium, Arena *arena, const json_t *request, GError **e
 
 /* Ends the session if there is one, even after `stop`. */
 void appium_close(Appium *appium);
-
-/* Whether the server replied to the last request, even with an error. */
-bool appium_answered(const Appium *appium);
 
 /* These take a path within the session, and return the reply's `value`. They take over the
  * reference to `body`, and a NULL body makes a GET. */

@@ -58,7 +58,7 @@ const char *appium_driver_server_version(Arena *arena, const char *url, Deadline
     g_autoptr(GError) cause = NULL;
     const json_t *status = appium_status(appium, arena, &cause);
     if (!status) {
-        webdriver_explain_connect_error(appium, cause, true, error);
+        webdriver_explain_connect_error(cause, true, error);
         return NULL;
     }
     const char *version = json_doc_text(json_object_get(status, "build"), "version");

@@ -25,8 +25,7 @@ bool webdriver_send(DeviceDriver *driver, const char *path, json_t *body, GError
     return webdriver_act(driver, arena, path, body, error) != NULL;
 }
 
-void webdriver_explain_connect_error(const Appium *appium, const GError *cause,
-                                     bool has_capabilities, GError **error)
+void webdriver_explain_connect_error(const GError *cause, bool has_capabilities, GError **error)
 {
     if (fault_is(cause, FAULT_CANCELLED) || fault_is(cause, FAULT_PERMISSION_DENIED)) {
         g_propagate_error(error, g_error_copy(cause));
@@ -35,7 +34,7 @@ void webdriver_explain_connect_error(const Appium *appium, const GError *cause,
     Fault code = FAULT_UNAVAILABLE;
     const char *prefix = "Appium refused: ";
     const char *advice = "check that the device is connected and its Appium driver is installed";
-    if (!appium_answered(appium)) {
+    if (fault_has_reason(cause, APPIUM_NO_ANSWER)) {
         prefix = "";
         advice = "start it with `appium`, or give its address with --appium";
     } else if (fault_is(cause, FAULT_UNIMPLEMENTED)) {
@@ -56,7 +55,7 @@ bool webdriver_open(DeviceDriver *driver, GError **error)
     g_autoptr(GError) cause = NULL;
     if (appium_open(session->appium, session->arena, session->request, &cause))
         return true;
-    webdriver_explain_connect_error(session->appium, cause, session->has_capabilities, error);
+    webdriver_explain_connect_error(cause, session->has_capabilities, error);
     return false;
 }
 

@@ -32,8 +32,7 @@ json_t *webdriver_act(DeviceDriver *driver, Arena *arena, const char *path, json
 bool webdriver_send(DeviceDriver *driver, const char *path, json_t *body, GError **error);
 
 /* Sets `error` from a failure to reach the server or to start a session, and adds what to try. */
-void webdriver_explain_connect_error(const Appium *appium, const GError *cause,
-                                     bool has_capabilities, GError **error);
+void webdriver_explain_connect_error(const GError *cause, bool has_capabilities, GError **error);
 
 /* Reads a page source with that command or, if a browser's dialog blocks it, describes the dialog.
  * Takes over the reference to `body`. */

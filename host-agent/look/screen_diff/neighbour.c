@@ -2,22 +2,22 @@
 
 #include "screen/rect.h"
 
-#define FAR G_MAXINT64
+#define NO_MATCH G_MAXINT64
 
 typedef gint64 Distance(const Screen *screen, const ScreenElement *element,
                         const ScreenElement *other);
 
-/* A button says what it does, and not what it does that to. */
-static bool names_a_thing(const ScreenElement *element)
+/* A button's label names an action, and a field's names an input. Neither names a record. */
+static bool can_name_record(const ScreenElement *element)
 {
     return element->role != ROLE_BUTTON && !(element->state & ELEMENT_EDITABLE);
 }
 
-static gint64 around(const Screen *screen G_GNUC_UNUSED, const ScreenElement *element,
-                     const ScreenElement *other)
+static gint64 distance_around(const Screen *screen G_GNUC_UNUSED, const ScreenElement *element,
+                              const ScreenElement *other)
 {
     bool holds = other->id < element->id && rect_encloses(other->rect, element->rect);
-    return holds ? rect_area(other->rect) : FAR;
+    return holds ? rect_area(other->rect) : NO_MATCH;
 }
 
 static bool is_repeated(const Screen *screen, const ScreenElement *element)
@@ -31,25 +31,27 @@ static bool is_repeated(const Screen *screen, const ScreenElement *element)
     return false;
 }
 
-/* What comes before it goes first, and what other lines have too, such as a date, goes last. */
-static gint64 in_line(const Screen *screen, const ScreenElement *element,
-                      const ScreenElement *other)
+/* Prefers a text to the left of the element, and one that other lines do not repeat, as they may
+ * repeat a date. */
+static gint64 distance_in_line(const Screen *screen, const ScreenElement *element,
+                               const ScreenElement *other)
 {
-    if (!names_a_thing(other) || !rect_shares_line(element->rect, other->rect))
-        return FAR;
+    if (!can_name_record(other) || !rect_shares_line(element->rect, other->rect))
+        return NO_MATCH;
     int rank = (other->rect.x > element->rect.x) + 2 * is_repeated(screen, other);
     return (gint64)rank * G_MAXUINT + ABS(element->rect.x - other->rect.x);
 }
 
-static gint64 before(const Screen *screen G_GNUC_UNUSED, const ScreenElement *element,
-                     const ScreenElement *other)
+static gint64 distance_before(const Screen *screen G_GNUC_UNUSED, const ScreenElement *element,
+                              const ScreenElement *other)
 {
-    return names_a_thing(other) && other->id < element->id ? element->id - other->id : FAR;
+    return can_name_record(other) && other->id < element->id ? element->id - other->id : NO_MATCH;
 }
 
-/* A button with no name of its own has its row's. The row is all that tells the two apart, since a
- * row that loses its last button reads as a button itself. */
-static bool may_serve(const ScreenElement *element, const ScreenElement *other, Nearness nearness)
+/* A neighbour's label must differ from the element's. The exception is the row around a button,
+ * since a button with no name of its own takes its row's label. */
+static bool can_be_neighbour(const ScreenElement *element, const ScreenElement *other,
+                             Nearness nearness)
 {
     return other->label && other->role != ROLE_LIST && other->role != ROLE_DIALOG &&
            (g_strcmp0(other->label, element->label) != 0 ||
@@ -58,17 +60,18 @@ static bool may_serve(const ScreenElement *element, const ScreenElement *other, 
 
 Neighbour neighbour_of(const Screen *screen, const ScreenElement *element)
 {
-    static Distance *const measures[] = {
-        [NEIGHBOUR_AROUND] = around, [NEIGHBOUR_IN_LINE] = in_line, [NEIGHBOUR_BEFORE] = before};
+    static Distance *const measures[] = {[NEIGHBOUR_AROUND] = distance_around,
+                                         [NEIGHBOUR_IN_LINE] = distance_in_line,
+                                         [NEIGHBOUR_BEFORE] = distance_before};
 
     for (Nearness nearness = 0; nearness < NEIGHBOUR_NONE; nearness++) {
         const char *label = NULL;
-        gint64 least = FAR;
+        gint64 least = NO_MATCH;
         for (int i = 0; i < screen->count; i++) {
             const ScreenElement *other = &screen->elements[i];
-            gint64 distance = may_serve(element, other, nearness)
-                                  ? measures[nearness](screen, element, other)
-                                  : FAR;
+            if (!can_be_neighbour(element, other, nearness))
+                continue;
+            gint64 distance = measures[nearness](screen, element, other);
             if (distance < least) {
                 least = distance;
                 label = other->label;
@@ -88,7 +91,9 @@ Neighbour neighbour_leading(const Screen *screen, const ScreenElement *element, 
         if (!other || !other->label || !(other->role == ROLE_TEXT || other->role == ROLE_HEADING))
             return (Neighbour){NULL, NEIGHBOUR_NONE};
     }
-    bool is_in_line = other && rect_shares_line(other->rect, element->rect);
-    return (Neighbour){other ? other->label : NULL,
-                       is_in_line ? NEIGHBOUR_IN_LINE : NEIGHBOUR_BEFORE};
+    if (!other)
+        return (Neighbour){NULL, NEIGHBOUR_BEFORE};
+    if (rect_shares_line(other->rect, element->rect))
+        return (Neighbour){other->label, NEIGHBOUR_IN_LINE};
+    return (Neighbour){other->label, NEIGHBOUR_BEFORE};
 }

@@ -1,4 +1,5 @@
-/* What tells an element from others like it: the row, line or heading that it belongs to. Pure. */
+/* The row, line or heading that an element belongs to, which distinguishes it from others with the
+ * same label. Pure. */
 #pragma once
 
 #include "screen/screen.h"
@@ -17,6 +18,6 @@ typedef struct {
 
 Neighbour neighbour_of(const Screen *screen, const ScreenElement *element);
 
-/* The texts that lead up to the element, such as an item's name and its price, by their distance
- * from 1. There is none beyond a control. */
+/* The text `distance` elements before this one, such as an item's price at 1 and its name at 2.
+ * There is none if a control lies between. */
 Neighbour neighbour_leading(const Screen *screen, const ScreenElement *element, int distance);

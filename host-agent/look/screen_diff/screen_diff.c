@@ -4,7 +4,7 @@
 #include "screen_diff/neighbour.h"
 
 /* A copy in which only a field can have the focus. */
-static ScreenElement without_idle_focus(const ScreenElement *element)
+static ScreenElement without_button_focus(const ScreenElement *element)
 {
     ScreenElement copy = *element;
     if (!(copy.state & ELEMENT_EDITABLE))
@@ -12,11 +12,11 @@ static ScreenElement without_idle_focus(const ScreenElement *element)
     return copy;
 }
 
-static Screen *screen_without_idle_focus(Arena *arena, const Screen *screen)
+static Screen *screen_without_button_focus(Arena *arena, const Screen *screen)
 {
     ScreenElement *elements = ARENA_NEW(arena, ScreenElement, screen->count);
     for (int i = 0; i < screen->count; i++)
-        elements[i] = without_idle_focus(&screen->elements[i]);
+        elements[i] = without_button_focus(&screen->elements[i]);
     Screen *copy = ARENA_NEW(arena, Screen, 1);
     *copy = *screen;
     copy->elements = elements;
@@ -26,12 +26,12 @@ static Screen *screen_without_idle_focus(Arena *arena, const Screen *screen)
 bool screen_diff_has_change(const Screen *before, const Screen *after)
 {
     g_autoptr(Arena) arena = arena_new();
-    return !screen_equal(screen_without_idle_focus(arena, before),
-                         screen_without_idle_focus(arena, after));
+    return !screen_equal(screen_without_button_focus(arena, before),
+                         screen_without_button_focus(arena, after));
 }
 
 /* The elements of `screen` that have the role and label of `element`. */
-static GPtrArray *namesakes(Arena *arena, const Screen *screen, const ScreenElement *element)
+static GPtrArray *find_same_label(Arena *arena, const Screen *screen, const ScreenElement *element)
 {
     GPtrArray *found = arena_list(arena);
     for (int i = 0; i < screen->count; i++) {
@@ -46,14 +46,14 @@ const ScreenElement *screen_diff_find_element(const Screen *before, const Screen
                                               const Screen *after)
 {
     g_autoptr(Arena) arena = arena_new();
-    GPtrArray *were = namesakes(arena, before, element);
-    GPtrArray *are = namesakes(arena, after, element);
-    if (were->len == 1 && are->len == 1)
-        return are->pdata[0];
+    GPtrArray *old_matches = find_same_label(arena, before, element);
+    GPtrArray *new_matches = find_same_label(arena, after, element);
+    if (old_matches->len == 1 && new_matches->len == 1)
+        return new_matches->pdata[0];
     /* The next row's button may have moved into its place. */
     const char *neighbour = neighbour_of(before, element).label;
-    for (guint i = 0; i < are->len; i++) {
-        const ScreenElement *other = are->pdata[i];
+    for (guint i = 0; i < new_matches->len; i++) {
+        const ScreenElement *other = new_matches->pdata[i];
         if (rect_equal(other->rect, element->rect) &&
             g_strcmp0(neighbour_of(after, other).label, neighbour) == 0)
             return other;
@@ -61,9 +61,9 @@ const ScreenElement *screen_diff_find_element(const Screen *before, const Screen
     return NULL;
 }
 
-static const char *line_of(Arena *arena, const ScreenElement *element)
+static const char *render_line(Arena *arena, const ScreenElement *element)
 {
-    ScreenElement copy = without_idle_focus(element);
+    ScreenElement copy = without_button_focus(element);
     return screen_render_element(arena, &copy);
 }
 
@@ -73,7 +73,7 @@ static int append_new_ids(GString *ids, const Screen *before, const Screen *afte
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
     for (int i = 0; i < before->count; i++) {
-        char *line = (char *)line_of(arena, &before->elements[i]);
+        char *line = (char *)render_line(arena, &before->elements[i]);
         int count = GPOINTER_TO_INT(g_hash_table_lookup(counts, line));
         g_hash_table_insert(counts, line, GINT_TO_POINTER(count + 1));
     }
@@ -81,7 +81,7 @@ static int append_new_ids(GString *ids, const Screen *before, const Screen *afte
     bool *is_new = ARENA_NEW(arena, bool, after->count + 2); /* by id, with a false at each end */
     int total = 0;
     for (int id = 1; id <= after->count; id++) {
-        char *line = (char *)line_of(arena, screen_element(after, id));
+        char *line = (char *)render_line(arena, screen_element(after, id));
         int count = GPOINTER_TO_INT(g_hash_table_lookup(counts, line));
         g_hash_table_insert(counts, line, GINT_TO_POINTER(count - 1));
         is_new[id] = count <= 0;
