@@ -45,3 +45,20 @@ function(whytap_embed target symbol)
     VERBATIM)
   target_sources(${target} PRIVATE "${output}")
 endfunction()
+
+# whytap_page_script(TARGET SYMBOL FUNCTION file...)
+#
+# Joins JavaScript files into one function body for WebDriver's `execute/sync`, which returns
+# FUNCTION(...arguments). The files share one scope. The body is `SYMBOL->data` (see whytap_embed).
+function(whytap_page_script target symbol function)
+  set(call "${CMAKE_CURRENT_BINARY_DIR}/${symbol}.call")
+  set(script "${CMAKE_CURRENT_BINARY_DIR}/${symbol}.js")
+  file(CONFIGURE OUTPUT "${call}" CONTENT "return ${function}(...arguments);\n")
+  add_custom_command(
+    OUTPUT "${script}"
+    COMMAND ${CMAKE_COMMAND} -E cat ${ARGN} "${call}" > "${script}"
+    DEPENDS ${ARGN} "${call}"
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+    VERBATIM)
+  whytap_embed(${target} ${symbol} "${script}")
+endfunction()

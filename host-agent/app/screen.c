@@ -3,14 +3,17 @@
 #include "base/file.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static const Screen *read_saved(Arena *arena, const char *path, GError **error)
 {
     const ScreenSecret *secrets = parts_secrets(arena, error);
-    const GString *source = secrets ? file_read(arena, path, SCREEN_LARGEST_MIB, error) : NULL;
+    if (!secrets)
+        return NULL;
+    const char *source = file_read_text(arena, path, SCREEN_LARGEST_MIB, error);
     if (!source)
         return NULL;
-    const Screen *screen = screen_parse(arena, source->str, source->len, secrets, error);
+    const Screen *screen = screen_parse(arena, source, strlen(source), secrets, error);
     g_prefix_error(error, "%s: ", path);
     return screen;
 }

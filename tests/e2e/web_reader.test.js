@@ -50,7 +50,7 @@ test("rows read as rows, and icons and bare spans get a role and a name", () =>
     '8 button "Share"',
   ]));
 
-test("what does not show is left out, and the page says that it goes on", () =>
+test("what does not show is left out, and the list says that the page can scroll", () =>
   assertList("hidden", [
     '1 text "Shown again"',
     "2 list scrollable",
@@ -104,7 +104,7 @@ test("a rectangle in a frame is in the units of the whole screen", async () => {
   assert.deepEqual([json.page, json.width, json.height], ["Nested", 390, 844]);
 });
 
-test("an option is picked through a shadow root, and the page hears of it", async (t) => {
+test("an option is picked through a shadow root, and the page gets its events", async (t) => {
   const watcher = await watchBrowser(t, browser, {
     afterOpening: `window.heard = [];
       const select = document.querySelector("div").shadowRoot.querySelector("select");

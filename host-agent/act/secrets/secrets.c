@@ -11,7 +11,7 @@
 #define CLOSING "}}"
 
 /* The secret whose placeholder `at` starts with, or NULL. */
-static const ScreenSecret *find(const ScreenSecret *secrets, const char *at)
+static const ScreenSecret *find_by_placeholder(const ScreenSecret *secrets, const char *at)
 {
     for (const ScreenSecret *secret = secrets; secret->text; secret++) {
         if (g_str_has_prefix(at, secret->mask))
@@ -30,7 +30,7 @@ static const char *read_value(Arena *arena, const char *path, GError **error)
 }
 
 /* `assignment` is WHYTAP_SECRET_NAME=VALUE. An empty value adds nothing. */
-static bool add(ScreenSecret *secrets, Arena *arena, const char *assignment, GError **error)
+static bool add_secret(ScreenSecret *secrets, Arena *arena, const char *assignment, GError **error)
 {
     const char *equals = strchr(assignment, '=');
     if (!equals || !equals[1])
@@ -49,7 +49,7 @@ static bool add(ScreenSecret *secrets, Arena *arena, const char *assignment, GEr
     const char *mask = arena_printf(arena, OPENING "%s" CLOSING, name);
     if (!g_utf8_validate(value, -1, NULL) || !g_utf8_validate(name, -1, NULL))
         return FAULT(error, FAULT_INVALID_ARGUMENT, "%s must be UTF-8", variable);
-    if (find(secrets, mask))
+    if (find_by_placeholder(secrets, mask))
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      VARIABLE_PREFIX "%s and its " FILE_SUFFIX
                                      " form are both set; unset one of them",
@@ -66,7 +66,7 @@ const ScreenSecret *secrets_load(Arena *arena, char **environment, GError **erro
     ScreenSecret *secrets = ARENA_NEW(arena, ScreenSecret, g_strv_length(environment) + 1);
     for (char **assignment = environment; *assignment; assignment++) {
         if (g_str_has_prefix(*assignment, VARIABLE_PREFIX) &&
-            !add(secrets, arena, *assignment, error))
+            !add_secret(secrets, arena, *assignment, error))
             return NULL;
     }
     return secrets;
@@ -77,7 +77,7 @@ bool secrets_check(const ScreenSecret *secrets, const char *what, const char *te
     for (const char *at = strstr(text, OPENING); at; at = strstr(at + 1, OPENING)) {
         const char *name = at + strlen(OPENING);
         int length = (int)strcspn(name, "}");
-        if (!find(secrets, at))
+        if (!find_by_placeholder(secrets, at))
             return FAULT(error, FAULT_INVALID_ARGUMENT,
                          "%s mentions the secret %.*s, but " VARIABLE_PREFIX "%.*s is not set",
                          what, length, name, length, name);
@@ -90,7 +90,7 @@ const char *secrets_expand(Arena *arena, const ScreenSecret *secrets, const char
 {
     GString *expanded = arena_string(arena);
     while (*text) {
-        const ScreenSecret *secret = find(secrets, text);
+        const ScreenSecret *secret = find_by_placeholder(secrets, text);
         if (secret && strstr(goal, secret->mask)) {
             g_string_append(expanded, secret->text);
             text += strlen(secret->mask);

@@ -15,32 +15,32 @@ typedef struct {
     const guchar *unread;
     size_t unread_size;
     GError **error;
-} Decoding;
+} Decoder;
 
-static void refuse(png_structp reader, const char *reason)
+static void on_error(png_structp reader, const char *reason)
 {
-    const Decoding *decoding = png_get_error_ptr(reader);
-    g_set_error(decoding->error, fault_quark(), FAULT_INVALID_ARGUMENT,
+    const Decoder *decoder = png_get_error_ptr(reader);
+    g_set_error(decoder->error, fault_quark(), FAULT_INVALID_ARGUMENT,
                 "the screenshot is not a sound PNG: %s", reason);
     png_longjmp(reader, 1);
 }
 
-static void ignore(png_structp reader G_GNUC_UNUSED, const char *warning G_GNUC_UNUSED)
+static void on_warning(png_structp reader G_GNUC_UNUSED, const char *warning G_GNUC_UNUSED)
 {
 }
 
-static void supply(png_structp reader, png_bytep bytes, size_t size)
+static void on_read(png_structp reader, png_bytep bytes, size_t size)
 {
-    Decoding *decoding = png_get_io_ptr(reader);
-    if (size > decoding->unread_size)
+    Decoder *decoder = png_get_io_ptr(reader);
+    if (size > decoder->unread_size)
         png_error(reader, "it is cut off");
-    memcpy(bytes, decoding->unread, size);
-    decoding->unread += size;
-    decoding->unread_size -= size;
+    memcpy(bytes, decoder->unread, size);
+    decoder->unread += size;
+    decoder->unread_size -= size;
 }
 
 /* libwebp keeps a pixel as one 32-bit ARGB number. */
-static void ask_for_argb(png_structp reader)
+static void set_argb_output(png_structp reader)
 {
     bool is_little = G_BYTE_ORDER == G_LITTLE_ENDIAN;
     png_set_expand(reader);
@@ -56,15 +56,15 @@ static guchar *row_of(const WebPPicture *pixels, int y)
 }
 
 /* Each pixel is the mean of a square. What is left over at the right and the bottom is dropped. */
-static void read_shrunk(const Decoding *decoding, const WebPPicture *pixels, size_t factor)
+static void read_shrunk(const Decoder *decoder, const WebPPicture *pixels, size_t factor)
 {
-    size_t size = png_get_rowbytes(decoding->reader, decoding->info);
-    guchar *row = ARENA_NEW(decoding->arena, guchar, size);
-    guint32 *columns = ARENA_NEW(decoding->arena, guint32, size);
+    size_t size = png_get_rowbytes(decoder->reader, decoder->info);
+    guchar *row = ARENA_NEW(decoder->arena, guchar, size);
+    guint32 *columns = ARENA_NEW(decoder->arena, guint32, size);
     for (int y = 0; y < pixels->height; y++) {
         memset(columns, 0, size * sizeof *columns);
         for (size_t line = 0; line < factor; line++) {
-            png_read_row(decoding->reader, row, NULL);
+            png_read_row(decoder->reader, row, NULL);
             for (size_t i = 0; i < size; i++)
                 columns[i] += row[i];
         }
@@ -78,31 +78,30 @@ static void read_shrunk(const Decoding *decoding, const WebPPicture *pixels, siz
     }
 }
 
-/* A fault in libpng leaves this by a long jump, so nothing here may need cleaning up. */
-static bool read_image(WebPPicture *pixels, int *width, int *height, Decoding *decoding,
-                       int least_side)
+/* A libpng error leaves this by a long jump, so nothing here may need cleaning up. */
+static bool read_image(WebPPicture *pixels, int *width, int *height, Decoder *decoder, int min_side)
 {
-    png_structp reader = decoding->reader;
-    png_set_read_fn(reader, decoding, supply);
-    png_read_info(reader, decoding->info);
-    *width = (int)png_get_image_width(reader, decoding->info);
-    *height = (int)png_get_image_height(reader, decoding->info);
+    png_structp reader = decoder->reader;
+    png_set_read_fn(reader, decoder, on_read);
+    png_read_info(reader, decoder->info);
+    *width = (int)png_get_image_width(reader, decoder->info);
+    *height = (int)png_get_image_height(reader, decoder->info);
     if ((gint64)*width * *height > MAX_PIXELS)
-        return FAULT(decoding->error, FAULT_INVALID_ARGUMENT, "the screenshot has over %d pixels",
+        return FAULT(decoder->error, FAULT_INVALID_ARGUMENT, "the screenshot has over %d pixels",
                      MAX_PIXELS);
-    ask_for_argb(reader);
+    set_argb_output(reader);
     int passes = png_set_interlace_handling(reader);
-    png_read_update_info(reader, decoding->info);
+    png_read_update_info(reader, decoder->info);
 
     /* An interlaced row is whole only after the last pass. */
-    int factor = passes > 1 ? 1 : CLAMP(MAX(*width, *height) / least_side, 1, MIN(*width, *height));
+    int factor = passes > 1 ? 1 : CLAMP(MAX(*width, *height) / min_side, 1, MIN(*width, *height));
     pixels->use_argb = 1;
     pixels->width = *width / factor;
     pixels->height = *height / factor;
     if (!WebPPictureAlloc(pixels))
         g_error("out of memory");
     if (factor > 1)
-        read_shrunk(decoding, pixels, (size_t)factor);
+        read_shrunk(decoder, pixels, (size_t)factor);
     for (int pass = 0; factor == 1 && pass < passes; pass++) {
         for (int y = 0; y < *height; y++)
             png_read_row(reader, row_of(pixels, y), NULL);
@@ -110,25 +109,25 @@ static bool read_image(WebPPicture *pixels, int *width, int *height, Decoding *d
     return true;
 }
 
-static bool try_to_read(WebPPicture *pixels, int *width, int *height, Decoding *decoding,
-                        int least_side)
+static bool read_image_catching_errors(WebPPicture *pixels, int *width, int *height,
+                                       Decoder *decoder, int min_side)
 {
-    if (setjmp(png_jmpbuf(decoding->reader)))
+    if (setjmp(png_jmpbuf(decoder->reader)))
         return false;
-    return read_image(pixels, width, height, decoding, least_side);
+    return read_image(pixels, width, height, decoder, min_side);
 }
 
-bool decode_png(WebPPicture *pixels, int *width, int *height, GBytes *png, int least_side,
+bool decode_png(WebPPicture *pixels, int *width, int *height, GBytes *png, int min_side,
                 GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    Decoding decoding = {.arena = arena, .error = error};
-    decoding.unread = g_bytes_get_data(png, &decoding.unread_size);
-    decoding.reader = png_create_read_struct(PNG_LIBPNG_VER_STRING, &decoding, refuse, ignore);
-    decoding.info = png_create_info_struct(decoding.reader);
-    if (!decoding.info)
+    Decoder decoder = {.arena = arena, .error = error};
+    decoder.unread = g_bytes_get_data(png, &decoder.unread_size);
+    decoder.reader = png_create_read_struct(PNG_LIBPNG_VER_STRING, &decoder, on_error, on_warning);
+    decoder.info = png_create_info_struct(decoder.reader);
+    if (!decoder.info)
         g_error("libpng cannot start");
-    bool decoded = try_to_read(pixels, width, height, &decoding, least_side);
-    png_destroy_read_struct(&decoding.reader, &decoding.info, NULL);
+    bool decoded = read_image_catching_errors(pixels, width, height, &decoder, min_side);
+    png_destroy_read_struct(&decoder.reader, &decoder.info, NULL);
     return decoded;
 }

@@ -6,7 +6,7 @@
 #include <webp/encode.h>
 
 /* Fills `pixels`, and gives the PNG's own size. A phone's screen takes over 10 MB, so it is shrunk
- * as its rows are read, by the largest whole factor that leaves a side of `least_side` or more.
+ * as its rows are read, by the largest whole factor that leaves a side of `min_side` or more.
  * Fails with INVALID_ARGUMENT. */
-bool decode_png(WebPPicture *pixels, int *width, int *height, GBytes *png, int least_side,
+bool decode_png(WebPPicture *pixels, int *width, int *height, GBytes *png, int min_side,
                 GError **error);

@@ -31,7 +31,7 @@ static void black_out(WebPPicture *pixels, Rect rect, double scale)
 }
 
 /* The scale comes from the widths, since a screen's height may leave out a system bar. A phone
- * shows a password's last character for a moment, so those fields go too. */
+ * shows a password's last character for a moment, so those fields are blacked out too. */
 static void black_out_secrets(WebPPicture *pixels, const Screen *screen)
 {
     double scale = (double)pixels->width / MAX(screen->width, 1);
@@ -74,7 +74,7 @@ int picture_height(const Picture *picture)
     return picture->pixels.height;
 }
 
-static GBytes *keep(Arena *arena, GBytes *bytes)
+static GBytes *adopt_bytes(Arena *arena, GBytes *bytes)
 {
     return arena_adopt(arena, bytes, (GDestroyNotify)g_bytes_unref);
 }
@@ -93,7 +93,8 @@ GBytes *picture_to_webp(Arena *arena, const Picture *picture)
     if (!ready || !WebPEncode(&config, &view))
         g_error("out of memory");
     WebPPictureFree(&view);
-    return keep(arena, g_bytes_new_with_free_func(writer.mem, writer.size, WebPFree, writer.mem));
+    return adopt_bytes(arena,
+                       g_bytes_new_with_free_func(writer.mem, writer.size, WebPFree, writer.mem));
 }
 
 GBytes *picture_to_png(Arena *arena, const Picture *picture)
@@ -108,5 +109,5 @@ GBytes *picture_to_png(Arena *arena, const Picture *picture)
     if (!png_image_write_to_memory(&image, png, &size, 0, pixels->argb, pixels->argb_stride * 4,
                                    NULL))
         g_error("out of memory");
-    return keep(arena, g_bytes_new_take(png, size));
+    return adopt_bytes(arena, g_bytes_new_take(png, size));
 }

@@ -1,9 +1,11 @@
 whytap_module(screen
-  SOURCES android.c caption.c escape.c ios.c keyboard.c layout.c listing.c native.c order.c
-          outline.c rect.c render.c role.c screen.c secret.c source.c state.c touch.c tree.c web.c words.c
-          xml.c xml_mend.c
+  SOURCES caption.c element_list.c escape.c rect.c render.c role.c screen.c secret.c source.c
+          state.c words.c xml.c xml_repair.c
+          native/android.c native/ios.c native/keyboard.c native/layout.c native/merge.c
+          native/read.c native/reading_order.c native/touch_point.c native/tree.c
+          web/read.c
   PUBLIC whytap_base
   PRIVATE PkgConfig::expat)
-whytap_embed(whytap_screen screen_reader_modules
-  web/geometry.js web/describe.js web/place.js web/reach.js web/combine.js web/read.js)
-whytap_embed(whytap_screen screen_select_modules web/geometry.js web/select.js)
+whytap_page_script(whytap_screen screen_read_script readPage
+  web/geometry.js web/describe.js web/visibility.js web/hit_test.js web/merge.js web/read.js)
+whytap_page_script(whytap_screen screen_select_script selectOption web/geometry.js web/select.js)

@@ -6,7 +6,7 @@
 
 enum {
     /* A longer text above a field is prose, and not its caption. */
-    LONGEST_CAPTION = 40,
+    MAX_CAPTION_LENGTH = 40,
     FAR = G_MAXINT,
 };
 
@@ -17,13 +17,13 @@ static bool is_text(const ScreenElement *element)
     return element->role == ROLE_TEXT;
 }
 
-static gint64 around(const ScreenElement *control, const ScreenElement *other)
+static gint64 distance_around(const ScreenElement *control, const ScreenElement *other)
 {
     bool is_row = other->role == ROLE_ROW || other->role == ROLE_BUTTON;
     return is_row && rect_holds(other->rect, rect_centre(control->rect)) ? other->rect.height : FAR;
 }
 
-static gint64 beside(const ScreenElement *control, const ScreenElement *other)
+static gint64 distance_beside(const ScreenElement *control, const ScreenElement *other)
 {
     if (!is_text(other) || !rect_shares_line(control->rect, other->rect))
         return FAR;
@@ -35,10 +35,10 @@ static gint64 beside(const ScreenElement *control, const ScreenElement *other)
     return MAX(gap_before, gap_after);
 }
 
-static gint64 above(const ScreenElement *control, const ScreenElement *other)
+static gint64 distance_above(const ScreenElement *control, const ScreenElement *other)
 {
     bool takes_input = (control->state & ELEMENT_EDITABLE) || control->option_count > 0;
-    if (!takes_input || !is_text(other) || g_utf8_strlen(other->label, -1) > LONGEST_CAPTION)
+    if (!takes_input || !is_text(other) || g_utf8_strlen(other->label, -1) > MAX_CAPTION_LENGTH)
         return FAR;
     int gap = control->rect.y - rect_bottom(other->rect);
     int indent = ABS(other->rect.x - control->rect.x);
@@ -48,13 +48,13 @@ static gint64 above(const ScreenElement *control, const ScreenElement *other)
 
 const char *caption_find(const ScreenElement *elements, int count, const ScreenElement *control)
 {
-    static Distance *const places[] = {around, beside, above};
+    static Distance *const measures[] = {distance_around, distance_beside, distance_above};
 
-    for (size_t place = 0; place < G_N_ELEMENTS(places); place++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(measures); i++) {
         const char *caption = NULL;
         gint64 nearest = FAR;
         for (const ScreenElement *other = elements; other < elements + count; other++) {
-            gint64 distance = other->label ? places[place](control, other) : FAR;
+            gint64 distance = other->label ? measures[i](control, other) : FAR;
             if (distance < nearest) {
                 nearest = distance;
                 caption = other->label;

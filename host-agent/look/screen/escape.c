@@ -1,12 +1,10 @@
 #include "screen/escape.h"
 
-#include "screen/words.h"
-
 #include <string.h>
 
 enum {
-    MOST_UTF8_BYTES = 4,
-    MOST_REFERENCE_DIGITS = 8,
+    MAX_UTF8_BYTES = 4,
+    PAST_UNICODE = 0x110000,
 };
 
 static const struct {
@@ -30,15 +28,15 @@ static const char *read_digits(gunichar *value, const char *at, int base, int fe
         int digit = g_ascii_xdigit_value(at[count]);
         if (digit < 0 || digit >= base)
             break;
-        *value = *value * (gunichar)base + (gunichar)digit;
+        *value = MIN(*value * (gunichar)base + (gunichar)digit, PAST_UNICODE);
     }
     return count >= fewest ? at + count : NULL;
 }
 
 static const char *read_percents(gunichar *character, const char *at)
 {
-    char bytes[MOST_UTF8_BYTES];
-    for (int count = 0; count < MOST_UTF8_BYTES && *at == '%'; count++) {
+    char bytes[MAX_UTF8_BYTES];
+    for (int count = 0; count < MAX_UTF8_BYTES && *at == '%'; count++) {
         gunichar byte = 0;
         if (!(at = read_digits(&byte, at + 1, 16, 2, 2)))
             return NULL;
@@ -58,9 +56,18 @@ static const char *read_numbered(gunichar *character, EscapeKind kind, const cha
         return at[0] == '\\' && at[1] == 'u' ? read_digits(character, at + 2, 16, 4, 4) : NULL;
     if (at[0] != '&' || at[1] != '#')
         return NULL;
-    bool is_hex = at[2] == 'x';
-    at = read_digits(character, at + 2 + is_hex, is_hex ? 16 : 10, 1, MOST_REFERENCE_DIGITS);
+    bool is_hex = at[2] == 'x' || at[2] == 'X';
+    at = read_digits(character, at + 2 + is_hex, is_hex ? 16 : 10, 1, G_MAXINT);
     return at && *at == ';' ? at + 1 : NULL;
+}
+
+/* If `*first` and `second` are the halves of a UTF-16 pair, makes `*first` their character. */
+static bool join_surrogates(gunichar *first, gunichar second)
+{
+    if (*first < 0xD800 || *first > 0xDBFF || second < 0xDC00 || second > 0xDFFF)
+        return false;
+    *first = 0x10000 + ((*first - 0xD800) << 10) + (second - 0xDC00);
+    return true;
 }
 
 const char *escape_read(gunichar *character, EscapeKind kind, const char *at)
@@ -75,7 +82,11 @@ const char *escape_read(gunichar *character, EscapeKind kind, const char *at)
         }
     }
     const char *end = read_numbered(character, kind, at);
+    if (!end)
+        return NULL;
     gunichar second = 0;
-    const char *pair_end = end ? read_numbered(&second, kind, end) : NULL;
-    return pair_end && words_join_surrogates(character, second) ? pair_end : end;
+    const char *pair_end = read_numbered(&second, kind, end);
+    if (pair_end && join_surrogates(character, second))
+        return pair_end;
+    return end;
 }

@@ -1,7 +1,8 @@
-/* The ways in which other formats spell a character. */
+/* Decodes one URL, JSON or XML escape, such as %20, \n or &amp;. */
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 typedef enum {
     ESCAPE_NONE,

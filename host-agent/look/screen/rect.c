@@ -2,13 +2,13 @@
 
 #include <math.h>
 
-enum { FARTHEST = 1 << 24 };
+enum { MAX_COORDINATE = 1 << 24 };
 
 int rect_coordinate(double value)
 {
     if (isnan(value))
         return 0;
-    double near = CLAMP(value, -FARTHEST, FARTHEST);
+    double near = CLAMP(value, -MAX_COORDINATE, MAX_COORDINATE);
     return (int)(near < 0 ? near - 0.5 : near + 0.5);
 }
 
@@ -39,7 +39,7 @@ Rect rect_unite(Rect a, Rect b)
                    MAX(rect_bottom(a), rect_bottom(b)));
 }
 
-Rect rect_beyond(Rect rect, Rect bar)
+Rect rect_outside_bar(Rect rect, Rect bar)
 {
     if (rect_intersect(rect, bar).width < rect.width)
         return rect;

@@ -40,7 +40,7 @@ Rect rect_unite(Rect a, Rect b);
 
 /* The larger of the parts of `rect` above and below a bar that lies right across it, or all of
  * `rect` if the bar does not. */
-Rect rect_beyond(Rect rect, Rect bar);
+Rect rect_outside_bar(Rect rect, Rect bar);
 
 bool rect_holds(Rect rect, Point point);
 bool rect_encloses(Rect outer, Rect inner);

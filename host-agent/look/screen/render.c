@@ -6,9 +6,9 @@
 #include <string.h>
 
 enum {
-    LONGEST_APP = 120,
-    LONGEST_SUMMARY = 200,
-    LONGEST_SUMMARY_PART = 40,
+    MAX_APP_LENGTH = 120,
+    MAX_SUMMARY_LENGTH = 200,
+    MAX_SUMMARY_PART_LENGTH = 40,
 };
 
 static const struct {
@@ -127,7 +127,7 @@ const char *screen_render(Arena *arena, const Screen *screen)
     append_field(list, "page ", screen->page);
     if (screen->app && strcmp(screen->app, screen->page) != 0)
         append_field(list, screen->kind == SCREEN_WEB ? " url=" : " app=",
-                     text_shorten(scratch, screen->app, LONGEST_APP, "…"));
+                     text_shorten(scratch, screen->app, MAX_APP_LENGTH, "…"));
     g_string_append_c(list, '\n');
     for (int i = 0; i < screen->count; i++) {
         const ScreenElement *element = &screen->elements[i];
@@ -146,10 +146,10 @@ const char *screen_summary(Arena *arena, const Screen *screen)
         const char *text = element->label ? element->label : element->value;
         if (!text)
             continue;
-        if (line->len >= LONGEST_SUMMARY)
+        if (line->len >= MAX_SUMMARY_LENGTH)
             return g_string_append(line, ", …")->str;
         append_field(line, line->len > 0 ? ", " : "",
-                     text_shorten(arena, text, LONGEST_SUMMARY_PART, "…"));
+                     text_shorten(arena, text, MAX_SUMMARY_PART_LENGTH, "…"));
     }
     return line->len > 0 ? line->str : NULL;
 }

@@ -1,11 +1,18 @@
 #include "screen/screen.h"
 
-#include "screen/listing.h"
-#include "screen/native.h"
+#include "screen/element_list.h"
+#include "screen/native/read.h"
 #include "screen/rect.h"
 #include "screen/source.h"
 #include "screen/state.h"
-#include "screen/web.h"
+#include "screen/web/read.h"
+
+static bool read_source(RawScreen *raw, Arena *arena, const Source *source, GError **error)
+{
+    if (source->xml)
+        return native_read(raw, arena, source->xml, error);
+    return web_read(raw, arena, source->json, error);
+}
 
 Screen *screen_parse(Arena *arena, const char *source, size_t size, const ScreenSecret *secrets,
                      GError **error)
@@ -14,10 +21,10 @@ Screen *screen_parse(Arena *arena, const char *source, size_t size, const Screen
     Source opened;
     if (!source_open(&opened, scratch, source, size, error))
         return NULL;
-    Draft draft;
-    bool read = opened.xml ? native_read(&draft, scratch, opened.xml, error)
-                           : web_read(&draft, scratch, opened.json, error);
-    return read ? listing_make(arena, &draft, secrets) : NULL;
+    RawScreen raw;
+    if (!read_source(&raw, scratch, &opened, error))
+        return NULL;
+    return element_list_build(arena, &raw, secrets);
 }
 
 const ScreenElement *screen_element(const Screen *screen, gint64 id)

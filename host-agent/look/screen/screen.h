@@ -88,8 +88,8 @@ typedef struct {
 } ScreenSecret;
 
 /* Reads Android's XML, iOS's XML, or the JSON that screen_web_script returns, whichever `source`
- * is. `secrets` ends with a row of zeros, and may be NULL; they are masked in every text before it
- * is shortened. Fails with INVALID_ARGUMENT. */
+ * is, in UTF-8. `secrets` ends with a row of zeros, and may be NULL; they are masked in every text
+ * before it is shortened. Fails with INVALID_ARGUMENT. */
 Screen *screen_parse(Arena *arena, const char *source, size_t size, const ScreenSecret *secrets,
                      GError **error);
 

@@ -7,7 +7,7 @@
 
 enum {
     /* Between two characters. A match may start inside any escape, so more would not be linear. */
-    MOST_ESCAPED_SEPARATORS = 8
+    MAX_ESCAPED_SEPARATORS = 8
 };
 
 static bool is_dash(gunichar character)
@@ -48,7 +48,7 @@ static const char *match_character(const char *at, gunichar wanted, EscapeKind k
 static const char *match_after_separators(const char *at, gunichar wanted, const char *secret,
                                           EscapeKind kind)
 {
-    for (int i = 0; i <= MOST_ESCAPED_SEPARATORS; i++) {
+    for (int i = 0; i <= MAX_ESCAPED_SEPARATORS; i++) {
         at = skip_separators(at, secret);
         const char *end = match_character(at, wanted, kind);
         if (end)
@@ -68,7 +68,7 @@ static const char *match_exactly(const char *at, const char *secret, EscapeKind 
     return at;
 }
 
-/* Any separators stand for any others, and for none. */
+/* Ignores separators, both in the text and in the secret. */
 static const char *match_loosely(const char *at, const char *secret, EscapeKind kind)
 {
     const char *next = skip_separators(secret, secret);
@@ -83,7 +83,7 @@ static const char *farther(const char *a, const char *b)
     return !a || (b && b > a) ? b : a;
 }
 
-/* A mask matches too, and so stands for itself whatever secret is a part of it. */
+/* The mask itself matches too, so that a secret which is part of a mask is not replaced in it. */
 static const char *match(const char *at, const ScreenSecret *secret)
 {
     size_t size = strlen(secret->mask);
@@ -132,5 +132,8 @@ const char *secret_mask(Arena *arena, const ScreenSecret *secrets, const char *t
         g_string_append(masked, secret->mask);
         done = end;
     }
-    return masked && strcmp(g_string_append(masked, done)->str, text) != 0 ? masked->str : text;
+    if (!masked)
+        return text;
+    g_string_append(masked, done);
+    return strcmp(masked->str, text) == 0 ? text : masked->str;
 }

@@ -1,4 +1,4 @@
-/* Takes a page source out of whatever it was saved in. */
+/* Tells XML from JSON, and takes a page source out of Appium's reply. */
 #pragma once
 
 #include "base/json_doc.h"
@@ -11,6 +11,5 @@ typedef struct {
     const json_t *json;
 } Source;
 
-/* Undoes a byte order mark, UTF-16 or a declared encoding, and the JSON of Appium's reply. Fails
- * with INVALID_ARGUMENT. */
+/* `bytes` are UTF-8. Fails with INVALID_ARGUMENT. */
 bool source_open(Source *source, Arena *arena, const char *bytes, size_t size, GError **error);

@@ -4,7 +4,7 @@
 
 enum {
     /* In bytes. A longer part is only compared whole, which keeps the cost linear. */
-    LONGEST_COMPARED = 256
+    MAX_COMPARED_LENGTH = 256
 };
 
 static bool is_space(const char *at)
@@ -51,8 +51,8 @@ const char *words_fold(Arena *arena, const char *text)
 
 bool words_hold(const char *text, const char *part)
 {
-    size_t size = strnlen(part, LONGEST_COMPARED + 1);
-    if (size > LONGEST_COMPARED)
+    size_t size = strnlen(part, MAX_COMPARED_LENGTH + 1);
+    if (size > MAX_COMPARED_LENGTH)
         return strcmp(text, part) == 0;
     for (const char *at = text; *at; at++) {
         bool starts_word = at == text || !g_ascii_isalnum(at[-1]);
@@ -86,12 +86,4 @@ const char *words_from_identifier(Arena *arena, const char *identifier)
         g_string_append_c(words, g_ascii_ispunct(*at) ? ' ' : g_ascii_tolower(*at));
     }
     return words_fold(arena, words->str);
-}
-
-bool words_join_surrogates(gunichar *first, gunichar second)
-{
-    if (*first < 0xD800 || *first > 0xDBFF || second < 0xDC00 || second > 0xDFFF)
-        return false;
-    *first = 0x10000 + ((*first - 0xD800) << 10) + (second - 0xDC00);
-    return true;
 }

@@ -23,6 +23,3 @@ const char *words_join(Arena *arena, const char *first, const char *second);
 
 /* "com.shop:id/addToCart_button" as "add to cart button". NULL if it holds no word. */
 const char *words_from_identifier(Arena *arena, const char *identifier);
-
-/* If `*first` and `second` are the halves of a UTF-16 pair, makes `*first` their character. */
-bool words_join_surrogates(gunichar *first, gunichar second);

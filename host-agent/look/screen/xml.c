@@ -1,57 +1,61 @@
 #include "screen/xml.h"
 
 #include "base/fault.h"
-#include "screen/xml_mend.h"
+#include "screen/xml_repair.h"
 
 #include <expat.h>
 #include <string.h>
 
-enum { DEEPEST = 2000 };
+enum { MAX_DEPTH = 2000 };
 
 typedef struct {
     const XmlHandler *handler;
     void *context;
     XML_Parser parser;
     int depth;
-    GError *refusal; /* a fault that no mending would cure */
-} Reading;
+    GError *fatal; /* an error that repairing the text would not fix */
+} XmlReader;
+
+static bool open_tag(XmlReader *reader, const XmlTag *tag, GError **error)
+{
+    if (reader->depth++ > MAX_DEPTH)
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "the page source is nested deeper than 2,000 levels");
+    return reader->handler->open(reader->context, tag, error);
+}
 
 static void XMLCALL on_open(void *data, const char *name, const char **attributes)
 {
-    Reading *reading = data;
+    XmlReader *reader = data;
     XmlTag tag = {name, attributes};
-    if (strcmp(name, XML_MENDED) == 0 && attributes[0])
+    if (strcmp(name, XML_REPAIRED_TAG) == 0 && attributes[0])
         tag = (XmlTag){attributes[1], attributes + 2};
 
-    bool accepted = reading->depth++ <= DEEPEST
-                        ? reading->handler->open(reading->context, &tag, &reading->refusal)
-                        : FAULT(&reading->refusal, FAULT_INVALID_ARGUMENT,
-                                "the page source is nested deeper than 2,000 levels");
-    if (!accepted)
-        XML_StopParser(reading->parser, XML_FALSE);
+    if (!open_tag(reader, &tag, &reader->fatal))
+        XML_StopParser(reader->parser, XML_FALSE);
 }
 
 static void XMLCALL on_close(void *data, const char *name G_GNUC_UNUSED)
 {
-    Reading *reading = data;
-    reading->depth--;
-    if (!reading->refusal)
-        reading->handler->close(reading->context);
+    XmlReader *reader = data;
+    reader->depth--;
+    if (!reader->fatal)
+        reader->handler->close(reader->context);
 }
 
-/* No phone writes one, and its entities could make a small source huge. Mending drops it. */
+/* No phone writes one, and its entities could make a small source huge. xml_repair drops it. */
 static void XMLCALL on_doctype(void *data, const char *name G_GNUC_UNUSED,
                                const char *system_id G_GNUC_UNUSED,
                                const char *public_id G_GNUC_UNUSED, int has_subset G_GNUC_UNUSED)
 {
-    XML_StopParser(((Reading *)data)->parser, XML_FALSE);
+    XML_StopParser(((XmlReader *)data)->parser, XML_FALSE);
 }
 
-static bool explain(const Reading *reading, GError **error)
+static bool report_syntax_error(const XmlReader *reader, GError **error)
 {
-    enum XML_Error code = XML_GetErrorCode(reading->parser);
-    unsigned long line = XML_GetCurrentLineNumber(reading->parser);
-    if (code == XML_ERROR_NO_ELEMENTS && reading->depth == 0)
+    enum XML_Error code = XML_GetErrorCode(reader->parser);
+    unsigned long line = XML_GetCurrentLineNumber(reader->parser);
+    if (code == XML_ERROR_NO_ELEMENTS && reader->depth == 0)
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "line %lu: the text ends with no page source in it", line);
     bool cut = code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN;
@@ -59,32 +63,41 @@ static bool explain(const Reading *reading, GError **error)
                  cut ? "the page source is cut off" : XML_ErrorString(code));
 }
 
-static bool read_strictly(Reading *reading, const char *text, GError **error)
+static bool parse(XmlReader *reader, const char *text, GError **error)
 {
     g_autoptr(Arena) scratch = arena_new();
     /* The text is UTF-8 by now, whatever its declaration says. */
-    reading->parser =
+    reader->parser =
         arena_adopt(scratch, XML_ParserCreate("UTF-8"), (GDestroyNotify)XML_ParserFree);
-    if (!reading->parser)
+    if (!reader->parser)
         g_error("out of memory");
-    reading->depth = 0;
-    reading->handler->reset(reading->context);
-    XML_SetUserData(reading->parser, reading);
-    XML_SetElementHandler(reading->parser, on_open, on_close);
-    XML_SetStartDoctypeDeclHandler(reading->parser, on_doctype);
-    return XML_Parse(reading->parser, text, (int)strlen(text), XML_TRUE) == XML_STATUS_OK ||
-           (!reading->refusal && explain(reading, error));
+    reader->depth = 0;
+    reader->handler->reset(reader->context);
+    XML_SetUserData(reader->parser, reader);
+    XML_SetElementHandler(reader->parser, on_open, on_close);
+    XML_SetStartDoctypeDeclHandler(reader->parser, on_doctype);
+    if (XML_Parse(reader->parser, text, (int)strlen(text), XML_TRUE) == XML_STATUS_OK)
+        return true;
+    if (reader->fatal)
+        return false;
+    return report_syntax_error(reader, error);
 }
 
 bool xml_read(const char *text, const XmlHandler *handler, void *context, GError **error)
 {
-    /* Mending has to guess, so a well-formed source never goes through it. */
-    g_autoptr(Arena) scratch = arena_new();
-    Reading reading = {.handler = handler, .context = context};
-    if (read_strictly(&reading, text, NULL) ||
-        (!reading.refusal && read_strictly(&reading, xml_mend(scratch, text), error)))
+    /* A repair has to guess, so a well-formed source never goes through it. */
+    XmlReader reader = {.handler = handler, .context = context};
+    if (parse(&reader, text, NULL))
         return true;
-    return reading.refusal ? fault_pass(error, &reading.refusal) : false;
+    if (reader.fatal)
+        return fault_pass(error, &reader.fatal);
+
+    g_autoptr(Arena) scratch = arena_new();
+    if (parse(&reader, xml_repair(scratch, text), error))
+        return true;
+    if (reader.fatal)
+        return fault_pass(error, &reader.fatal);
+    return false;
 }
 
 const char *xml_text(const XmlTag *tag, const char *name)

@@ -8,10 +8,10 @@
 /* Lives only as long as the call that it is passed to. */
 typedef struct {
     const char *name;
-    const char **attributes; /* names and values by turns, then NULL */
+    const char **attributes; /* name, value, name, value, ..., NULL */
 } XmlTag;
 
-/* Events start again with `reset` when the source proves to need mending. */
+/* Events start again with `reset` if the source has to be repaired. */
 typedef struct {
     void (*reset)(void *context);
     bool (*open)(void *context, const XmlTag *tag, GError **error);

@@ -10,7 +10,7 @@ TEST(a_row_and_its_texts_are_one_element)
     assert_touch(screen, 1, 540, 100);
 }
 
-TEST(a_switch_that_leaves_taps_to_its_row_is_the_row)
+TEST(a_switch_that_is_not_clickable_is_merged_with_its_row)
 {
     const Screen *screen = sources_android(
         arena,
@@ -20,7 +20,7 @@ TEST(a_switch_that_leaves_taps_to_its_row_is_the_row)
     assert_list(screen, "1 switch 'Wi-Fi' checked\n");
 }
 
-TEST(a_control_in_a_row_borrows_its_name_and_keeps_its_own_touch)
+TEST(a_control_in_a_row_gets_the_rows_label_and_its_own_touch_point)
 {
     const Screen *screen = sources_android(
         arena, "<node clickable='true' bounds='[0,0][1080,200]'>"
@@ -139,7 +139,7 @@ TEST(an_app_named_like_a_keyboard_is_not_one_whatever_is_beside_it)
     }
 }
 
-TEST(a_keyboard_may_serve_a_small_window_of_the_systems)
+TEST(a_keyboard_is_found_beside_a_small_system_window)
 {
     assert_list(
         sources_android(
@@ -211,8 +211,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_row_and_its_texts_are_one_element),
-        cmocka_unit_test(a_switch_that_leaves_taps_to_its_row_is_the_row),
-        cmocka_unit_test(a_control_in_a_row_borrows_its_name_and_keeps_its_own_touch),
+        cmocka_unit_test(a_switch_that_is_not_clickable_is_merged_with_its_row),
+        cmocka_unit_test(a_control_in_a_row_gets_the_rows_label_and_its_own_touch_point),
         cmocka_unit_test(an_icon_is_named_from_its_id),
         cmocka_unit_test(a_list_too_short_to_scroll_keeps_its_entries_apart),
         cmocka_unit_test(elements_come_in_reading_order),
@@ -223,7 +223,7 @@ int main(void)
         cmocka_unit_test(no_touch_lands_on_the_keyboard),
         cmocka_unit_test(a_keyboard_apps_own_settings_are_not_a_keyboard),
         cmocka_unit_test(an_app_named_like_a_keyboard_is_not_one_whatever_is_beside_it),
-        cmocka_unit_test(a_keyboard_may_serve_a_small_window_of_the_systems),
+        cmocka_unit_test(a_keyboard_is_found_beside_a_small_system_window),
         cmocka_unit_test(a_dialogs_window_hides_the_apps),
         cmocka_unit_test(a_backdrop_hides_what_is_drawn_before_it),
         cmocka_unit_test(a_web_view_is_read_like_the_rest),

@@ -131,7 +131,7 @@ TEST(a_secret_is_masked_before_the_text_is_shortened)
     assert_true(screen->elements[0].state & ELEMENT_SECRET);
 }
 
-TEST(a_secret_behind_a_dialog_still_has_its_place_told)
+TEST(a_secret_behind_a_dialog_still_has_its_rectangle_reported)
 {
     const Screen *screen = sources_read(
         arena,
@@ -194,7 +194,7 @@ int main(void)
         cmocka_unit_test(a_mask_and_a_broken_escape_stay_as_they_are),
         cmocka_unit_test(a_flood_of_separators_is_searched_in_linear_time),
         cmocka_unit_test(a_secret_is_masked_before_the_text_is_shortened),
-        cmocka_unit_test(a_secret_behind_a_dialog_still_has_its_place_told),
+        cmocka_unit_test(a_secret_behind_a_dialog_still_has_its_rectangle_reported),
         cmocka_unit_test(a_list_that_is_cut_says_so_and_keeps_its_controls),
         cmocka_unit_test(json_has_null_for_what_is_absent),
         cmocka_unit_test(elements_are_found_by_id_from_one),

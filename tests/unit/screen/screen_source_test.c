@@ -1,5 +1,6 @@
 #include "sources.h"
 
+#include "base/file.h"
 #include "screen/rect.h"
 
 static const char SAMPLE[] = "<?xml version='1.0' encoding='UTF-16'?>\r\n<hierarchy>\r\n"
@@ -62,24 +63,19 @@ TEST(whatever_a_class_is_called_its_node_is_listed)
     }
 }
 
-TEST(a_saved_source_reads_the_same_in_any_encoding)
+TEST(a_saved_source_reads_the_same_in_utf8_and_utf16)
 {
     static const char *const encodings[] = {"UTF-8", "UTF-16LE", "UTF-16BE"};
-    for (size_t i = 0; i < 2 * G_N_ELEMENTS(encodings); i++) {
-        const char *text = arena_printf(arena, "%s%s", i % 2 ? "\uFEFF" : "", SAMPLE);
+    const char *path = check_file(arena, "source.xml", "");
+    for (size_t i = 0; i < G_N_ELEMENTS(encodings); i++) {
+        const char *text = arena_printf(arena, "\uFEFF%s", SAMPLE);
         gsize size = 0;
-        g_autofree char *bytes = g_convert(text, -1, encodings[i / 2], "UTF-8", NULL, &size, NULL);
-        const Screen *screen = screen_parse(arena, bytes, size, NULL, error);
-        assert_ok(screen);
-        assert_list(screen, "1 text 'é 🙂'\n");
+        g_autofree char *bytes = g_convert(text, -1, encodings[i], "UTF-8", NULL, &size, NULL);
+        assert_ok(file_write(path, bytes, (gssize)size, error));
+        const char *source = file_read_text(arena, path, SCREEN_LARGEST_MIB, error);
+        assert_ok(source);
+        assert_list(sources_read(arena, source, NULL), "1 text 'é 🙂'\n");
     }
-}
-
-TEST(a_declared_legacy_encoding_is_honoured)
-{
-    const char *source = "<?xml version='1.0' encoding='ISO-8859-1'?>"
-                         "<hierarchy><node text='\xE9' bounds='[0,0][90,40]'/></hierarchy>";
-    assert_list(sources_read(arena, source, NULL), "1 text 'é'\n");
 }
 
 TEST(appiums_reply_is_unwrapped)
@@ -198,8 +194,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(whatever_a_text_holds_the_rest_is_listed),
         cmocka_unit_test(whatever_a_class_is_called_its_node_is_listed),
-        cmocka_unit_test(a_saved_source_reads_the_same_in_any_encoding),
-        cmocka_unit_test(a_declared_legacy_encoding_is_honoured),
+        cmocka_unit_test(a_saved_source_reads_the_same_in_utf8_and_utf16),
         cmocka_unit_test(appiums_reply_is_unwrapped),
         cmocka_unit_test(what_a_terminal_printed_around_a_dump_is_dropped),
         cmocka_unit_test(entities_are_never_expanded),

@@ -11,7 +11,7 @@ static const Screen *with_item(Arena *arena, const char *item)
     return sources_read(arena, source, NULL);
 }
 
-TEST(a_select_tells_its_options)
+TEST(a_select_lists_its_options)
 {
     const Screen *screen = with_item(
         arena,
@@ -32,7 +32,7 @@ TEST(an_item_with_no_touch_is_not_listed)
     assert_int_equal(screen->count, 0);
 }
 
-TEST(the_page_says_where_it_goes_on_and_shows_no_secret)
+TEST(the_list_says_where_the_page_can_scroll_and_shows_no_secret)
 {
     static const ScreenSecret secrets[] = {{"p@ss wörd", "{{secret:KEY}}"}, {0}};
     const Screen *screen =
@@ -75,8 +75,7 @@ TEST(each_script_is_one_function_body)
 {
     const char *const scripts[] = {screen_web_script(), screen_web_select_script()};
     for (size_t i = 0; i < G_N_ELEMENTS(scripts); i++) {
-        assert_lacks(scripts[i], "\nexport ");
-        assert_lacks(scripts[i], " from \"./");
+        assert_contains(scripts[i], "\nfunction viewport(");
         assert_contains(scripts[i], "\nreturn ");
     }
 }
@@ -84,10 +83,10 @@ TEST(each_script_is_one_function_body)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_select_tells_its_options),
+        cmocka_unit_test(a_select_lists_its_options),
         cmocka_unit_test(a_page_cannot_make_up_a_role),
         cmocka_unit_test(an_item_with_no_touch_is_not_listed),
-        cmocka_unit_test(the_page_says_where_it_goes_on_and_shows_no_secret),
+        cmocka_unit_test(the_list_says_where_the_page_can_scroll_and_shows_no_secret),
         cmocka_unit_test(screens_differ_when_only_their_offset_does),
         cmocka_unit_test(a_long_text_starts_where_it_shows_and_never_inside_a_secret),
         cmocka_unit_test(each_script_is_one_function_body),

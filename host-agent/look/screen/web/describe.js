@@ -1,5 +1,4 @@
 // What one element is: its role, name, value and state.
-import { lineage } from "./geometry.js";
 
 /** @type {Map<string, string>} */
 const ROLE_BY_ARIA = new Map(
@@ -59,7 +58,7 @@ const SPINNER = `[aria-busy=true], progress:indeterminate,
   [role=progressbar]:not(progress, [aria-valuenow], [aria-valuetext])`;
 
 /** In CSS pixels. */
-const LARGEST_ICON = 64;
+const MAX_ICON_SIZE = 64;
 
 /** Parts of ids, classes and file names that say how a thing looks and not what it is. */
 const STYLE_WORD = /^(btn|button|fa[bsr]?|glyphicon|icons?|img|image|material|svg|ui|.*\d.*|.)$/i;
@@ -68,7 +67,7 @@ const STYLE_WORD = /^(btn|button|fa[bsr]?|glyphicon|icons?|img|image|material|sv
  * @param {Element} element
  * @returns {string?} null for what only holds other things
  */
-export function roleOf(element) {
+function roleOf(element) {
   if (element.matches(TEXT_INPUT)) return "field";
   if (element.localName === "select") return "select";
   const declared = ROLE_BY_ARIA.get(element.getAttribute("role") ?? "");
@@ -76,7 +75,7 @@ export function roleOf(element) {
 }
 
 /** @param {Element} element */
-export function isSpinner(element) {
+function isSpinner(element) {
   return element.matches(SPINNER);
 }
 
@@ -84,7 +83,7 @@ export function isSpinner(element) {
  * Whether its children are no content of the page.
  * @param {Element} element
  */
-export function isLeaf(element) {
+function isLeaf(element) {
   if (element.localName === "svg") return !element.querySelector("text");
   return element.matches(`select, video, canvas, iframe, [role=img], ${TEXT_INPUT}`);
 }
@@ -93,24 +92,24 @@ export function isLeaf(element) {
  * An empty element that draws a small picture.
  * @param {Element} element
  */
-export function isIcon(element) {
+function isIcon(element) {
   if (element.childElementCount > 0 || element.textContent?.trim()) return false;
   const { width, height } = element.getBoundingClientRect();
-  if (Math.max(width, height) > LARGEST_ICON) return false;
+  if (Math.max(width, height) > MAX_ICON_SIZE) return false;
   const { content, backgroundImage, maskImage } = getComputedStyle(element);
   const hasGlyph = /^"[^\s"]/.test(getComputedStyle(element, "::before").content);
   return hasGlyph || `${content}${backgroundImage}${maskImage}`.includes("url(");
 }
 
 /**
- * A script cannot see listeners, but their elements mostly show a hand.
+ * A script cannot see event listeners, but most elements that have one set a pointer cursor.
  * @param {Element} element
  */
-export function looksClickable(element) {
+function looksClickable(element) {
   if (element.matches("html, body")) return false;
   if (/** @type {HTMLElement} */ (element).onclick) return true;
   if (getComputedStyle(element).cursor !== "pointer") return false;
-  const [, parent] = lineage(element);
+  const [, parent] = ancestorsOf(element);
   return !parent || getComputedStyle(parent).cursor !== "pointer";
 }
 
@@ -118,7 +117,7 @@ export function looksClickable(element) {
  * @param {Element} element
  * @returns {HTMLLabelElement[]}
  */
-export function labelsOf(element) {
+function labelsOf(element) {
   const { labels } = /** @type {HTMLInputElement} */ (element);
   return [...(labels ?? [])];
 }
@@ -143,7 +142,7 @@ function firstText(texts) {
  * The name that its author gave it.
  * @param {Element} element
  */
-export function nameOf(element) {
+function nameOf(element) {
   const root = /** @type {Document} */ (element.getRootNode());
   const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
   const { value, type } = /** @type {HTMLInputElement} */ (element);
@@ -179,7 +178,7 @@ function pictureName(element) {
  * @param {Element} element
  * @returns {string}
  */
-export function identifierOf(element) {
+function identifierOf(element) {
   const names = ["id", "name", "class"].map((attribute) => element.getAttribute(attribute));
   const inner = element.childElementCount === 1 && element.localName !== "svg";
   return firstText([
@@ -203,7 +202,7 @@ function isPassword(element) {
  * @param {Element} element
  * @param {string} role
  */
-export function valueShown(element, role) {
+function displayedValue(element, role) {
   // biome-ignore lint/performance/useDomNodeTextContent: only innerText has an editor's line breaks
   const { value, innerText } = /** @type {HTMLInputElement} */ (element);
   if (role === "select") {
@@ -219,7 +218,7 @@ export function valueShown(element, role) {
 }
 
 /** @param {Element} element */
-export function optionsOf(element) {
+function optionsOf(element) {
   if (element.localName !== "select") return undefined;
   const { options } = /** @type {HTMLSelectElement} */ (element);
   const offered = [...options].filter((option) => !option.matches(":disabled, [hidden]"));
@@ -230,7 +229,7 @@ export function optionsOf(element) {
  * @param {Element} element
  * @param {string} role
  */
-export function statesOf(element, role) {
+function statesOf(element, role) {
   const matching = STATE_BY_SELECTOR.filter(([selector]) => element.matches(selector));
   const states = matching.map(([, state]) => state);
   if (["checkbox", "radio", "switch"].includes(role)) {
@@ -239,7 +238,7 @@ export function statesOf(element, role) {
   if (role !== "field") return states;
   if (!element.matches(":disabled, [readonly]")) states.push("editable");
   if (isPassword(element)) states.push("password");
-  // Only a field's focus is told: any button has it after a tap, even one that changed nothing.
+  // Only a field's focus is reported: any button has it after a tap, even one that changed nothing.
   const { activeElement } = /** @type {Document} */ (element.getRootNode());
   return activeElement === element ? [...states, "focused"] : states;
 }

@@ -9,7 +9,7 @@
  * @param {Point} by
  * @returns {Box}
  */
-export function shift(box, { x, y }) {
+function shift(box, { x, y }) {
   return { left: box.left + x, top: box.top + y, right: box.right + x, bottom: box.bottom + y };
 }
 
@@ -18,7 +18,7 @@ export function shift(box, { x, y }) {
  * @param {Box} b
  * @returns {Box}
  */
-export function intersect(a, b) {
+function intersect(a, b) {
   return {
     left: Math.max(a.left, b.left),
     top: Math.max(a.top, b.top),
@@ -32,7 +32,7 @@ export function intersect(a, b) {
  * @param {Box} b
  * @returns {Box}
  */
-export function unite(a, b) {
+function unite(a, b) {
   return {
     left: Math.min(a.left, b.left),
     top: Math.min(a.top, b.top),
@@ -42,15 +42,15 @@ export function unite(a, b) {
 }
 
 /** @param {Box} box */
-export function areaOf(box) {
+function areaOf(box) {
   return (box.right - box.left) * (box.bottom - box.top);
 }
 
 /**
- * Pages hide things from the eye in a box of one pixel.
+ * A box of one pixel does not count: pages use it for text that only screen readers get.
  * @param {Box} box
  */
-export function shows(box) {
+function hasArea(box) {
   return box.right - box.left >= 2 && box.bottom - box.top >= 2;
 }
 
@@ -58,7 +58,7 @@ export function shows(box) {
  * The part of the page that the screen shows; a touch counts from its corner.
  * @returns {Box}
  */
-export function viewport() {
+function viewport() {
   const view = window.visualViewport;
   const size = { right: view?.width ?? innerWidth, bottom: view?.height ?? innerHeight };
   return shift({ left: 0, top: 0, ...size }, { x: view?.offsetLeft ?? 0, y: view?.offsetTop ?? 0 });
@@ -68,7 +68,7 @@ export function viewport() {
  * The document of a same-origin frame.
  * @param {Element} element
  */
-export function frameDocument(element) {
+function frameDocument(element) {
   return /** @type {HTMLIFrameElement} */ (element).contentDocument ?? null;
 }
 
@@ -76,7 +76,7 @@ export function frameDocument(element) {
  * Where a frame's content starts, in the document that holds it.
  * @param {Element} frame
  */
-export function frameOrigin(frame) {
+function frameOrigin(frame) {
   const { left, top } = frame.getBoundingClientRect();
   const style = getComputedStyle(frame);
   return {
@@ -89,16 +89,16 @@ export function frameOrigin(frame) {
  * The children as they are drawn, with slots filled.
  * @param {Element} element
  */
-export function drawnChildren(element) {
+function drawnChildren(element) {
   const assigned = /** @type {HTMLSlotElement} */ (element).assignedNodes?.() ?? [];
   return assigned.length > 0 ? assigned : (element.shadowRoot ?? element).childNodes;
 }
 
 /**
- * An element and all that it is drawn in, through shadow roots and frames.
+ * An element and its ancestors, through shadow roots and frames.
  * @param {Element?} start
  */
-export function lineage(start) {
+function ancestorsOf(start) {
   const elements = [];
   for (let at = start; at; ) {
     elements.push(at);
@@ -115,7 +115,7 @@ export function lineage(start) {
  * @param {Document} within
  * @returns {Element?}
  */
-export function elementAt({ x, y }, within = document) {
+function elementAt({ x, y }, within = document) {
   let hit = within.elementFromPoint(x, y);
   while (hit?.shadowRoot) {
     const inner = hit.shadowRoot.elementFromPoint(x, y);

@@ -1,32 +1,11 @@
 // Walks the page as it is drawn, and lists what shows.
-import { combine } from "./combine.js";
-import { isIcon, isLeaf, isSpinner, looksClickable, roleOf } from "./describe.js";
-import { drawnChildren, frameDocument, frameOrigin, shift, unite, viewport } from "./geometry.js";
-import {
-  boxesOf,
-  canScroll,
-  drawsOwnText,
-  isDrawn,
-  isExposed,
-  isInline,
-  placeInside,
-  placeOf,
-  sidesWithMore,
-  unseenStart,
-} from "./place.js";
-import { pointInSight } from "./reach.js";
-
-/** @typedef {import("./geometry.js").Box} Box */
-/** @typedef {import("./combine.js").Candidate} Candidate */
-/** @typedef {import("./combine.js").Item} Item */
-/** @typedef {import("./place.js").Place} Place */
 
 /**
- * @typedef {object} Reading
+ * @typedef {object} ReadState
  * @property {Item[]} items
  * @property {Item?} sentence the text that inline content still adds to
  * @property {Set<Element>} controls those listed so far
- * @property {boolean} inCaption the text here is told as a control's label
+ * @property {boolean} inCaption the text here is already a control's label
  * @property {boolean} busy
  * @property {number[]} offsets of all that scrolls and shows
  */
@@ -35,33 +14,33 @@ import { pointInSight } from "./reach.js";
 const PASSIVE_ROLES = ["heading", "row", "image", "dialog", "list"];
 
 /**
- * @param {Reading} reading
+ * @param {ReadState} state
  * @param {Node} node
  * @param {Element} parent
- * @param {Place} place
+ * @param {Clipping} clipping
  */
-function readText(reading, node, parent, place) {
+function readText(state, node, parent, clipping) {
   const label = node.nodeValue ?? "";
-  const { sentence } = reading;
+  const { sentence } = state;
   if (!label.trim()) {
     if (sentence) sentence.label += " ";
     return;
   }
   const range = parent.ownerDocument.createRange();
   range.selectNodeContents(node);
-  const boxes = boxesOf(range, place);
+  const boxes = boxesOf(range, clipping);
   if (boxes.length === 0) return;
 
   const box = boxes.reduce(unite);
   if (sentence) {
     sentence.label += label;
     sentence.box = unite(sentence.box, box);
-    sentence.touch ??= pointInSight(parent, boxes);
+    sentence.touch ??= findVisiblePoint(parent, boxes);
   } else {
-    const touch = pointInSight(parent, boxes);
-    const unseen = unseenStart(node, place);
-    reading.sentence = { role: "text", label, unseen, box, touch, states: [] };
-    reading.items.push(reading.sentence);
+    const touch = findVisiblePoint(parent, boxes);
+    const unseen = unseenStart(node, clipping);
+    state.sentence = { role: "text", label, unseen, box, touch, states: [] };
+    state.items.push(state.sentence);
   }
 }
 
@@ -92,97 +71,100 @@ function frameScrolls(frame, content) {
 function candidateFor(element, boxes) {
   const content = frameDocument(element);
   const scrolls = content ? frameScrolls(element, content) : canScroll(element);
-  // A label speaks through its control, or stands for one that is not drawn.
+  // A label is listed only in place of a control that is not drawn.
   const control = controlOf(element);
   if (control && isExposed(control)) return null;
 
-  const clickable = looksClickable(element);
+  const hasHandler = looksClickable(element);
   const declared = content ? null : roleOf(control ?? element);
-  const role = declared ?? (scrolls ? "list" : isIcon(element) ? "image" : null);
-  const isGuess = clickable && (!role || role === "image" || role === "row");
+  let role = declared;
+  if (!role && scrolls) role = "list";
+  if (!role && isIcon(element)) role = "image";
+  const isGuess = hasHandler && (!role || role === "image" || role === "row");
   const guess = !role && isInline(element) ? "link" : "button";
   const chosen = isGuess ? guess : role;
   if (!chosen) return null;
-  const takesTaps = clickable || !PASSIVE_ROLES.includes(chosen);
-  return { element: control ?? element, role: chosen, boxes, takesTaps, scrolls, isGuess };
+  const clickable = hasHandler || !PASSIVE_ROLES.includes(chosen);
+  return { element: control ?? element, role: chosen, boxes, clickable, scrolls, isGuess };
 }
 
 /**
- * @param {Reading} reading
+ * @param {ReadState} state
  * @param {Element} element
- * @param {Place} place
+ * @param {Clipping} clipping
  */
-function readChildren(reading, element, place) {
-  const wasInCaption = reading.inCaption;
+function readChildren(state, element, clipping) {
+  const wasInCaption = state.inCaption;
   const control = controlOf(element);
-  reading.inCaption ||= control !== null && isExposed(control);
-  const showsText = !reading.inCaption && drawsOwnText(element);
-  const inside = placeInside(element, place);
+  state.inCaption ||= control !== null && isExposed(control);
+  const showsText = !state.inCaption && drawsOwnText(element);
+  const inside = clippingInside(element, clipping);
   for (const child of drawnChildren(element)) {
     if (child.nodeType === Node.ELEMENT_NODE) {
-      readElement(reading, /** @type {Element} */ (child), inside);
+      readElement(state, /** @type {Element} */ (child), inside);
     } else if (child.nodeType === Node.TEXT_NODE && showsText) {
-      readText(reading, child, element, inside);
+      readText(state, child, element, inside);
     }
   }
-  reading.inCaption = wasInCaption;
+  state.inCaption = wasInCaption;
 }
 
 /**
- * @param {Reading} reading
+ * @param {ReadState} state
  * @param {Document} page
- * @param {Place["origin"]} origin
+ * @param {Clipping["origin"]} origin
  * @param {Box} frame
  */
-function readDocument(reading, page, origin, frame) {
-  const place = { origin, frame, clip: frame, absoluteClip: frame };
-  reading.offsets.push(page.defaultView?.scrollX ?? 0, page.defaultView?.scrollY ?? 0);
-  if (page.documentElement) readElement(reading, page.documentElement, place);
+function readDocument(state, page, origin, frame) {
+  const clipping = { origin, frame, clip: frame, absoluteClip: frame };
+  state.offsets.push(page.defaultView?.scrollX ?? 0, page.defaultView?.scrollY ?? 0);
+  if (page.documentElement) readElement(state, page.documentElement, clipping);
 }
 
 /**
- * @param {Reading} reading
+ * @param {ReadState} state
  * @param {Element} element
- * @param {Place} place
+ * @param {Clipping} clipping
  * @param {Box[]} boxes
  */
-function readContent(reading, element, place, boxes) {
+function readContent(state, element, clipping, boxes) {
   const content = frameDocument(element);
   if (content && boxes.length > 0) {
     const { x, y } = frameOrigin(element);
-    reading.busy ||= content.readyState === "loading";
-    readDocument(reading, content, { x: x + place.origin.x, y: y + place.origin.y }, boxes[0]);
+    state.busy ||= content.readyState === "loading";
+    readDocument(state, content, { x: x + clipping.origin.x, y: y + clipping.origin.y }, boxes[0]);
   } else if (!isLeaf(element)) {
-    readChildren(reading, element, place);
+    readChildren(state, element, clipping);
   }
 }
 
 /**
- * @param {Reading} reading
+ * @param {ReadState} state
  * @param {Element} element
- * @param {Place} outer
+ * @param {Clipping} outer
  */
-function readElement(reading, element, outer) {
-  if (element.localName === "br" && reading.sentence) reading.sentence.label += "\n";
+function readElement(state, element, outer) {
+  if (element.localName === "br" && state.sentence) state.sentence.label += "\n";
   if (!isDrawn(element)) return;
-  const place = placeOf(element, outer);
-  const boxes = getComputedStyle(element).visibility === "visible" ? boxesOf(element, place) : [];
-  reading.busy ||= boxes.length > 0 && isSpinner(element);
+  const clipping = clippingOf(element, outer);
+  const boxes =
+    getComputedStyle(element).visibility === "visible" ? boxesOf(element, clipping) : [];
+  state.busy ||= boxes.length > 0 && isSpinner(element);
   const candidate = boxes.length > 0 ? candidateFor(element, boxes) : null;
-  if (candidate?.scrolls) reading.offsets.push(element.scrollLeft, element.scrollTop);
+  if (candidate?.scrolls) state.offsets.push(element.scrollLeft, element.scrollTop);
 
-  const start = reading.items.length;
+  const start = state.items.length;
   const endsSentence = candidate !== null || !isInline(element);
-  if (endsSentence) reading.sentence = null;
-  readContent(reading, element, place, boxes);
-  if (endsSentence) reading.sentence = null;
+  if (endsSentence) state.sentence = null;
+  readContent(state, element, clipping, boxes);
+  if (endsSentence) state.sentence = null;
   if (!candidate) return;
 
-  const inner = reading.items.splice(start);
+  const inner = state.items.splice(start);
   const isRow = candidate.isGuess && inner.filter(({ role }) => role !== "image").length > 1;
   const role = isRow ? "row" : candidate.role;
-  for (const item of combine({ ...candidate, role }, inner, reading.controls)) {
-    reading.items.push(item);
+  for (const item of mergeItems({ ...candidate, role }, inner, state.controls)) {
+    state.items.push(item);
   }
 }
 
@@ -195,10 +177,10 @@ function hashOf(offsets) {
 }
 
 /** @returns {string} the page's source, as JSON */
-export function readPage() {
+function readPage() {
   const view = viewport();
-  /** @type {Reading} */
-  const reading = {
+  /** @type {ReadState} */
+  const state = {
     items: [],
     sentence: null,
     controls: new Set(),
@@ -206,7 +188,7 @@ export function readPage() {
     busy: document.readyState !== "complete",
     offsets: [view.left, view.top],
   };
-  readDocument(reading, document, { x: 0, y: 0 }, view);
+  readDocument(state, document, { x: 0, y: 0 }, view);
 
   const corner = { x: -view.left, y: -view.top };
   // JSON.stringify escapes half an emoji, which WebDriver could not carry.
@@ -216,10 +198,10 @@ export function readPage() {
     title: document.title,
     width: view.right - view.left,
     height: view.bottom - view.top,
-    busy: reading.busy,
+    busy: state.busy,
     more: sidesWithMore(document, view),
-    scroll: hashOf(reading.offsets),
-    items: reading.items.map(({ box, touch, ...item }) => ({
+    scroll: hashOf(state.offsets),
+    items: state.items.map(({ box, touch, ...item }) => ({
       ...item,
       box: shift(box, corner),
       touch: touch && { x: touch.x + corner.x, y: touch.y + corner.y },

@@ -1,4 +1,4 @@
-import { elementAt, lineage, viewport } from "./geometry.js";
+// Picks an option of a `select`.
 
 /** @param {string} text */
 function fold(text) {
@@ -30,9 +30,9 @@ function findOptions(options, text) {
  * @param {string} text
  * @returns {string?} null, or why it could not
  */
-export function selectOption(x, y, text) {
+function selectOption(x, y, text) {
   const { left, top } = viewport();
-  const found = lineage(elementAt({ x: x + left, y: y + top }))
+  const found = ancestorsOf(elementAt({ x: x + left, y: y + top }))
     .map((element) => /** @type {HTMLLabelElement} */ (element).control ?? element)
     .find((element) => element.localName === "select");
   if (!found) return "the element is not a select; tap it, and then tap the option";

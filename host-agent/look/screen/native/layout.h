@@ -1,7 +1,7 @@
 /* Works out which part of each native view shows. */
 #pragma once
 
-#include "screen/node.h"
+#include "screen/native/node.h"
 
 typedef struct {
     GPtrArray *nodes; /* those that show, from the lowest layer up */
@@ -13,5 +13,5 @@ typedef struct {
  * dialog. Sets layers and extents, and leaves children in reading order. */
 Layout layout_resolve(Arena *arena, Node *root);
 
-/* Whether it takes up most of the screen, as a backdrop does, and no row or key. */
-bool layout_is_vast(const Layout *layout, Rect rect);
+/* Whether it takes up most of the screen, as a backdrop does. */
+bool layout_fills_screen(const Layout *layout, Rect rect);

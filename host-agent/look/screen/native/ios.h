@@ -1,7 +1,7 @@
 /* The views of XCUITest's sources. */
 #pragma once
 
-#include "screen/node.h"
+#include "screen/native/node.h"
 #include "screen/xml.h"
 
 #define IOS_TYPE_PREFIX "XCUIElementType"

@@ -1,8 +1,8 @@
-#include "screen/tree.h"
+#include "screen/native/tree.h"
 
 #include "base/fault.h"
-#include "screen/android.h"
-#include "screen/ios.h"
+#include "screen/native/android.h"
+#include "screen/native/ios.h"
 #include "screen/rect.h"
 
 #include <string.h>
@@ -11,12 +11,12 @@ typedef struct {
     Tree *tree;
     Arena *arena;
     Node *current; /* NULL before the first tag */
-    Node *spare;   /* one that proved empty, so that a flood of those takes no memory */
-} Building;
+    Node *spare;   /* an empty node to reuse, so that many empty nodes take no memory */
+} TreeBuilder;
 
 static void reset(void *context)
 {
-    ((Building *)context)->current = NULL;
+    ((TreeBuilder *)context)->current = NULL;
 }
 
 static bool read_kind(ScreenKind *kind, const char *root, GError **error)
@@ -33,57 +33,57 @@ static bool read_kind(ScreenKind *kind, const char *root, GError **error)
         "not a page source: Android's starts with <hierarchy>, and iOS's with <AppiumAUT>");
 }
 
-static void open_node(Building *building, const XmlTag *tag)
+static void open_node(TreeBuilder *builder, const XmlTag *tag)
 {
     Node *node =
-        building->spare ? g_steal_pointer(&building->spare) : ARENA_NEW(building->arena, Node, 1);
-    *node = (Node){.parent = building->current};
-    if (building->tree->kind == SCREEN_IOS)
-        ios_describe(node, building->arena, tag);
+        builder->spare ? g_steal_pointer(&builder->spare) : ARENA_NEW(builder->arena, Node, 1);
+    *node = (Node){.parent = builder->current};
+    if (builder->tree->kind == SCREEN_IOS)
+        ios_describe(node, builder->arena, tag);
     else
-        android_describe(node, building->arena, tag);
-    building->current = node;
+        android_describe(node, builder->arena, tag);
+    builder->current = node;
 }
 
 static bool open_tag(void *context, const XmlTag *tag, GError **error)
 {
-    Building *building = context;
-    if (building->current) {
-        open_node(building, tag);
+    TreeBuilder *builder = context;
+    if (builder->current) {
+        open_node(builder, tag);
         return true;
     }
-    if (!read_kind(&building->tree->kind, tag->name, error))
+    if (!read_kind(&builder->tree->kind, tag->name, error))
         return false;
-    Node *root = ARENA_NEW(building->arena, Node, 1);
+    Node *root = ARENA_NEW(builder->arena, Node, 1);
     root->element.rect = rect_from_edges(0, 0, xml_number(tag, "width"), xml_number(tag, "height"));
-    building->tree->root = building->current = root;
+    builder->tree->root = builder->current = root;
     /* WebDriverAgent's own sources have no wrapper around the application. */
     if (g_str_has_prefix(tag->name, IOS_TYPE_PREFIX))
-        open_node(building, tag);
+        open_node(builder, tag);
     return true;
 }
 
 static void close_tag(void *context)
 {
-    Building *building = context;
-    Node *node = building->current;
-    Node *parent = building->current = node->parent;
+    TreeBuilder *builder = context;
+    Node *node = builder->current;
+    Node *parent = builder->current = node->parent;
     if (!parent)
         return;
     if (!node->children && rect_is_empty(node->element.rect)) {
-        building->spare = node;
+        builder->spare = node;
         return;
     }
     if (!parent->children)
-        parent->children = arena_list(building->arena);
+        parent->children = arena_list(builder->arena);
     g_ptr_array_add(parent->children, node);
 }
 
 bool tree_read(Tree *tree, Arena *arena, const char *xml, GError **error)
 {
     static const XmlHandler handler = {reset, open_tag, close_tag};
-    Building building = {.tree = tree, .arena = arena};
-    if (!xml_read(xml, &handler, &building, error))
+    TreeBuilder builder = {.tree = tree, .arena = arena};
+    if (!xml_read(xml, &handler, &builder, error))
         return false;
 
     /* The root's size may leave out the system's bars, and a window may be only a dialog. */

@@ -1,4 +1,4 @@
-#include "screen/order.h"
+#include "screen/native/reading_order.h"
 
 #include "screen/rect.h"
 
@@ -29,7 +29,7 @@ static bool are_in_line(Rect a, Rect b)
 }
 
 /* Both of GLib's sorts are stable. */
-void order_for_reading(GPtrArray *nodes)
+void reading_order_sort(GPtrArray *nodes)
 {
     g_ptr_array_sort(nodes, compare_tops);
     for (guint first = 0, end = 1; first < nodes->len; first = end++) {

@@ -1,16 +1,11 @@
-// Makes one item of an element and the texts inside it.
-import { identifierOf, nameOf, optionsOf, statesOf, valueShown } from "./describe.js";
-import { areaOf, unite, viewport } from "./geometry.js";
-import { pointInReach, pointInSight } from "./reach.js";
-
-/** @typedef {import("./geometry.js").Box} Box */
+// Merges an element and the texts inside it into one item.
 
 /**
  * @typedef {object} Item
  * @property {string} role
  * @property {string} label
  * @property {Box} box
- * @property {import("./geometry.js").Point?} touch null if something hides it
+ * @property {Point?} touch null if something hides it
  * @property {string[]} states
  * @property {string} [unseen] the start of the label that is scrolled away
  * @property {string} [value]
@@ -24,14 +19,14 @@ import { pointInReach, pointInSight } from "./reach.js";
  * @property {Element} element
  * @property {string} role
  * @property {Box[]} boxes at least one
- * @property {boolean} takesTaps
+ * @property {boolean} clickable
  * @property {boolean} scrolls
  * @property {boolean} isGuess only its cursor or a handler says that it is a control
  */
 
 /** What holds more than this is a region of the page, and not a row. */
-const MOST_ROW_PARTS = 16;
-const LONGEST_ROW_TEXT = 300;
+const MAX_ROW_PARTS = 16;
+const MAX_ROW_TEXT = 300;
 
 /** @param {Item} item */
 function isText({ role, touch }) {
@@ -43,11 +38,11 @@ function isText({ role, touch }) {
  * @param {Candidate} candidate
  * @param {Item[]} inner
  */
-function isRegion({ element, role, boxes, takesTaps, isGuess }, inner) {
+function isRegion({ element, role, boxes, clickable, isGuess }, inner) {
   if (inner.length === 0 || (!isGuess && role !== "row")) return false;
   const texts = inner.filter(isText);
   const length = texts.reduce((sum, { label }) => sum + label.trim().length, 0);
-  if (inner.length > MOST_ROW_PARTS || (length > LONGEST_ROW_TEXT && !takesTaps)) return true;
+  if (inner.length > MAX_ROW_PARTS || (length > MAX_ROW_TEXT && !clickable)) return true;
   if (areaOf(boxes[0]) > areaOf(viewport()) / 2) return true;
   if (isGuess) {
     const isRoot = element.matches("body > *") && getComputedStyle(element).cursor !== "pointer";
@@ -65,7 +60,7 @@ function itemFor({ element, role, boxes, scrolls }) {
   return {
     role,
     label: nameOf(element),
-    value: valueShown(element, role),
+    value: displayedValue(element, role),
     identifier: identifierOf(element),
     options: optionsOf(element),
     states: [...statesOf(element, role), ...(scrolls ? ["scrollable"] : [])],
@@ -75,12 +70,12 @@ function itemFor({ element, role, boxes, scrolls }) {
 }
 
 /**
- * Controls stay apart, and so do a row's images, since nothing tells which of those take taps.
+ * Controls stay separate. So do a row's images, since any of them may be clickable.
  * @param {Item} item
  * @param {Item[]} inner
- * @returns {Item[]} those that stay apart
+ * @returns {Item[]} those that stay separate
  */
-function absorb(item, inner) {
+function mergeTexts(item, inner) {
   const isRow = item.role === "row";
   const texts = inner.filter(isText);
   const images = inner.filter(({ role }) => role === "image" && !isRow);
@@ -92,16 +87,16 @@ function absorb(item, inner) {
   } else if (!item.label.includes(text)) {
     item.value ||= text;
   }
-  const absorbed = new Set([...texts, ...images]);
-  return inner.filter((other) => !absorbed.has(other));
+  const merged = new Set([...texts, ...images]);
+  return inner.filter((other) => !merged.has(other));
 }
 
 /**
- * Hands what a wrapper says to the only control in it.
+ * Gives a wrapper's label and states to the only control in it.
  * @param {Item} wrapper
  * @param {Item} only
  */
-function handDown(wrapper, only) {
+function passToOnlyChild(wrapper, only) {
   only.label ||= wrapper.label;
   only.states.push(...wrapper.states);
   if (only.role === "link" && ["tab", "option"].includes(wrapper.role)) only.role = wrapper.role;
@@ -114,27 +109,27 @@ function handDown(wrapper, only) {
  * @param {Set<Element>} controls those listed so far; it may be added
  * @returns {Item[]}
  */
-export function combine(candidate, inner, controls) {
-  const { element, role, boxes, takesTaps } = candidate;
+function mergeItems(candidate, inner, controls) {
+  const { element, role, boxes, clickable } = candidate;
   if (isRegion(candidate, inner)) return inner;
   const item = itemFor(candidate);
   if (role === "dialog" || role === "list") {
-    return [{ ...item, touch: pointInSight(element, boxes) }, ...inner];
+    return [{ ...item, touch: findVisiblePoint(element, boxes) }, ...inner];
   }
 
-  const apart = absorb(item, inner);
+  const separate = mergeTexts(item, inner);
   item.label ||= element.getAttribute("title") ?? "";
-  item.touch = pointInReach(element, boxes, controls);
+  item.touch = findTouchPoint(element, boxes, controls);
   // A disabled control often lets touches through, and is still to be listed.
-  if (!takesTaps || element.matches(":disabled, [aria-disabled=true]")) {
-    item.touch ??= pointInSight(element, boxes);
+  if (!clickable || element.matches(":disabled, [aria-disabled=true]")) {
+    item.touch ??= findVisiblePoint(element, boxes);
   }
-  const isWrapper = !item.label || (!item.touch && apart.some(({ touch }) => touch));
-  if (isWrapper && apart.length === 1) handDown(item, apart[0]);
-  if (isWrapper && apart.length > 0) return apart;
+  const isWrapper = !item.label || (!item.touch && separate.some(({ touch }) => touch));
+  if (isWrapper && separate.length === 1) passToOnlyChild(item, separate[0]);
+  if (isWrapper && separate.length > 0) return separate;
 
   const isNamedImage = role === "image" && item.identifier && element.getAttribute("alt") !== "";
-  if (!takesTaps && !item.label && !isNamedImage) return apart;
-  if (takesTaps || role === "image") controls.add(element);
-  return [item, ...apart];
+  if (!clickable && !item.label && !isNamedImage) return separate;
+  if (clickable || role === "image") controls.add(element);
+  return [item, ...separate];
 }

@@ -1,4 +1,4 @@
-#include "screen/android.h"
+#include "screen/native/android.h"
 
 #include "screen/rect.h"
 #include "screen/words.h"
@@ -11,28 +11,28 @@ static const struct {
     Role role;
     NodeTraits traits;
 } CLASSES[] = {
-    {"EditText", ROLE_FIELD, NODE_TAKES_TAP},
-    {"AutoCompleteTextView", ROLE_FIELD, NODE_TAKES_TAP},
-    {"SearchAutoComplete", ROLE_FIELD, NODE_TAKES_TAP},
+    {"EditText", ROLE_FIELD, NODE_CLICKABLE},
+    {"AutoCompleteTextView", ROLE_FIELD, NODE_CLICKABLE},
+    {"SearchAutoComplete", ROLE_FIELD, NODE_CLICKABLE},
     {"CheckBox", ROLE_CHECKBOX, 0},
     {"RadioButton", ROLE_RADIO, 0},
     {"Switch", ROLE_SWITCH, 0},
     {"SwitchCompat", ROLE_SWITCH, 0},
     {"ToggleButton", ROLE_SWITCH, 0},
     {"Button", ROLE_BUTTON, 0},
-    {"Spinner", ROLE_SELECT, NODE_TAKES_TAP},
-    {"SeekBar", ROLE_SLIDER, NODE_TAKES_TAP},
-    {"RatingBar", ROLE_SLIDER, NODE_TAKES_TAP},
+    {"Spinner", ROLE_SELECT, NODE_CLICKABLE},
+    {"SeekBar", ROLE_SLIDER, NODE_CLICKABLE},
+    {"RatingBar", ROLE_SLIDER, NODE_CLICKABLE},
     {"ProgressBar", ROLE_PROGRESS, NODE_SPINNER},
     {"ImageView", ROLE_IMAGE, 0},
     {".Image", ROLE_IMAGE, 0},
-    {"$Tab", ROLE_TAB, NODE_TAKES_TAP},
-    {"RecyclerView", ROLE_NONE, NODE_COLLECTS},
-    {"ListView", ROLE_NONE, NODE_COLLECTS},
-    {"GridView", ROLE_NONE, NODE_COLLECTS},
-    {"ScrollView", ROLE_NONE, NODE_COLLECTS},
-    {"ViewPager", ROLE_NONE, NODE_COLLECTS},
-    {"WebView", ROLE_NONE, NODE_COLLECTS},
+    {"$Tab", ROLE_TAB, NODE_CLICKABLE},
+    {"RecyclerView", ROLE_NONE, NODE_COLLECTION},
+    {"ListView", ROLE_NONE, NODE_COLLECTION},
+    {"GridView", ROLE_NONE, NODE_COLLECTION},
+    {"ScrollView", ROLE_NONE, NODE_COLLECTION},
+    {"ViewPager", ROLE_NONE, NODE_COLLECTION},
+    {"WebView", ROLE_NONE, NODE_COLLECTION},
     {"Toolbar", ROLE_NONE, NODE_TITLE},
     {"KeyboardView", ROLE_NONE, NODE_KEYBOARD},
     {"Dialog", ROLE_NONE, NODE_MODAL},
@@ -62,8 +62,8 @@ static const struct {
     ElementState state;
     NodeTraits traits;
 } FLAGS[] = {
-    {"clickable", "true", 0, NODE_TAKES_TAP},        {"long-clickable", "true", 0, NODE_GROUPS},
-    {"focusable", "true", 0, NODE_GROUPS},           {"displayed", "false", 0, NODE_INVISIBLE},
+    {"clickable", "true", 0, NODE_CLICKABLE},        {"long-clickable", "true", 0, NODE_FOCUSABLE},
+    {"focusable", "true", 0, NODE_FOCUSABLE},        {"displayed", "false", 0, NODE_INVISIBLE},
     {"visible-to-user", "false", 0, NODE_INVISIBLE}, {"enabled", "false", ELEMENT_DISABLED, 0},
     {"focused", "true", ELEMENT_FOCUSED, 0},         {"password", "true", ELEMENT_PASSWORD, 0},
     {"scrollable", "true", ELEMENT_SCROLLABLE, 0},   {"selected", "true", ELEMENT_SELECTED, 0},
@@ -107,7 +107,7 @@ static void read_kind(Node *node, const char *class_name)
 
 static void read_flags(Node *node, const XmlTag *tag)
 {
-    DraftElement *element = &node->element;
+    RawElement *element = &node->element;
     for (size_t i = 0; i < G_N_ELEMENTS(FLAGS); i++) {
         if (xml_is(tag, FLAGS[i].attribute, FLAGS[i].value)) {
             element->state |= FLAGS[i].state;
@@ -122,13 +122,13 @@ static void read_flags(Node *node, const XmlTag *tag)
     if (element->state & ELEMENT_PASSWORD || xml_is(tag, "editable", "true"))
         element->role = ROLE_FIELD;
     if (element->role == ROLE_FIELD)
-        node->traits |= NODE_TAKES_TAP;
+        node->traits |= NODE_CLICKABLE;
     /* The source does not say whether a bar is indeterminate; a round one with no number is. */
     if (xml_text(tag, "text") || element->rect.width > 2 * element->rect.height)
         node->traits &= ~NODE_SPINNER;
 }
 
-static void read_field(DraftElement *field, Arena *arena, const XmlTag *tag)
+static void read_field(RawElement *field, Arena *arena, const XmlTag *tag)
 {
     const char *text = xml_text(tag, "text");
     const char *hint = xml_text(tag, "hint");
@@ -141,7 +141,7 @@ static void read_field(DraftElement *field, Arena *arena, const XmlTag *tag)
         field->state |= ELEMENT_EDITABLE;
 }
 
-static void read_texts(DraftElement *element, Arena *arena, const XmlTag *tag)
+static void read_texts(RawElement *element, Arena *arena, const XmlTag *tag)
 {
     const char *text = xml_text(tag, "text");
     const char *description = xml_text(tag, "content-desc");

@@ -1,4 +1,4 @@
-#include "screen/web.h"
+#include "screen/web/read.h"
 
 #include "base/embedded.h"
 #include "base/fault.h"
@@ -8,8 +8,8 @@
 
 #include <string.h>
 
-extern const EmbeddedFile screen_reader_modules[];
-extern const EmbeddedFile screen_select_modules[];
+extern const EmbeddedFile screen_read_script[];
+extern const EmbeddedFile screen_select_script[];
 
 /* A page can replace the functions that the script calls, so its roles are checked. */
 static const Role NATIVE_ROLES = ROLE_PICKER | ROLE_PROGRESS | ROLE_ITEM;
@@ -24,41 +24,14 @@ static const struct {
     {"right", SCREEN_MORE_RIGHT},
 };
 
-/* WebDriver takes one function body. The modules come in the order of their imports and share no
- * name, so it is enough to drop each import and the word `export`. */
-static char *link_modules(const EmbeddedFile *modules, const char *call)
-{
-    GString *body = g_string_new(NULL);
-    for (const EmbeddedFile *module = modules; module->name; module++) {
-        g_auto(GStrv) lines = g_strsplit(module->data, "\n", -1);
-        bool in_import = false;
-        for (char **line = lines; *line; line++) {
-            size_t keyword = g_str_has_prefix(*line, "export ") ? strlen("export ") : 0;
-            in_import |= g_str_has_prefix(*line, "import ");
-            if (!in_import)
-                g_string_append_printf(body, "%s\n", *line + keyword);
-            in_import &= !strchr(*line, ';');
-        }
-    }
-    g_string_append_printf(body, "return %s;\n", call);
-    return g_string_free(body, FALSE);
-}
-
 const char *screen_web_script(void)
 {
-    static char *script;
-    if (g_once_init_enter(&script))
-        g_once_init_leave(&script, link_modules(screen_reader_modules, "readPage()"));
-    return script;
+    return screen_read_script->data;
 }
 
 const char *screen_web_select_script(void)
 {
-    static char *script;
-    if (g_once_init_enter(&script))
-        g_once_init_leave(&script,
-                          link_modules(screen_select_modules, "selectOption(...arguments)"));
-    return script;
+    return screen_select_script->data;
 }
 
 static Role read_role(const char *name)
@@ -82,17 +55,17 @@ static GPtrArray *read_options(Arena *arena, const json_t *options)
     return texts;
 }
 
-static DraftElement *read_element(Arena *arena, const json_t *item)
+static RawElement *read_element(Arena *arena, const json_t *item)
 {
     const json_t *box = json_object_get(item, "box");
     const json_t *touch = json_object_get(item, "touch");
     const json_t *states = json_object_get(item, "states");
 
-    DraftElement *element = ARENA_NEW(arena, DraftElement, 1);
-    *element = (DraftElement){
+    RawElement *element = ARENA_NEW(arena, RawElement, 1);
+    *element = (RawElement){
         .role = read_role(json_doc_text(item, "role")),
         .label = json_doc_text(item, "label"),
-        .unseen = json_doc_text(item, "unseen"),
+        .scrolled_past = json_doc_text(item, "unseen"),
         .value = json_doc_text(item, "value"),
         .identifier = json_doc_text(item, "identifier"),
         .options = read_options(arena, json_object_get(item, "options")),
@@ -106,7 +79,7 @@ static DraftElement *read_element(Arena *arena, const json_t *item)
     return element;
 }
 
-bool web_read(Draft *draft, Arena *arena, const json_t *page, GError **error)
+bool web_read(RawScreen *raw, Arena *arena, const json_t *page, GError **error)
 {
     const json_t *items = json_object_get(page, "items");
     if (!json_is_array(items) || !json_doc_text(page, "url"))
@@ -116,7 +89,7 @@ bool web_read(Draft *draft, Arena *arena, const json_t *page, GError **error)
 
     const char *title = json_doc_text(page, "title");
     Rect viewport = rect_from_edges(0, 0, number(page, "width"), number(page, "height"));
-    *draft = (Draft){
+    *raw = (RawScreen){
         .kind = SCREEN_WEB,
         .page = words_are_blank(title) ? json_doc_text(page, "address") : title,
         .app = json_doc_text(page, "url"),
@@ -128,9 +101,9 @@ bool web_read(Draft *draft, Arena *arena, const json_t *page, GError **error)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(SIDES); i++) {
         if (json_is_true(json_object_get(json_object_get(page, "more"), SIDES[i].name)))
-            draft->more |= SIDES[i].bit;
+            raw->more |= SIDES[i].bit;
     }
     for (size_t i = 0; i < json_array_size(items); i++)
-        g_ptr_array_add(draft->elements, read_element(arena, json_array_get(items, i)));
+        g_ptr_array_add(raw->elements, read_element(arena, json_array_get(items, i)));
     return true;
 }

@@ -1,7 +1,7 @@
 /* Reading order, which a source's own order is not: it has views in the order they were added. */
 #pragma once
 
-#include "screen/node.h"
+#include "screen/native/node.h"
 
 /* Sorts sibling nodes by their extents: in lines from the top, each from the left. */
-void order_for_reading(GPtrArray *nodes);
+void reading_order_sort(GPtrArray *nodes);

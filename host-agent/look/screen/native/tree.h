@@ -1,7 +1,7 @@
 /* Android's or iOS's XML as a tree of nodes. */
 #pragma once
 
-#include "screen/node.h"
+#include "screen/native/node.h"
 
 typedef struct {
     ScreenKind kind;

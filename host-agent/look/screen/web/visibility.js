@@ -1,22 +1,19 @@
 // Whether an element is drawn, and which part of it is not clipped.
-import { intersect, shift, shows } from "./geometry.js";
-
-/** @typedef {import("./geometry.js").Box} Box */
 
 /**
- * Where the elements around one leave it room to show.
- * @typedef {object} Place
- * @property {import("./geometry.js").Point} origin of its document
+ * The areas to which an element's ancestors clip it.
+ * @typedef {object} Clipping
+ * @property {Point} origin of its document
  * @property {Box} frame the part of that document that shows
  * @property {Box} clip
  * @property {Box} absoluteClip what clips it if its position is absolute
  */
 
 /** In characters. The list has room for all of a shorter text. */
-const SHORTEST_SEARCHED = 100;
+const MIN_SEARCHED_LENGTH = 100;
 
 /** @param {Element} element */
-export function isDrawn(element) {
+function isDrawn(element) {
   const { display, opacity } = getComputedStyle(element);
   if (display === "contents") return true;
   // A transparent input lies over the picture that stands for it, and still takes the tap.
@@ -28,18 +25,18 @@ export function isDrawn(element) {
  * Whether it is drawn somewhere that scrolling could reach.
  * @param {Element} element
  */
-export function isExposed(element) {
+function isExposed(element) {
   const box = element.getBoundingClientRect();
   const { visibility, pointerEvents } = getComputedStyle(element);
   const isLive = visibility === "visible" && pointerEvents !== "none";
-  return isLive && shows(box) && box.right > 0 && isDrawn(element);
+  return isLive && hasArea(box) && box.right > 0 && isDrawn(element);
 }
 
 /**
- * Folded text still has rectangles.
+ * The text of a closed `details` still has rectangles, so they do not prove that it shows.
  * @param {Element} element
  */
-export function drawsOwnText(element) {
+function drawsOwnText(element) {
   const { visibility, contentVisibility } = getComputedStyle(element);
   const isFolded = contentVisibility === "hidden" || element.matches("details:not([open])");
   return visibility === "visible" && !isFolded;
@@ -49,35 +46,35 @@ export function drawsOwnText(element) {
  * Whether its text goes on in its parent's line.
  * @param {Element} element
  */
-export function isInline(element) {
+function isInline(element) {
   return ["inline", "contents"].includes(getComputedStyle(element).display);
 }
 
 /**
  * One box for each line of it that shows.
  * @param {Element | Range} thing
- * @param {Place} place
+ * @param {Clipping} clipping
  */
-export function boxesOf(thing, { origin, clip }) {
+function boxesOf(thing, { origin, clip }) {
   const boxes = [...thing.getClientRects()];
-  return boxes.map((box) => intersect(shift(box, origin), clip)).filter(shows);
+  return boxes.map((box) => intersect(shift(box, origin), clip)).filter(hasArea);
 }
 
 /**
  * The start of a text, up to the first character that shows.
  * @param {Node} node
- * @param {Place} place
+ * @param {Clipping} clipping
  */
-export function unseenStart(node, place) {
+function unseenStart(node, clipping) {
   const text = node.nodeValue ?? "";
-  if (text.length < SHORTEST_SEARCHED) return undefined;
+  if (text.length < MIN_SEARCHED_LENGTH) return undefined;
   const range = new Range();
   range.selectNodeContents(node);
   let [hidden, shown] = [0, text.length];
   while (shown - hidden > 1) {
     const middle = Math.floor((hidden + shown) / 2);
     range.setEnd(node, middle);
-    if (boxesOf(range, place).length > 0) shown = middle;
+    if (boxesOf(range, clipping).length > 0) shown = middle;
     else hidden = middle;
   }
   return text.slice(0, hidden);
@@ -92,7 +89,7 @@ function overflowSource({ body, documentElement }) {
 }
 
 /** @param {Element} element */
-function standsForViewport(element) {
+function isViewportScroller(element) {
   const page = element.ownerDocument;
   return element === page.documentElement || element === overflowSource(page);
 }
@@ -100,42 +97,42 @@ function standsForViewport(element) {
 /**
  * A positioned element escapes some clips.
  * @param {Element} element
- * @param {Place} outer
+ * @param {Clipping} outer
  */
-export function placeOf(element, outer) {
+function clippingOf(element, outer) {
   const { position } = getComputedStyle(element);
   if (position === "fixed") return { ...outer, clip: outer.frame };
   return position === "absolute" ? { ...outer, clip: outer.absoluteClip } : outer;
 }
 
 /**
- * The place of its children.
+ * The clipping that applies to its children.
  * @param {Element} element
- * @param {Place} place
- * @returns {Place}
+ * @param {Clipping} clipping
+ * @returns {Clipping}
  */
-export function placeInside(element, place) {
+function clippingInside(element, clipping) {
   const { overflow, overflowX, overflowY, position, transform } = getComputedStyle(element);
-  let { clip } = place;
-  if (overflow !== "visible" && !isInline(element) && !standsForViewport(element)) {
-    const box = shift(element.getBoundingClientRect(), place.origin);
+  let { clip } = clipping;
+  if (overflow !== "visible" && !isInline(element) && !isViewportScroller(element)) {
+    const box = shift(element.getBoundingClientRect(), clipping.origin);
     const { left, right } = overflowX === "visible" ? clip : box;
     const { top, bottom } = overflowY === "visible" ? clip : box;
     clip = intersect(clip, { left, top, right, bottom });
   }
   const anchors = position !== "static" || transform !== "none";
-  return { ...place, clip, absoluteClip: anchors ? clip : place.absoluteClip };
+  return { ...clipping, clip, absoluteClip: anchors ? clip : clipping.absoluteClip };
 }
 
 /**
  * Whether it has more content than room, and a finger can move it.
  * @param {Element} element
  */
-export function canScroll(element) {
+function canScroll(element) {
   const { overflowX, overflowY } = getComputedStyle(element);
   const down = /auto|scroll/.test(overflowY) && element.scrollHeight > element.clientHeight + 1;
   const across = /auto|scroll/.test(overflowX) && element.scrollWidth > element.clientWidth + 1;
-  return (down || across) && !standsForViewport(element);
+  return (down || across) && !isViewportScroller(element);
 }
 
 /**
@@ -143,7 +140,7 @@ export function canScroll(element) {
  * @param {Document} page
  * @param {Box} view in the page's own coordinates
  */
-export function sidesWithMore(page, view) {
+function sidesWithMore(page, view) {
   const root = page.scrollingElement ?? page.documentElement;
   if (!root) return {};
   const { overflowX, overflowY, direction } = getComputedStyle(overflowSource(page));

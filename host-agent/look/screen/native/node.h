@@ -1,27 +1,27 @@
 /* A native view, in terms that Android and iOS share. */
 #pragma once
 
-#include "screen/draft.h"
+#include "screen/raw_screen.h"
 
 typedef enum {
-    NODE_TAKES_TAP = 1 << 0,
-    NODE_GROUPS = 1 << 1,    /* it may be a control, and reads as one thing */
-    NODE_INVISIBLE = 1 << 2, /* which says nothing of its children */
-    NODE_IGNORED = 1 << 3,   /* with its children: a scroll bar, or the system's own bars */
-    NODE_ECHOES = 1 << 4,    /* its label may only repeat its children's */
+    NODE_CLICKABLE = 1 << 0,
+    NODE_FOCUSABLE = 1 << 1,        /* a screen reader stops on it, so it may be a control */
+    NODE_INVISIBLE = 1 << 2,        /* its children may still be visible */
+    NODE_IGNORED = 1 << 3,          /* with its children: a scroll bar, or the system's own bars */
+    NODE_REPEATS_CHILDREN = 1 << 4, /* its label may only repeat its children's */
     NODE_KEYBOARD = 1 << 5,
     NODE_KEYBOARD_APP = 1 << 6, /* its package is named like a keyboard's */
     NODE_MODAL = 1 << 7,        /* it hides all that is outside it */
     NODE_BAR = 1 << 8,          /* lists scroll under it */
     NODE_TITLE = 1 << 9,        /* it names the page, or holds what does */
     NODE_SPINNER = 1 << 10,
-    NODE_COLLECTS = 1 << 11, /* its children are separate things, even when too few to scroll */
-    NODE_SYSTEM = 1 << 12,   /* of the package that draws the system's bars */
+    NODE_COLLECTION = 1 << 11, /* its children are separate things, even when too few to scroll */
+    NODE_SYSTEM = 1 << 12,     /* of the package that draws the system's bars */
 } NodeTraits;
 
 typedef struct Node {
     /* What it is by itself. `role` is ROLE_NONE for a view that only holds others. */
-    DraftElement element;
+    RawElement element;
     NodeTraits traits;
     const char *app;
     int drawing_order; /* among its siblings */
@@ -36,7 +36,7 @@ typedef struct Node {
 } Node;
 
 /* A node's element is its first member. */
-static inline Node *node_of(DraftElement *element)
+static inline Node *node_of(RawElement *element)
 {
     return (Node *)element;
 }
@@ -52,7 +52,7 @@ static inline Node *node_child(const Node *node, guint index)
 }
 
 /* Whether `inner` is `outer` or one of its descendants. */
-static inline bool node_holds(const Node *outer, const Node *inner)
+static inline bool node_contains(const Node *outer, const Node *inner)
 {
     return inner->layer >= outer->layer && inner->layer <= outer->last_layer;
 }

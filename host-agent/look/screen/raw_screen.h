@@ -1,5 +1,5 @@
-/* What each platform's reader makes of a source, and the listing then makes a Screen of.
- * Its texts are the source's own: whole, and with their secrets. */
+/* A platform reader's result, from which element_list_build makes a Screen. Its texts are not yet
+ * shortened, and still hold their secrets. */
 #pragma once
 
 #include "screen/screen.h"
@@ -7,15 +7,15 @@
 typedef struct {
     Role role;
     const char *label;
-    const char *unseen; /* the start of `label` that is scrolled away, or NULL */
+    const char *scrolled_past; /* the start of `label` that is scrolled away, or NULL */
     const char *value;
-    const char *identifier; /* the programmer's name for it, which serves when nothing else does */
+    const char *identifier; /* the programmer's name for it; the last resort for a label */
     GPtrArray *options;     /* of texts; NULL unless it is a `select` */
     ElementState state;
     Rect rect;
     Point touch;
     bool hidden; /* behind something: not listed, though a screenshot may show it */
-} DraftElement;
+} RawElement;
 
 typedef struct {
     ScreenKind kind;
@@ -26,5 +26,5 @@ typedef struct {
     bool keyboard;
     ScreenMore more;
     gint64 scroll;
-    GPtrArray *elements; /* of DraftElement, in reading order */
-} Draft;
+    GPtrArray *elements; /* of RawElement, in reading order */
+} RawScreen;

@@ -1,15 +1,10 @@
 // Finds a point of an element that nothing else lies over.
-import { labelsOf } from "./describe.js";
-import { elementAt, lineage } from "./geometry.js";
-
-/** @typedef {import("./geometry.js").Box} Box */
-/** @typedef {import("./geometry.js").Point} Point */
 
 /** Where in a box to try a touch, as fractions of each side: the centre first. */
 const PROBES = [0.5, 0.25, 0.75, 0.06, 0.94];
 
 /**
- * The first point of the boxes at which `accepts` likes the lineage of what is hit.
+ * The first point of the boxes for which `accepts` returns true, given the element hit and its ancestors.
  * @param {Box[]} boxes
  * @param {(hit: Element[]) => boolean} accepts
  * @returns {Point?}
@@ -20,7 +15,7 @@ function findPoint(boxes, accepts) {
       for (const across of PROBES) {
         const x = Math.floor(box.left + (box.right - box.left) * across);
         const y = Math.floor(box.top + (box.bottom - box.top) * down);
-        if (accepts(lineage(elementAt({ x, y })))) return { x, y };
+        if (accepts(ancestorsOf(elementAt({ x, y })))) return { x, y };
       }
     }
   }
@@ -42,13 +37,14 @@ function obscures(element) {
  * @param {Element} element
  * @param {Box[]} boxes
  */
-export function pointInSight(element, boxes) {
-  const own = new Set(lineage(element));
+function findVisiblePoint(element, boxes) {
+  const own = new Set(ancestorsOf(element));
   // Text that lets touches through is taken to be on top, since it cannot be tested.
-  const isGhost = getComputedStyle(element).pointerEvents === "none";
+  const ignoresPointer = getComputedStyle(element).pointerEvents === "none";
   /** @param {Element} over */
   const hides = (over) =>
-    !own.has(over) && (isGhost ? getComputedStyle(over).position === "fixed" : obscures(over));
+    !own.has(over) &&
+    (ignoresPointer ? getComputedStyle(over).position === "fixed" : obscures(over));
   return findPoint(boxes, (hit) => hit.includes(element) || !hit.some(hides));
 }
 
@@ -58,11 +54,11 @@ export function pointInSight(element, boxes) {
  * @param {Box[]} boxes
  * @param {Set<Element>} controls
  */
-export function pointInReach(element, boxes, controls) {
+function findTouchPoint(element, boxes, controls) {
   /** @type {Element[]} */
   const targets = [element, ...labelsOf(element)];
   return findPoint(boxes, (hit) => {
-    const taker = hit.find((at) => targets.includes(at) || controls.has(at));
-    return taker !== undefined && targets.includes(taker);
+    const receiver = hit.find((at) => targets.includes(at) || controls.has(at));
+    return receiver !== undefined && targets.includes(receiver);
   });
 }

@@ -1,4 +1,4 @@
-#include "screen/ios.h"
+#include "screen/native/ios.h"
 
 #include "screen/rect.h"
 #include "screen/words.h"
@@ -13,26 +13,26 @@ typedef struct {
 } Type;
 
 static const Type TYPES[] = {
-    {"Other", ROLE_NONE, NODE_ECHOES, 0}, /* and any that is not here */
+    {"Other", ROLE_NONE, NODE_REPEATS_CHILDREN, 0}, /* and any that is not here */
     {"StaticText", ROLE_TEXT, 0, 0},
     {"Image", ROLE_IMAGE, 0, 0},
-    {"Button", ROLE_BUTTON, NODE_TAKES_TAP, 0},
-    {"Icon", ROLE_BUTTON, NODE_TAKES_TAP, 0},
-    {"Key", ROLE_BUTTON, NODE_TAKES_TAP, 0},
-    {"Link", ROLE_LINK, NODE_TAKES_TAP, 0},
-    {"Tab", ROLE_TAB, NODE_TAKES_TAP, 0},
-    {"MenuItem", ROLE_OPTION, NODE_TAKES_TAP, 0},
-    {"Cell", ROLE_ROW, NODE_TAKES_TAP, 0},
-    {"TextField", ROLE_FIELD, NODE_TAKES_TAP, 0},
-    {"SearchField", ROLE_FIELD, NODE_TAKES_TAP, 0},
-    {"TextView", ROLE_FIELD, NODE_TAKES_TAP, 0},
-    {"SecureTextField", ROLE_FIELD, NODE_TAKES_TAP, ELEMENT_PASSWORD},
-    {"Switch", ROLE_SWITCH, NODE_TAKES_TAP, 0},
-    {"Toggle", ROLE_SWITCH, NODE_TAKES_TAP, 0},
-    {"CheckBox", ROLE_CHECKBOX, NODE_TAKES_TAP, 0},
-    {"RadioButton", ROLE_RADIO, NODE_TAKES_TAP, 0},
-    {"Slider", ROLE_SLIDER, NODE_TAKES_TAP, 0},
-    {"PickerWheel", ROLE_PICKER, NODE_TAKES_TAP, ELEMENT_SCROLLABLE},
+    {"Button", ROLE_BUTTON, NODE_CLICKABLE, 0},
+    {"Icon", ROLE_BUTTON, NODE_CLICKABLE, 0},
+    {"Key", ROLE_BUTTON, NODE_CLICKABLE, 0},
+    {"Link", ROLE_LINK, NODE_CLICKABLE, 0},
+    {"Tab", ROLE_TAB, NODE_CLICKABLE, 0},
+    {"MenuItem", ROLE_OPTION, NODE_CLICKABLE, 0},
+    {"Cell", ROLE_ROW, NODE_CLICKABLE, 0},
+    {"TextField", ROLE_FIELD, NODE_CLICKABLE, 0},
+    {"SearchField", ROLE_FIELD, NODE_CLICKABLE, 0},
+    {"TextView", ROLE_FIELD, NODE_CLICKABLE, 0},
+    {"SecureTextField", ROLE_FIELD, NODE_CLICKABLE, ELEMENT_PASSWORD},
+    {"Switch", ROLE_SWITCH, NODE_CLICKABLE, 0},
+    {"Toggle", ROLE_SWITCH, NODE_CLICKABLE, 0},
+    {"CheckBox", ROLE_CHECKBOX, NODE_CLICKABLE, 0},
+    {"RadioButton", ROLE_RADIO, NODE_CLICKABLE, 0},
+    {"Slider", ROLE_SLIDER, NODE_CLICKABLE, 0},
+    {"PickerWheel", ROLE_PICKER, NODE_CLICKABLE, ELEMENT_SCROLLABLE},
     {"ProgressIndicator", ROLE_PROGRESS, 0, 0},
     {"ActivityIndicator", ROLE_PROGRESS, NODE_SPINNER, 0},
     {"Table", ROLE_NONE, 0, ELEMENT_SCROLLABLE},
@@ -86,14 +86,14 @@ static bool is_scroll_bar(const Node *node, const char *value)
 }
 
 /* A text view is also how an app shows text with links in it. */
-static bool is_prose(const Node *node, const XmlTag *tag)
+static bool is_read_only_text(const Node *node, const XmlTag *tag)
 {
     const char *label = xml_text(tag, "label");
     return strcmp(type_name(tag), "TextView") == 0 &&
            (node->parent->element.role == ROLE_LINK || (label && xml_is(tag, "value", label)));
 }
 
-static void read_field(DraftElement *field, Arena *arena, const XmlTag *tag)
+static void read_field(RawElement *field, Arena *arena, const XmlTag *tag)
 {
     const char *value = xml_text(tag, "value");
     const char *placeholder = xml_text(tag, "placeholderValue");
@@ -106,7 +106,7 @@ static void read_field(DraftElement *field, Arena *arena, const XmlTag *tag)
 /* What `value` means depends on the type. */
 static void read_value(Node *node, Arena *arena, const XmlTag *tag)
 {
-    DraftElement *element = &node->element;
+    RawElement *element = &node->element;
     const char *value = xml_text(tag, "value");
     bool on = xml_is(tag, "value", "1") || xml_is(tag, "value", "true");
     if (element->role == ROLE_FIELD)
@@ -131,7 +131,7 @@ static void read_flags(Node *node, const XmlTag *tag)
     if (xml_is(tag, "visible", "false"))
         node->traits |= NODE_INVISIBLE;
     if (xml_is(tag, "accessible", "true") && !node->element.role)
-        node->traits |= NODE_GROUPS;
+        node->traits |= NODE_FOCUSABLE;
     if (xml_is(tag, "name", KEYBOARD_ASSISTANT))
         node->traits |= NODE_KEYBOARD;
     if (xml_is(tag, "enabled", "false"))
@@ -144,11 +144,11 @@ static void read_flags(Node *node, const XmlTag *tag)
 
 void ios_describe(Node *node, Arena *arena, const XmlTag *tag)
 {
-    DraftElement *element = &node->element;
-    const Type *type = find_type(is_prose(node, tag) ? "StaticText" : type_name(tag));
+    RawElement *element = &node->element;
+    const Type *type = find_type(is_read_only_text(node, tag) ? "StaticText" : type_name(tag));
     node->traits = type->traits;
     node->app = arena_strdup(arena, xml_text(tag, "bundleId"));
-    *element = (DraftElement){
+    *element = (RawElement){
         .role = type->role,
         .state = type->state,
         .rect = read_rect(tag),

@@ -1,7 +1,7 @@
 /* The views of UiAutomator2's sources and of `uiautomator dump`. */
 #pragma once
 
-#include "screen/node.h"
+#include "screen/native/node.h"
 #include "screen/xml.h"
 
 /* Fills in a node whose `parent` is set. */

@@ -1,17 +1,17 @@
-#include "screen/native.h"
+#include "screen/native/read.h"
 
-#include "screen/layout.h"
-#include "screen/outline.h"
+#include "screen/native/layout.h"
+#include "screen/native/merge.h"
+#include "screen/native/touch_point.h"
+#include "screen/native/tree.h"
 #include "screen/rect.h"
-#include "screen/touch.h"
-#include "screen/tree.h"
 #include "screen/words.h"
 
 /* The first text in a title bar that is not a control's. */
 static const char *title_in(const Node *node)
 {
-    const DraftElement *own = &node->element;
-    if (node->traits & NODE_TAKES_TAP || rect_is_empty(node->extent))
+    const RawElement *own = &node->element;
+    if (node->traits & NODE_CLICKABLE || rect_is_empty(node->extent))
         return NULL;
     if (own->label && !rect_is_empty(own->rect) &&
         (own->role == ROLE_TEXT || node->traits & NODE_TITLE))
@@ -40,7 +40,7 @@ static const char *find_title(const Layout *layout)
     return NULL;
 }
 
-/* That of the largest view in sight, which a notification or a system bar is not. */
+/* The app of the largest visible view, so that a notification or a system bar does not count. */
 static const char *find_app(const Layout *layout, const Node *root)
 {
     const char *app = node_child_count(root) > 0 ? node_child(root, 0)->app : NULL;
@@ -75,14 +75,14 @@ static bool shows_spinner(const Layout *layout)
     return false;
 }
 
-bool native_read(Draft *draft, Arena *arena, const char *xml, GError **error)
+bool native_read(RawScreen *raw, Arena *arena, const char *xml, GError **error)
 {
     Tree tree;
     if (!tree_read(&tree, arena, xml, error))
         return false;
     Layout layout = layout_resolve(arena, tree.root);
     const char *app = find_app(&layout, tree.root);
-    *draft = (Draft){
+    *raw = (RawScreen){
         .kind = tree.kind,
         .page = name_page(&tree, &layout, app),
         .app = app,
@@ -90,9 +90,9 @@ bool native_read(Draft *draft, Arena *arena, const char *xml, GError **error)
         .height = layout.screen.height,
         .keyboard = !rect_is_empty(layout.keyboard),
     };
-    /* The outline joins labels, so it comes after the page is named from one. */
-    draft->elements = outline_make(arena, &layout, tree.root);
-    touch_aim(arena, &layout, draft->elements);
-    draft->busy = shows_spinner(&layout);
+    /* Merging joins labels, so the page must be named first. */
+    raw->elements = merge_nodes(arena, &layout, tree.root);
+    touch_points_choose(arena, &layout, raw->elements);
+    raw->busy = shows_spinner(&layout);
     return true;
 }
