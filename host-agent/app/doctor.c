@@ -67,7 +67,9 @@ static const char *check_model(const Visit *visit, GError **error)
 
     Pb__PlanRequest *request = message_new(visit->arena, &pb__plan_request__descriptor);
     request->system_prompt = "Answer with exactly one tool call.";
-    request->user_prompt = "This is a connection test. Call " TOOL_FINISH " with success true.";
+    request->user_prompt =
+        arena_printf(visit->arena, "This is a connection test. Call %s with success true.",
+                     tool_name_with(TOOL_ENDS_TASK));
     tool_offer(request, visit->arena, SCREEN_WEB, false);
     const Pb__PlanResponse *plan = planner_ask(&planner, visit->arena, request, visit->stop, error);
     if (!plan)

@@ -3,6 +3,7 @@
 #include "base/fault.h"
 #include "message/message.h"
 #include "screen/screen.h"
+#include "tools/catalog.h"
 
 enum { LONGEST_TEXT = 200, MOST_STEPS_TOLD = 6 };
 
@@ -15,7 +16,7 @@ static const char *quote(Arena *arena, const char *text)
 const char *offer_describe(Arena *arena, const GPtrArray *skills)
 {
     GString *text = g_string_append(
-        arena_string(arena), "These saved skills can start from this screen. Call " OFFER_TOOL
+        arena_string(arena), "These saved skills can start from this screen. Call " TOOL_USE_SKILL
                              " only if one does just what "
                              "the goal asks, and not its opposite or something like it:\n");
     for (guint i = 0; i < skills->len; i++) {
@@ -56,7 +57,7 @@ void offer_add_tool(Pb__PlanRequest *request, Arena *arena, const GPtrArray *ski
         "purpose", "type", "string", "expected_outcome", "type", "string", "required", "skill");
 
     Pb__Tool *tool = message_new(arena, &pb__tool__descriptor);
-    tool->name = OFFER_TOOL;
+    tool->name = TOOL_USE_SKILL;
     tool->description = "Do all the steps of a saved skill.";
     tool->input_schema_json = json_doc_dump(arena, json_doc_adopt(arena, schema));
     GPtrArray *tools = arena_list(arena);

@@ -4,8 +4,6 @@
 #include "skill/skill.h"
 #include "whytap/v1/host_service.pb-c.h"
 
-#define OFFER_TOOL "use_skill"
-
 enum { OFFER_MOST = 3 };
 
 /* The part of a prompt that lists the skills. */

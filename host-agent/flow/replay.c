@@ -7,7 +7,8 @@
 #include "flow/target.h"
 #include "screen/rect.h"
 #include "skill/wording.h"
-#include "tools/tool.h"
+#include "tools/catalog.h"
+#include "tools/request.h"
 
 enum { MOST_SCROLLS = 12 }; /* each way, from where the search began */
 
@@ -49,8 +50,8 @@ static const ScreenElement *largest_list(const Screen *screen)
     return largest;
 }
 
-/* Down to the end, then up to the start. NULL once there is nowhere left to look. */
-static json_t *next_scroll(const Replay *replay, Arena *arena, const Screen *screen)
+/* Down to the end, then up to the start. It has no name once there is nowhere left to look. */
+static ToolRequest next_scroll(const Replay *replay, Arena *arena, const Screen *screen)
 {
     const ScreenMore page_more = screen->more & (SCREEN_MORE_ABOVE | SCREEN_MORE_BELOW);
     const ScreenElement *list = page_more ? NULL : largest_list(screen);
@@ -59,9 +60,8 @@ static json_t *next_scroll(const Replay *replay, Arena *arena, const Screen *scr
     bool may_go_up = (list || (page_more & SCREEN_MORE_ABOVE)) && !replay->is_at_top &&
                      replay->scrolls_up < replay->scrolls_down + MOST_SCROLLS;
     if (!may_go_down && !may_go_up)
-        return NULL;
-    return json_doc_adopt(arena, json_pack("{ss so*}", "direction", may_go_down ? "down" : "up",
-                                           "element", list ? json_integer(list->id) : NULL));
+        return (ToolRequest){0};
+    return tool_request_scroll(arena, may_go_down ? "down" : "up", list);
 }
 
 static bool lacks_value(const Replay *replay, Arena *arena, const Screen *screen,
@@ -79,9 +79,9 @@ static Move search(const Replay *replay, Arena *arena, const Screen *screen, Mov
 {
     const Pb__Target *target = due_step(replay)->target;
     const char *name = target_describe(arena, target, replay->values);
-    json_t *scroll = next_scroll(replay, arena, screen);
-    if (scroll)
-        return (Move){MOVE_SCROLL, "scroll", scroll,
+    const ToolRequest scroll = next_scroll(replay, arena, screen);
+    if (scroll.name)
+        return (Move){MOVE_SCROLL, scroll.name, scroll.arguments,
                       .purpose = arena_printf(arena, "Find %s", name)};
     move.lacks_item = lacks_value(replay, arena, screen, target->label) ||
                       lacks_value(replay, arena, screen, target->beside);
@@ -110,7 +110,9 @@ static Move aim(const Replay *replay, Arena *arena, const Screen *screen, Move m
 
     const ScreenElement *element = found->pdata[0];
     const char *state = target_state(screen, element);
-    json_t *arguments = json_doc_adopt(arena, json_pack("{si}", "element", element->id));
+    const Parameter *parameter =
+        tool_parameter_of_type(tool_find(step->tool_name), PARAMETER_ELEMENT, 0);
+    json_t *arguments = json_doc_adopt(arena, json_pack("{si}", parameter->name, element->id));
     json_object_update(arguments, move.arguments);
     move.arguments = arguments;
     if (has_wanted_state(step, state))
@@ -153,7 +155,7 @@ Move replay_next(const Replay *replay, Arena *arena, const Screen *screen)
         return mismatch(move, arena_printf(arena, "the page is \"%s\" and not \"%s\"",
                                            page_name(arena, screen),
                                            wording_fill(arena, step->page, replay->values)));
-    if (g_str_equal(step->tool_name, TOOL_WAIT) && step->n_signs > 0 &&
+    if (tool_has(step->tool_name, TOOL_WAITS) && step->n_signs > 0 &&
         !replay_check(replay, arena, screen, false))
         move.kind = MOVE_NEEDLESS;
     return step->target ? aim(replay, arena, screen, move) : move;

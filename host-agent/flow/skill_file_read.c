@@ -7,7 +7,7 @@
 #include "message/message.h"
 #include "screen/screen.h"
 #include "skill/wording.h"
-#include "tools/table.h"
+#include "tools/catalog.h"
 
 #define ROLES                                                                                    \
     "button, canvas, checkbox, dialog, field, frame, heading, image, item, link, list, option, " \
@@ -117,7 +117,7 @@ static json_t *read_argument(const Tool *tool, const YamlNode *entry, GError **e
     }
     if (parameter->type == PARAMETER_BOOLEAN)
         return yaml_read_flag(&flag, entry, error) ? json_boolean(flag) : NULL;
-    if (parameter->type == PARAMETER_INTEGER)
+    if (parameter->type == PARAMETER_INTEGER || parameter->type == PARAMETER_ELEMENT)
         return yaml_read_number(&number, entry, 0, G_MAXINT32, error) ? json_integer(number) : NULL;
     return yaml_read_text(&text, entry, error) ? json_string(text) : NULL;
 }
@@ -125,14 +125,12 @@ static json_t *read_argument(const Tool *tool, const YamlNode *entry, GError **e
 static bool read_arguments(FlowStep *step, Arena *arena, const Skill *skill, const YamlNode *node,
                            GError **error)
 {
-    const Tool *tool = tool_table;
-    while (tool->name && !g_str_equal(tool->name, step->tool_name))
-        tool++;
+    const Tool *tool = tool_find(step->tool_name);
     if (!yaml_is_map(node, NULL, error))
         return false;
     json_t *recorded = json_doc_adopt(arena, json_object());
     json_t *templates = json_doc_adopt(arena, json_object());
-    for (guint i = 0; node && tool->name && i < node->items->len; i++) {
+    for (guint i = 0; node && tool && i < node->items->len; i++) {
         const YamlNode *entry = node->items->pdata[i];
         json_t *value = json_doc_adopt(arena, read_argument(tool, entry, error));
         if (!value)

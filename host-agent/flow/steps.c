@@ -2,7 +2,7 @@
 
 #include "base/fault.h"
 #include "skill/wording.h"
-#include "tools/table.h"
+#include "tools/catalog.h"
 
 #include <string.h>
 
@@ -24,7 +24,12 @@ json_t *flow_arguments(Arena *arena, const FlowStep *step, const json_t *values)
         const char *text = wording_fill(arena, json_string_value(template), values);
         json_object_set_new(arguments, name, text ? json_string(text) : json_incref(template));
     }
-    json_object_del(arguments, "element");
+    for (int i = 0; i < TOOL_MAX_ELEMENTS; i++) {
+        const Parameter *element =
+            tool_parameter_of_type(tool_find(step->tool_name), PARAMETER_ELEMENT, i);
+        if (element)
+            json_object_del(arguments, element->name);
+    }
     return arguments;
 }
 
@@ -46,8 +51,9 @@ static bool check_call(const FlowStep *step, const Tool *tool, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
     const json_t *arguments = flow_arguments(arena, step, NULL);
-    const Parameter *element = tool_parameter(tool, "element");
-    bool named_element = json_object_get(parse(arena, step->arguments_json), "element");
+    const Parameter *element = tool_parameter_of_type(tool, PARAMETER_ELEMENT, 0);
+    bool named_element =
+        tool_argument_of_type(tool->name, parse(arena, step->arguments_json), PARAMETER_ELEMENT, 0);
     if (!step->target && element && (named_element || !element->optional))
         return INVALID(error, "%s needs a target", tool->name);
     if (step->target && !element)
@@ -65,8 +71,9 @@ bool flow_check_step(const FlowStep *step, Pb__Platform platform, GError **error
 {
     g_autoptr(GError) cause = NULL;
     g_autoptr(GString) others = g_string_new(NULL);
-    for (const Tool *tool = tool_table; tool->name; tool++) {
-        if (!(tool->platforms & platforms_of(platform)) || !tool->perform || tool->needs_picture)
+    for (const Tool *tool = tool_catalog; tool->name; tool++) {
+        if (!(tool->platforms & platforms_of(platform)) ||
+            (tool->traits & (TOOL_NEEDS_NO_DEVICE | TOOL_NEEDS_PICTURE)))
             continue;
         if (g_str_equal(tool->name, step->tool_name) &&
             check_call(step, tool, cause ? NULL : &cause))
@@ -115,7 +122,12 @@ const char *flow_typed_texts(Arena *arena, const Skill *skill)
 {
     GString *texts = arena_string(arena);
     for (size_t i = 0; i < skill->n_steps; i++) {
-        const char *text = json_doc_text(flow_arguments(arena, skill->steps[i], NULL), "text");
+        const FlowStep *step = skill->steps[i];
+        const Parameter *input =
+            tool_parameter_of_type(tool_find(step->tool_name), PARAMETER_INPUT, 0);
+        if (!input || !input->may_hold_secret)
+            continue;
+        const char *text = json_doc_text(flow_arguments(arena, step, NULL), input->name);
         if (text)
             g_string_append_printf(texts, "%s\n", text);
     }

@@ -7,7 +7,7 @@
 #include "learn/prune.h"
 #include "message/message.h"
 #include "screen_diff/screen_diff.h"
-#include "tools/tool.h"
+#include "tools/catalog.h"
 
 #include <string.h>
 
@@ -26,7 +26,7 @@ static Pb__Sign *add(GPtrArray *signs, Arena *arena, Pb__SignKind kind, const ch
 static bool add_state(GPtrArray *signs, Arena *arena, FlowStep *step, const RecordedStep *recorded,
                       const json_t *values)
 {
-    if (!step->target || !route_step_is(recorded, "tap"))
+    if (!step->target || !tool_has(recorded->tool, TOOL_ACTIVATES))
         return false;
     const GPtrArray *found = target_find(arena, recorded->after, step->target, values);
     const char *was = target_state(recorded->before, recorded->element);
@@ -157,8 +157,7 @@ void effect_learn(FlowStep *step, Arena *arena, const RecordedStep *recorded, Ef
             add_news(signs, arena, step, recorded, context);
         /* What a sign looks for may be there before the step, as the same item from yesterday. */
         if (!only_types && screen_diff_has_change(recorded->before, recorded->after) &&
-            mention_is_listed("|tap|double_tap|long_press|type_text|press_key|answer_dialog|",
-                              recorded->tool))
+            tool_has(recorded->tool, TOOL_EXPECTS_CHANGE))
             add(signs, arena, CHECK_KIND(CHANGED), "");
     }
     MESSAGE_SET_LIST(step, signs, signs);

@@ -10,11 +10,11 @@
 #include "learn/prune.h"
 #include "message/message.h"
 #include "skill/wording.h"
-#include "tools/tool.h"
+#include "tools/catalog.h"
 
 static bool works_anywhere(const RecordedStep *step)
 {
-    return mention_is_listed("|open_app|open_url|close_app|" TOOL_WAIT "|", step->tool) ||
+    return tool_has(step->tool, TOOL_WORKS_ANYWHERE) ||
            g_strcmp0(json_doc_text(step->arguments, "key"), "home") == 0;
 }
 
@@ -32,15 +32,16 @@ static bool found_it_done(const Lesson *lesson)
 }
 
 /* NULL if no argument holds a parameter. */
-static const char *template_arguments(Arena *arena, const json_t *arguments, const json_t *values)
+static const char *template_arguments(Arena *arena, const RecordedStep *step, const json_t *values)
 {
-    static const char *const names[] = {"text", "option"};
     json_t *templates = json_doc_adopt(arena, json_object());
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        const char *text = json_doc_text(arguments, names[i]);
+    const Tool *tool = tool_find(step->tool);
+    const Parameter *input;
+    for (int i = 0; (input = tool_parameter_of_type(tool, PARAMETER_INPUT, i)); i++) {
+        const char *text = json_doc_text(step->arguments, input->name);
         const char *template = mention_replace(arena, text, values);
         if (g_strcmp0(text, template) != 0)
-            json_object_set_new(templates, names[i], json_string(template));
+            json_object_set_new(templates, input->name, json_string(template));
     }
     return json_object_size(templates) > 0 ? json_doc_dump(arena, templates) : NULL;
 }
@@ -52,7 +53,7 @@ static FlowStep *learn_step(Arena *arena, const RecordedStep *recorded, const ch
     FlowStep *step = message_new(arena, &pb__flow_step__descriptor);
     step->tool_name = recorded->tool;
     step->arguments_json = json_doc_dump(arena, recorded->arguments);
-    step->template_json = template_arguments(arena, recorded->arguments, values);
+    step->template_json = template_arguments(arena, recorded, values);
     step->purpose = mention_replace(arena, recorded->purpose, values);
     step->expected_outcome = mention_replace(arena, recorded->expected_outcome, values);
     if (!works_anywhere(recorded))
@@ -72,7 +73,8 @@ static bool learn_steps(Skill *skill, Arena *arena, const GPtrArray *route, GErr
     GPtrArray *steps = arena_list(arena);
     EffectContext context = {skill_examples(arena, skill), .toggles = toggles(skill->goal)};
     for (guint i = 0; i < route->len; i++) {
-        context.is_passing = i + 1 < route->len && route_step_is(route->pdata[i + 1], TOOL_WAIT);
+        context.is_passing =
+            i + 1 < route->len && recorded_step_has(route->pdata[i + 1], TOOL_WAITS);
         FlowStep *step = learn_step(arena, route->pdata[i], skill->goal, context, error);
         if (!step)
             return false;
@@ -87,7 +89,7 @@ static void learn_place(Skill *skill, Arena *arena, const Lesson *lesson, const 
     const Screen *first = lesson->recording->first;
     skill->platform = page_platform(first);
     if (route->len > 0 && works_anywhere(route->pdata[0]) &&
-        !route_step_is(route->pdata[0], TOOL_WAIT))
+        !recorded_step_has(route->pdata[0], TOOL_WAITS))
         return;
     skill->app = page_app(arena, first);
     skill->start = lesson->start ? lesson->start : first->kind == SCREEN_WEB ? "" : skill->app;

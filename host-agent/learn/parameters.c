@@ -6,6 +6,7 @@
 #include "learn/prune.h"
 #include "screen/rect.h"
 #include "skill/wording.h"
+#include "tools/catalog.h"
 
 #include <string.h>
 
@@ -115,10 +116,10 @@ static bool is_reworked(Arena *arena, const GPtrArray *route, const char *value)
 /* A field's own short name, or else the kind of value, and a number if that is taken. */
 static const char *name_for(Arena *arena, const RecordedStep *step, const json_t *values)
 {
-    const char *kind = json_object_get(step->arguments, "text")     ? "text"
-                       : json_object_get(step->arguments, "option") ? "option"
-                                                                    : "item";
-    const char *label = step->element && !g_str_equal(kind, "item") ? step->element->label : NULL;
+    const Parameter *input = tool_parameter_of_type(tool_find(step->tool), PARAMETER_INPUT, 0);
+    bool has_input = input && json_object_get(step->arguments, input->name);
+    const char *kind = has_input ? input->name : "item";
+    const char *label = has_input && step->element ? step->element->label : NULL;
     if (label && strlen(label) <= LONGEST_FIELD_NAME &&
         g_regex_match_simple("\\A(?!answer\\z)[a-z]+( [a-z]+)?\\z", label, G_REGEX_CASELESS, 0))
         kind = g_strdelimit(arena_adopt(arena, g_ascii_strdown(label, -1), g_free), " ", '_');

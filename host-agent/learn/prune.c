@@ -7,7 +7,7 @@
 #include "flow/page.h"
 #include "flow/target.h"
 #include "screen_diff/screen_diff.h"
-#include "tools/tool.h"
+#include "tools/request.h"
 
 #include <string.h>
 
@@ -20,27 +20,26 @@ static const char judged_words[] =
     "closest|largest|biggest|smallest|highest|lowest|random|unless|until|(?<!check |see )if|"
     "(?<=the |my )(?:first|second|third|last|next|previous|top|bottom|best|most|least))\\b";
 
-bool route_step_is(const RecordedStep *step, const char *tool)
+bool recorded_step_has(const RecordedStep *step, ToolTraits traits)
 {
-    return g_str_equal(step->tool, tool);
+    return tool_has(step->tool, traits);
 }
 
 const char *route_step_input(Arena *arena, const RecordedStep *step)
 {
-    const char *text = json_doc_text(step->arguments, "text");
-    return text_trim(arena, text ? text : json_doc_text(step->arguments, "option"));
+    return text_trim(arena, tool_read_input(step->tool, step->arguments));
 }
 
 bool route_step_submits(const RecordedStep *step)
 {
     const char *text = json_doc_text(step->arguments, "text");
     return json_is_true(json_object_get(step->arguments, "submit")) ||
-           (text && g_str_has_suffix(text, "\n")) || route_step_is(step, "answer_dialog");
+           (text && g_str_has_suffix(text, "\n")) || recorded_step_has(step, TOOL_ANSWERS_DIALOG);
 }
 
 static bool is_idle(const RecordedStep *step)
 {
-    return route_step_is(step, TOOL_WAIT) || route_step_is(step, TOOL_REMEMBER);
+    return recorded_step_has(step, TOOL_WAITS | TOOL_KEEPS_NOTE);
 }
 
 /* The index of the last of the waits and notes that follow an action, or else its own. */
@@ -56,7 +55,7 @@ static guint wait_out(const GPtrArray *steps, guint index)
  * was open, the radio button was set. And the last one may work unseen, as Copy does. */
 static bool is_needed(const RecordedStep *step, const Screen *in_the_end, bool is_last)
 {
-    if (step->result == RECORDED_STEP_FAILED || route_step_is(step, TOOL_REMEMBER))
+    if (step->result == RECORDED_STEP_FAILED || recorded_step_has(step, TOOL_KEEPS_NOTE))
         return false;
     if (step->result == RECORDED_STEP_NEEDLESS ||
         screen_diff_has_change(step->before, step->after) ||
@@ -66,13 +65,13 @@ static bool is_needed(const RecordedStep *step, const Screen *in_the_end, bool i
         return false;
     bool is_chosen = step->element && (step->element->role & (ROLE_RADIO | ROLE_TAB)) &&
                      (step->element->state & (ELEMENT_CHECKED | ELEMENT_SELECTED));
-    return is_chosen || (is_last && mention_is_listed("|tap|press_key|", step->tool)) ||
-           mention_is_listed("|type_text|select_option|open_app|open_url|close_app|", step->tool);
+    return is_chosen || (is_last && recorded_step_has(step, TOOL_MAY_WORK_UNSEEN)) ||
+           recorded_step_has(step, TOOL_IDEMPOTENT);
 }
 
 static bool is_vertical_scroll(const RecordedStep *step)
 {
-    return (route_step_is(step, "scroll") || route_step_is(step, "swipe")) &&
+    return recorded_step_has(step, TOOL_SCROLLS) &&
            mention_is_listed("|up|down|", json_doc_text(step->arguments, "direction"));
 }
 
@@ -90,7 +89,7 @@ static bool is_detour(const RecordedStep *first, const RecordedStep *second, con
     g_autoptr(Arena) arena = arena_new();
     if (first->result != RECORDED_STEP_DONE || screen_diff_has_change(first->before, second->after))
         return false;
-    if (!route_step_is(first, "tap"))
+    if (!recorded_step_has(first, TOOL_ACTIVATES))
         return first->is_unmet;
     bool flips_twice = second->element && second->element->id == first->element->id &&
                        (first->element->state & (ELEMENT_CHECKED | ELEMENT_UNCHECKED));
@@ -101,7 +100,7 @@ static bool is_detour(const RecordedStep *first, const RecordedStep *second, con
 
 static bool is_typed_over(const RecordedStep *first, const RecordedStep *second)
 {
-    return route_step_is(first, "type_text") && route_step_is(second, "type_text") &&
+    return recorded_step_has(first, TOOL_TYPES) && recorded_step_has(second, TOOL_TYPES) &&
            !route_step_submits(first) && first->element->id == second->element->id &&
            first->before->count == second->before->count &&
            g_strcmp0(first->element->label, second->element->label) == 0 &&
@@ -153,7 +152,7 @@ static bool copies_from_screen(const Recording *recording, guint index, const ch
     const char *text = text_trim(arena, json_doc_text(step->arguments, "text"));
     for (guint i = 0; text && !mention_in_any_case(goal, text) && i <= index; i++) {
         const RecordedStep *earlier = recording->steps->pdata[i];
-        if (check_is_shown(earlier->before, text) || route_step_is(earlier, TOOL_REMEMBER) ||
+        if (check_is_shown(earlier->before, text) || recorded_step_has(earlier, TOOL_KEEPS_NOTE) ||
             (shows_a_number(earlier->before) && has_new_number(text, goal)))
             return true;
     }
@@ -165,8 +164,11 @@ static bool check_step(const Recording *recording, guint index, const char *goal
     const RecordedStep *step = recording->steps->pdata[index];
     if (step->result == RECORDED_STEP_UNKNOWN)
         return REFUSE(error, "it is unknown whether one of its actions happened");
-    if (route_step_is(step, "tap_point"))
+    if (recorded_step_has(step, TOOL_NEEDS_PICTURE))
         return REFUSE(error, "it tapped a point, which cannot be found again");
+    if (tool_argument_of_type(step->tool, step->arguments, PARAMETER_ELEMENT, 1))
+        return REFUSE(error,
+                      "one of its steps names two elements, and a skill's step has one target");
     return !copies_from_screen(recording, index, goal) ||
            REFUSE(error, "it typed something that it had read, which may differ the next time");
 }

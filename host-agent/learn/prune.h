@@ -2,12 +2,14 @@
 #pragma once
 
 #include "learn/recording.h"
+#include "tools/catalog.h"
 
 /* Without failed steps, detours, and the scrolling that a replay does by itself. Fails with
  * FAILED_PRECONDITION, saying why, if repeating the rest might not do what the task did. */
 GPtrArray *route_find(Arena *arena, const Recording *recording, const char *goal, GError **error);
 
-bool route_step_is(const RecordedStep *step, const char *tool);
+/* Whether the step's tool has any of `traits`. */
+bool recorded_step_has(const RecordedStep *step, ToolTraits traits);
 
 /* The text that the step types, or the option that it selects; otherwise NULL. */
 const char *route_step_input(Arena *arena, const RecordedStep *step);

@@ -1,5 +1,7 @@
 #include "learn/recording.h"
 
+#include "tools/catalog.h"
+
 enum { MOST_STEPS = 200 }; /* which bounds the memory that the screens take */
 
 /* Only what learning looks at. */
@@ -54,8 +56,9 @@ void recording_add(Recording *recording, const RecordedStep *step, const Screen 
     copy->expected_outcome = arena_strdup(arena, step->expected_outcome);
     copy->before = copy_screen(arena, before);
     copy->after = recording->last = after == before ? copy->before : copy_screen(arena, after);
-    copy->element = screen_element(copy->before,
-                                   json_integer_value(json_object_get(step->arguments, "element")));
+    copy->element =
+        screen_element(copy->before, json_integer_value(tool_argument_of_type(
+                                         step->tool, step->arguments, PARAMETER_ELEMENT, 0)));
     g_ptr_array_add(recording->steps, copy);
 }
 

@@ -1,6 +1,5 @@
 /* The second half of a step: from a decision to its journalled result. */
 #include "base/fault.h"
-#include "flow/offer.h"
 #include "flow/steps.h"
 #include "message/message.h"
 #include "screen_diff/screen_diff.h"
@@ -50,13 +49,13 @@ static const char *explain(Arena *arena, const GError *fault)
 
 static bool perform(ToolCall *call, Run *run, const Step *step, GError **error)
 {
-    if (run->offers && g_str_equal(step->tool, OFFER_TOOL))
+    if (run->offers && g_str_equal(step->tool, TOOL_USE_SKILL))
         return follow_choice(run, step, error);
     /* A skill may use the secrets that it names itself. */
     if (step->source == PB__SOURCE__SOURCE_SKILL)
         call->goal = arena_printf(step->arena, "%s\n%s", call->goal,
                                   flow_typed_texts(step->arena, run->following.replay.skill));
-    return tool_perform(call, step->tool, error);
+    return tool_check(call, step->tool, error) && tool_act(call, error);
 }
 
 static void extend_trail(Run *run, const Step *step, const Screen *before, const GError *fault,
@@ -64,8 +63,8 @@ static void extend_trail(Run *run, const Step *step, const Screen *before, const
 {
     if (!run_is_in_scope(run))
         run->recording = NULL; /* nothing of such a screen is to be kept */
-    if (!run->recording || g_str_equal(step->tool, TOOL_FINISH) ||
-        g_str_equal(step->tool, OFFER_TOOL))
+    if (!run->recording || tool_has(step->tool, TOOL_ENDS_TASK) ||
+        g_str_equal(step->tool, TOOL_USE_SKILL))
         return;
     const RecordedStep recorded = {
         .tool = step->tool,
@@ -104,7 +103,7 @@ bool step_act(Run *run, Step *step, GError **error)
     if (call.element)
         describe_target(result, step->arena, call.element);
     /* The skills start from the first screen, so they are on offer until the device is touched. */
-    if (result->success || !g_str_equal(step->tool, OFFER_TOOL))
+    if (result->success || !g_str_equal(step->tool, TOOL_USE_SKILL))
         run->offers = NULL;
 
     /* Also after a failure, which may have come halfway. */

@@ -27,7 +27,7 @@ static Pb__PlanRequest *make_request(Run *run, const Step *step)
     const Situation situation = {
         .world = run->world,
         .screen = device_screen(run->device),
-        .note_action = TOOL_REMEMBER,
+        .note_action = tool_name_with(TOOL_KEEPS_NOTE),
         .change = run->change->len > 0 ? run->change->str : NULL,
         .complaint = step->complaint,
         .briefing = run->briefing,

@@ -27,7 +27,7 @@ void follow_start(Run *run, const Skill *skill, const json_t *values)
 Pb__SkillUse *follow_name_choice(const Run *run, const Step *step)
 {
     OfferChoice choice;
-    return run->offers && g_str_equal(step->tool, OFFER_TOOL) &&
+    return run->offers && g_str_equal(step->tool, TOOL_USE_SKILL) &&
                    offer_read_choice(&choice, step->arena, run->offers, step->arguments, NULL)
                ? name_use(step->arena, choice.skill, 0)
                : NULL;
@@ -102,10 +102,10 @@ static void decide_finish(Step *step, const Following *following, const char *an
         g_string_append(summary, "; its answer takes a model to read");
     step->source = PB__SOURCE__SOURCE_SKILL;
     step->skill = name_use(step->arena, replay->skill, 0);
-    step->tool = TOOL_FINISH;
-    step->arguments =
-        json_doc_adopt(step->arena, json_pack("{sb ss ss*}", "success", !following->mismatch,
-                                              "summary", summary->str, "answer", answer));
+    const ToolRequest finish =
+        tool_request_finish(step->arena, (ToolFinish){!following->mismatch, summary->str, answer});
+    step->tool = finish.name;
+    step->arguments = finish.arguments;
 }
 
 /* A file is replayed from wherever the device happens to be. */
@@ -116,12 +116,11 @@ static bool decide_opening(const Run *run, Step *step)
     if (step->index > 1 || run->task->app || skill != run->task->skills.file || !*skill->start ||
         (*skill->app && g_str_equal(page_app(step->arena, screen), skill->app)))
         return false;
-    bool is_url = g_uri_peek_scheme(skill->start) != NULL;
+    const ToolRequest opening = tool_request_open(step->arena, skill->start);
     step->source = PB__SOURCE__SOURCE_SKILL;
     step->skill = name_use(step->arena, skill, 0);
-    step->tool = is_url ? "open_url" : "open_app";
-    step->arguments =
-        json_doc_adopt(step->arena, json_pack("{ss}", is_url ? "url" : "app", skill->start));
+    step->tool = opening.name;
+    step->arguments = opening.arguments;
     step->purpose = "Go to where the skill starts";
     return true;
 }

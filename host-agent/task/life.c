@@ -28,8 +28,7 @@ bool life_record_cut(Recorder *recorder, GError **error)
     Pb__StepResult *result = message_new(arena, &pb__step_result__descriptor);
     result->task_id = recorder->world->task_id;
     result->step_index = last->step_index;
-    result->success =
-        g_str_equal(last->action, TOOL_FINISH) || g_str_equal(last->action, TOOL_REMEMBER);
+    result->success = tool_has(last->action, TOOL_NEEDS_NO_DEVICE);
     result->error = result->success ? NULL : STEP_IN_DOUBT "the agent was cut off";
     return recorder_write(recorder, (ProtobufCMessage *[]){&result->base}, 1, error);
 }
@@ -43,12 +42,13 @@ void life_end_as(Pb__TaskFinished *ending, Pb__TaskStatus status, const char *su
 bool life_end_by_finish(Pb__TaskFinished *ending, const World *world)
 {
     const WorldEvent *last = world_last_event(world);
-    if (!last || !g_str_equal(last->action, TOOL_FINISH) || !last->result || !last->result->success)
+    if (!last || !last->result || !last->result->success)
         return false;
-    bool reached = json_is_true(json_object_get(last->arguments, "success"));
-    life_end_as(ending, reached ? STATUS(SUCCEEDED) : STATUS(FAILED),
-                json_doc_text(last->arguments, "summary"));
-    ending->answer = json_doc_text(last->arguments, "answer");
+    ToolFinish finish;
+    if (!tool_read_finish(&finish, last->action, last->arguments))
+        return false;
+    life_end_as(ending, finish.success ? STATUS(SUCCEEDED) : STATUS(FAILED), finish.summary);
+    ending->answer = finish.answer;
     return true;
 }
 

@@ -1,7 +1,6 @@
 #include "task/memory.h"
 
 #include "base/fault.h"
-#include "flow/mention.h"
 #include "flow/offer.h"
 #include "flow/page.h"
 #include "flow/steps.h"
@@ -109,9 +108,7 @@ static bool was_not_needed(const Run *run)
         if (event->skill)
             return event->skill->step < replay->skill->n_steps ||
                    !g_str_equal(event->action, replay->skill->steps[replay->next]->tool_name);
-        if (event->result && event->result->success &&
-            !mention_is_listed("|" TOOL_FINISH "|" TOOL_REMEMBER "|" TOOL_WAIT "|scroll|",
-                               event->action))
+        if (event->result && event->result->success && !tool_has(event->action, TOOL_READ_ONLY))
             return false;
     }
     return true;

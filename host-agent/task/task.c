@@ -39,7 +39,7 @@ static bool take_model_step(Pb__TaskFinished *ending, Run *run, Step *step, GErr
     }
     if (!step_decide(run, step, error) || !step_act(run, step, error))
         return false;
-    if (!g_str_equal(step->tool, TOOL_WAIT))
+    if (!tool_has(step->tool, TOOL_WAITS))
         progress_act(run->progress,
                      world_describe_action(step->arena, world_last_event(run->world)));
     return true;

@@ -1,12 +1,15 @@
 /* Carries out one goal: look, decide, write it down, act, and again. */
 #pragma once
 
+#include "actions/perform.h"
 #include "planner/planner.h"
 #include "skill/skill.h"
 #include "skill_client/skill_client.h"
 #include "task/lease.h"
 #include "task/recorder.h"
-#include "tools/tool.h"
+#include "tools/catalog.h"
+#include "tools/request.h"
+#include "tools/schema.h"
 
 typedef enum {
     VISION_OFF,

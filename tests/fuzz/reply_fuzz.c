@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "fuzz.h"
 #include "llm/reply.h"
-#include "tools/tool.h"
+#include "tools/schema.h"
 
 #include <string.h>
 

@@ -1,4 +1,3 @@
 whytap_module(tools
-  SOURCES actions.c scope.c table.c tool.c
-  PUBLIC whytap_device whytap_secrets whytap_message
-  PRIVATE whytap_screen_diff)
+  SOURCES catalog.c request.c schema.c scope.c
+  PUBLIC whytap_screen whytap_message)

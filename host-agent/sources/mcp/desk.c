@@ -131,10 +131,11 @@ bool desk_start_task(DeskCall *call, GError **error)
 bool desk_act(DeskCall *call, GError **error)
 {
     Desk *desk = call->desk;
-    if (json_object_get(call->arguments, "element") && !desk->has_shown_screen)
+    if (tool_argument_of_type(call->name, call->arguments, PARAMETER_ELEMENT, 0) &&
+        !desk->has_shown_screen)
         return FAULT(error, FAULT_FAILED_PRECONDITION,
                      "call read_screen first, for the elements' numbers");
-    if (g_str_equal(call->name, "tap_point") && desk->picture_width == 0)
+    if (tool_has(call->name, TOOL_NEEDS_PICTURE) && desk->picture_width == 0)
         return FAULT(error, FAULT_FAILED_PRECONDITION,
                      "call read_screen with screenshot true first");
     DeskCall opening = {desk, call->arena, .arguments = NULL};

@@ -66,7 +66,7 @@ json_t *mcp_list_tools(Arena *arena, const Desk *desk)
     tool_offer(offer, arena, device_guess_kind(desk->station.task.device.capabilities), true);
     for (size_t i = 0; i < offer->n_tools; i++) {
         const Pb__Tool *tool = offer->tools[i];
-        if (!g_str_equal(tool->name, TOOL_REMEMBER)) /* a client has a memory of its own */
+        if (!tool_has(tool->name, TOOL_NOT_FOR_MCP))
             add_tool(tools, arena, tool->name, tool->description, tool->input_schema_json, false);
     }
     return tools;

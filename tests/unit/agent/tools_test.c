@@ -1,6 +1,9 @@
 #include "check/check.h"
 #include "message/message.h"
-#include "tools/tool.h"
+#include "tools/catalog.h"
+#include "tools/request.h"
+#include "tools/schema.h"
+#include "tools/scope.h"
 
 static const Pb__PlanRequest *offered(Arena *arena, ScreenKind kind, bool with_picture)
 {
@@ -9,7 +12,7 @@ static const Pb__PlanRequest *offered(Arena *arena, ScreenKind kind, bool with_p
     return request;
 }
 
-TEST(m7_every_tool_but_finish_requires_a_purpose_and_an_expected_outcome)
+TEST(every_tool_but_finish_requires_a_purpose_and_an_expected_outcome)
 {
     for (ScreenKind kind = SCREEN_ANDROID; kind <= SCREEN_WEB; kind++) {
         const Pb__PlanRequest *request = offered(arena, kind, true);
@@ -19,7 +22,7 @@ TEST(m7_every_tool_but_finish_requires_a_purpose_and_an_expected_outcome)
                 arena,
                 g_strdelimit(arena_strdup(arena, request->tools[i]->input_schema_json), "'", ' '));
             const char *required = json_doc_dump(arena, json_object_get(schema, "required"));
-            if (g_str_equal(request->tools[i]->name, TOOL_FINISH))
+            if (g_str_equal(request->tools[i]->name, "finish"))
                 assert_text(required, "[\"success\",\"summary\"]");
             else
                 assert_contains(required, "\"purpose\",\"expected_outcome\"]");
@@ -43,6 +46,38 @@ TEST(a_platform_is_offered_only_what_it_can_do)
     assert_contains(names(arena, SCREEN_IOS, false), " open_app ");
     assert_lacks(names(arena, SCREEN_IOS, false), " tap_point ");
     assert_contains(names(arena, SCREEN_IOS, true), " tap_point ");
+}
+
+TEST(the_rows_of_one_tool_agree_and_take_no_more_elements_than_a_call_holds)
+{
+    for (const Tool *tool = tool_catalog; tool->name; tool++) {
+        assert_int_equal(tool->traits, tool_find(tool->name)->traits);
+        assert_null(tool_parameter_of_type(tool, PARAMETER_ELEMENT, TOOL_MAX_ELEMENTS));
+    }
+    assert_false(tool_has("no_such_tool", TOOL_READ_ONLY));
+    assert_true(tool_has("remember", TOOL_NEEDS_NO_DEVICE));
+}
+
+TEST(the_calls_that_the_host_builds_fit_their_rows)
+{
+    const ToolRequest requests[] = {
+        tool_request_finish(arena, (ToolFinish){true, "Done", "42"}),
+        tool_request_open(arena, "https://example.com"),
+        tool_request_open(arena, "com.example.app"),
+        tool_request_scroll(arena, "left", &(ScreenElement){.id = 3}),
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(requests); i++) {
+        const Tool *tool = tool_find(requests[i].name);
+        assert_non_null(tool);
+        for (const Parameter *parameter = tool->parameters; parameter->name; parameter++) {
+            const json_t *value = json_object_get(requests[i].arguments, parameter->name);
+            assert_ok(tool_check_argument(tool, parameter, value, error));
+        }
+    }
+    ToolFinish finish;
+    assert_true(tool_read_finish(&finish, requests[0].name, requests[0].arguments));
+    assert_text(finish.answer, "42");
+    assert_false(tool_read_finish(&finish, requests[1].name, requests[1].arguments));
 }
 
 TEST(a_scope_covers_its_apps_sites_and_schemes_and_nothing_that_only_looks_like_them)
@@ -77,7 +112,9 @@ TEST(a_scope_covers_its_apps_sites_and_schemes_and_nothing_that_only_looks_like_
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(m7_every_tool_but_finish_requires_a_purpose_and_an_expected_outcome),
+        cmocka_unit_test(every_tool_but_finish_requires_a_purpose_and_an_expected_outcome),
+        cmocka_unit_test(the_rows_of_one_tool_agree_and_take_no_more_elements_than_a_call_holds),
+        cmocka_unit_test(the_calls_that_the_host_builds_fit_their_rows),
         cmocka_unit_test(a_platform_is_offered_only_what_it_can_do),
         cmocka_unit_test(
             a_scope_covers_its_apps_sites_and_schemes_and_nothing_that_only_looks_like_them),

@@ -1,8 +1,9 @@
 /* What each tool does. The arguments have been checked against the tool's row. */
+#include "actions/actions.h"
+
 #include "base/fault.h"
 #include "screen/rect.h"
 #include "secrets/secrets.h"
-#include "tools/table.h"
 
 #include <string.h>
 

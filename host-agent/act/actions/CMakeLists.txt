@@ -1,0 +1,4 @@
+whytap_module(actions
+  SOURCES actions.c perform.c
+  PUBLIC whytap_device whytap_secrets whytap_tools
+  PRIVATE whytap_screen_diff)

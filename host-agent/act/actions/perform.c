@@ -1,0 +1,116 @@
+#include "actions/perform.h"
+
+#include "actions/actions.h"
+#include "base/fault.h"
+#include "screen_diff/screen_diff.h"
+
+typedef bool Action(ToolCall *call, GError **error);
+
+/* The function of each row of tool_catalog. NULL where there is nothing to do on the device. */
+#define DEVICE_TOOL(name, ...) action_##name,
+#define HOST_TOOL(name, ...) NULL,
+static Action *const actions[] = {
+#include "tools/catalog.def"
+};
+
+static bool find_element(const ScreenElement **element, const ToolCall *call, const Tool *tool,
+                         int index, GError **error)
+{
+    const json_t *number =
+        tool_argument_of_type(tool->name, call->arguments, PARAMETER_ELEMENT, index);
+    if (!number)
+        return true;
+    const Screen *screen = device_screen(call->device);
+    *element = screen_element(screen, json_integer_value(number));
+    if (!*element)
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "element %" JSON_INTEGER_FORMAT " is not on the screen, which has %d",
+                     json_integer_value(number), screen->count);
+    return true;
+}
+
+/* The planner has checked these too, but it may be on another machine. */
+static bool check_arguments(ToolCall *call, const Tool *tool, GError **error)
+{
+    for (const Parameter *parameter = tool->parameters; parameter->name; parameter++) {
+        const json_t *value = json_object_get(call->arguments, parameter->name);
+        if (!tool_check_argument(tool, parameter, value, error))
+            return false;
+    }
+    if (!find_element(&call->element, call, tool, 0, error))
+        return false;
+    return find_element(&call->second_element, call, tool, 1, error);
+}
+
+/* Replaces an element of `seen` by the same element of `now`. */
+static bool find_again(const ScreenElement **element, const Screen *seen, const Screen *now,
+                       GError **error)
+{
+    if (!*element || screen_equal(seen, now))
+        return true;
+    const ScreenElement *found = NULL;
+    if (g_strcmp0(seen->place, now->place) == 0)
+        found = screen_diff_find_element(seen, *element, now);
+    if (!found)
+        return FAULT(error, FAULT_ABORTED,
+                     "the screen changed before the action, so it was not done");
+    *element = found;
+    return true;
+}
+
+bool tool_check_scope(const ToolCall *call, GError **error)
+{
+    if (!scope_allows(call->scope, device_screen(call->device)->place))
+        return FAULT(error, FAULT_PERMISSION_DENIED,
+                     "this screen is outside the task's apps and sites, which are: %s",
+                     call->scope);
+    return true;
+}
+
+/* The call is about the screen that the model saw, which may be gone by now. */
+bool tool_check_screen(ToolCall *call, GError **error)
+{
+    const Screen *seen = device_screen(call->device);
+    if (!device_refresh(call->device, call->arena, call->scope != NULL, error))
+        return false;
+    const Screen *now = device_screen(call->device);
+    if (!find_again(&call->element, seen, now, error))
+        return false;
+    if (!find_again(&call->second_element, seen, now, error))
+        return false;
+    return tool_check_scope(call, error);
+}
+
+static const Tool *find_offered(const ToolCall *call, const char *name)
+{
+    ScreenKind kind = device_screen(call->device)->kind;
+    for (const Tool *tool = tool_catalog; tool->name; tool++) {
+        if (g_str_equal(tool->name, name) && tool_is_offered(tool, kind, call->picture_width > 0))
+            return tool;
+    }
+    return NULL;
+}
+
+bool tool_check(ToolCall *call, const char *name, GError **error)
+{
+    const Tool *tool = find_offered(call, name);
+    if (!tool)
+        return FAULT(error, FAULT_INVALID_ARGUMENT, "there is no tool %s here", name);
+    if (device_is_blocked(call->device) && !(tool->traits & TOOL_PASSES_DIALOG))
+        return FAULT(error, FAULT_ABORTED, "a dialog is open; use %s",
+                     tool_name_with(TOOL_ANSWERS_DIALOG));
+
+    /* The scope comes before the arguments, whose errors tell how many elements there are. */
+    if (!(tool->traits & TOOL_IGNORES_SCREEN) && !tool_check_scope(call, error))
+        return false;
+    call->tool = tool;
+    return check_arguments(call, tool, error);
+}
+
+bool tool_act(ToolCall *call, GError **error)
+{
+    if (!(call->tool->traits & TOOL_IGNORES_SCREEN) && !tool_check_screen(call, error))
+        return false;
+    Action *action = actions[call->tool - tool_catalog];
+    return !action || action(call, error);
+}

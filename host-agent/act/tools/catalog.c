@@ -1,0 +1,118 @@
+#include "tools/catalog.h"
+
+#include "base/fault.h"
+
+#define ELEMENT(called) .name = (called), .type = PARAMETER_ELEMENT
+#define INTEGER(called) .name = (called), .type = PARAMETER_INTEGER
+#define BOOLEAN(called) .name = (called), .type = PARAMETER_BOOLEAN
+#define TEXT(called) .name = (called), .type = PARAMETER_TEXT
+#define INPUT(called) .name = (called), .type = PARAMETER_INPUT
+#define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
+#define DIRECTION TEXT("direction"), CHOICES("up", "down", "left", "right")
+// clang-format off
+#define NO_PARAMETERS {0}
+// clang-format on
+
+#define HOST_TRAITS \
+    (TOOL_NEEDS_NO_DEVICE | TOOL_READ_ONLY | TOOL_IGNORES_SCREEN | TOOL_PASSES_DIALOG)
+
+#define DEVICE_TOOL(name, description, platforms, traits, ...) \
+    {#name, description, platforms, traits, {__VA_ARGS__}},
+#define HOST_TOOL(name, description, platforms, traits, ...) \
+    {#name, description, platforms, (traits) | HOST_TRAITS, {__VA_ARGS__}},
+
+const Tool tool_catalog[] = {
+#include "tools/catalog.def"
+    {0},
+};
+
+const Tool *tool_find(const char *name)
+{
+    for (const Tool *tool = tool_catalog; tool->name; tool++) {
+        if (g_strcmp0(tool->name, name) == 0)
+            return tool;
+    }
+    return NULL;
+}
+
+bool tool_has(const char *name, ToolTraits traits)
+{
+    const Tool *tool = tool_find(name);
+    return tool && (tool->traits & traits);
+}
+
+const char *tool_name_with(ToolTraits trait)
+{
+    const Tool *tool = tool_catalog;
+    while (tool->name && !(tool->traits & trait))
+        tool++;
+    return tool->name;
+}
+
+bool tool_is_offered(const Tool *tool, ScreenKind kind, bool with_picture)
+{
+    if (!(tool->platforms & 1 << kind))
+        return false;
+    return with_picture || !(tool->traits & TOOL_NEEDS_PICTURE);
+}
+
+const Parameter *tool_parameter(const Tool *tool, const char *name)
+{
+    for (const Parameter *parameter = tool->parameters; parameter->name; parameter++) {
+        if (g_str_equal(parameter->name, name))
+            return parameter;
+    }
+    return NULL;
+}
+
+const Parameter *tool_parameter_of_type(const Tool *tool, ParameterType type, int index)
+{
+    if (!tool)
+        return NULL;
+    for (const Parameter *parameter = tool->parameters; parameter->name; parameter++) {
+        if (parameter->type == type && index-- == 0)
+            return parameter;
+    }
+    return NULL;
+}
+
+const json_t *tool_argument_of_type(const char *name, const json_t *arguments, ParameterType type,
+                                    int index)
+{
+    const Parameter *parameter = tool_parameter_of_type(tool_find(name), type, index);
+    return parameter ? json_object_get(arguments, parameter->name) : NULL;
+}
+
+const char *tool_json_type(ParameterType type)
+{
+    static const char *const names[] = {
+        [PARAMETER_ELEMENT] = "integer", [PARAMETER_INTEGER] = "integer",
+        [PARAMETER_BOOLEAN] = "boolean", [PARAMETER_TEXT] = "string",
+        [PARAMETER_INPUT] = "string",
+    };
+    return names[type];
+}
+
+static bool is_valid(const Parameter *parameter, const json_t *value)
+{
+    if (!value)
+        return parameter->optional;
+    if (parameter->type == PARAMETER_ELEMENT || parameter->type == PARAMETER_INTEGER)
+        return json_is_integer(value);
+    if (parameter->type == PARAMETER_BOOLEAN)
+        return json_is_boolean(value);
+    if (!json_is_string(value))
+        return false;
+    return !parameter->choices || g_strv_contains(parameter->choices, json_string_value(value));
+}
+
+bool tool_check_argument(const Tool *tool, const Parameter *parameter, const json_t *value,
+                         GError **error)
+{
+    if (is_valid(parameter, value))
+        return true;
+    g_autofree char *choices =
+        parameter->choices ? g_strjoinv(", ", (char **)parameter->choices) : NULL;
+    return FAULT(error, FAULT_INVALID_ARGUMENT, "%s needs a valid %s (%s)", tool->name,
+                 parameter->name, choices ? choices : tool_json_type(parameter->type));
+}

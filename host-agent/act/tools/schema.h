@@ -1,0 +1,11 @@
+/* The tools as a model or an MCP client sees them. Pure. */
+#pragma once
+
+#include "screen/screen.h"
+#include "whytap/v1/host_service.pb-c.h"
+
+/* The optional argument in which the model judges its previous action. It is not executable. */
+#define TOOL_VERDICT "previous_outcome"
+
+/* Sets the request's tools: those that the platform can do. */
+void tool_offer(Pb__PlanRequest *request, Arena *arena, ScreenKind kind, bool with_picture);
