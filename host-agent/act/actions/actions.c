@@ -72,12 +72,17 @@ bool action_type_text(ToolCall *call, GError **error)
     const char *text = text_argument(call, "text");
     bool ends_line = g_str_has_suffix(text, "\n");
     text = arena_copy(call->arena, text, strlen(text) - ends_line);
-    if (!check_field(call, error) ||
-        !device_type(call->device, call->arena, call->element,
-                     secrets_expand(call->arena, call->secrets, call->goal, text), error))
+    if (!check_field(call, error))
         return false;
-    return !(ends_line || flag_argument(call, "submit")) ||
-           (tool_check_scope(call, error) && device_press_key(call->device, "enter", error));
+    text = secrets_expand(call->arena, call->secrets, call->goal, text);
+    if (!device_type(call->device, call->arena, call->element, text, error))
+        return false;
+    if (!ends_line && !flag_argument(call, "submit"))
+        return true;
+    /* Typing may have led to another app or site. */
+    if (!tool_check_scope(call, error))
+        return false;
+    return device_press_key(call->device, "enter", error);
 }
 
 bool action_select_option(ToolCall *call, GError **error)
@@ -85,35 +90,40 @@ bool action_select_option(ToolCall *call, GError **error)
     return device_select(call->device, call->element, text_argument(call, "option"), error);
 }
 
-static Point heading(const ToolCall *call)
+static Point direction_argument(const ToolCall *call)
 {
     const char *direction = text_argument(call, "direction");
     return (Point){g_str_equal(direction, "right") - g_str_equal(direction, "left"),
                    g_str_equal(direction, "down") - g_str_equal(direction, "up")};
 }
 
-/* To see what is below, the finger moves up. An element that does not scroll stands for the screen,
- * since a drag within one row would hardly move. */
+/* The finger moves against the direction: up, to see what is below. A vertical scroll of an element
+ * that does not scroll moves the screen, since a swipe within one row would hardly move. */
 bool action_scroll(ToolCall *call, GError **error)
 {
-    Point towards = heading(call);
-    bool scrolls = call->element && (call->element->state & ELEMENT_SCROLLABLE);
-    return device_drag(call->device, call->arena, scrolls || towards.x ? call->element : NULL,
-                       (Point){-towards.x, -towards.y}, false, error);
+    Point direction = direction_argument(call);
+    const ScreenElement *area = call->element;
+    if (area && !(area->state & ELEMENT_SCROLLABLE) && direction.y != 0)
+        area = NULL;
+    Point finger = {-direction.x, -direction.y};
+    return device_swipe(call->device, call->arena, area, finger, false, error);
 }
 
 bool action_swipe(ToolCall *call, GError **error)
 {
-    return device_drag(call->device, call->arena, call->element, heading(call), true, error);
+    return device_swipe(call->device, call->arena, call->element, direction_argument(call), true,
+                        error);
 }
 
-/* Back and home are how a task gets out of a place where it may not be. */
+/* Back and home work on a screen that is out of scope, so that the task can leave it. */
 bool action_press_key(ToolCall *call, GError **error)
 {
     const char *key = text_argument(call, "key");
     call->may_leave_app = g_str_equal(key, "home");
     bool leaves = g_str_equal(key, "home") || g_str_equal(key, "back");
-    return (leaves || tool_check_screen(call, error)) && device_press_key(call->device, key, error);
+    if (!leaves && !tool_check_screen(call, error))
+        return false;
+    return device_press_key(call->device, key, error);
 }
 
 bool action_hide_keyboard(ToolCall *call, GError **error)
@@ -132,8 +142,8 @@ bool action_answer_dialog(ToolCall *call, GError **error)
     return device_answer_dialog(call->device, flag_argument(call, "accept"), text, error);
 }
 
-static bool go(ToolCall *call, const char *place, bool (*move)(Device *, const char *, GError **),
-               GError **error)
+static bool go_within_scope(ToolCall *call, const char *place,
+                            bool (*move)(Device *, const char *, GError **), GError **error)
 {
     if (!scope_allows(call->scope, place))
         return FAULT(error, FAULT_PERMISSION_DENIED,
@@ -144,12 +154,12 @@ static bool go(ToolCall *call, const char *place, bool (*move)(Device *, const c
 
 bool action_open_app(ToolCall *call, GError **error)
 {
-    return go(call, text_argument(call, "app"), device_open_app, error);
+    return go_within_scope(call, text_argument(call, "app"), device_open_app, error);
 }
 
 bool action_close_app(ToolCall *call, GError **error)
 {
-    return go(call, text_argument(call, "app"), device_close_app, error);
+    return go_within_scope(call, text_argument(call, "app"), device_close_app, error);
 }
 
 bool action_open_url(ToolCall *call, GError **error)
@@ -157,7 +167,7 @@ bool action_open_url(ToolCall *call, GError **error)
     const char *url = text_argument(call, "url");
     if (!device_may_visit(device_settings(call->device), url))
         return FAULT(error, FAULT_INVALID_ARGUMENT, "the URL must start with http:// or https://");
-    return go(call, url, device_open_url, error);
+    return go_within_scope(call, url, device_open_url, error);
 }
 
 bool action_wait(ToolCall *call, GError **error)

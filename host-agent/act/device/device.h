@@ -78,10 +78,10 @@ bool device_press(Device *device, Arena *step, const ScreenElement *element, Dev
 /* Taps wherever `point` is, on the keyboard too. */
 bool device_tap_point(Device *device, Point point, GError **error);
 
-/* Moves a finger across `element`, or across the screen for NULL. `heading` has x and y of -1, 0
+/* Moves a finger across `element`, or across the screen for NULL. `direction` has x and y of -1, 0
  * or 1. A fling lets go while moving; otherwise the content stops where the finger does. */
-bool device_drag(Device *device, Arena *step, const ScreenElement *element, Point heading,
-                 bool fling, GError **error);
+bool device_swipe(Device *device, Arena *step, const ScreenElement *element, Point direction,
+                  bool fling, GError **error);
 
 /* Text and keys. */
 

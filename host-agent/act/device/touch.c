@@ -65,16 +65,16 @@ static bool must_hide_keyboard(Device *device, const ScreenElement *element)
     return keyboard_covers(device, element, rect_bottom(element->rect));
 }
 
-bool device_drag(Device *device, Arena *step, const ScreenElement *element, Point heading,
-                 bool fling, GError **error)
+bool device_swipe(Device *device, Arena *step, const ScreenElement *element, Point direction,
+                  bool fling, GError **error)
 {
     if (must_hide_keyboard(device, element) && !keyboard_move_away(device, step, &element, error))
         return false;
 
     Rect area = element ? element->rect : main_area(device->screen);
     Point centre = rect_centre(area);
-    Point half = {heading.x * area.width * SWIPE_PERCENT / 200,
-                  heading.y * area.height * SWIPE_PERCENT / 200};
+    Point half = {direction.x * area.width * SWIPE_PERCENT / 200,
+                  direction.y * area.height * SWIPE_PERCENT / 200};
     const Gesture gesture = {
         .kind = fling ? GESTURE_FLING : GESTURE_SCROLL,
         .from = {centre.x - half.x, centre.y - half.y},
