@@ -21,6 +21,7 @@ add_subdirectory(learn)
 # Where tasks come from.
 add_subdirectory(sources/fleet)
 add_subdirectory(sources/mcp)
+add_subdirectory(sources/skill_loader)
 add_subdirectory(sources/suite)
 
 add_subdirectory(cloud)

@@ -4,6 +4,7 @@
 #include "flow/skill_file.h"
 #include "flow/steps.h"
 #include "skill/wording.h"
+#include "skill_loader/skill_loader.h"
 
 static bool read_skill(Task *task, Arena *arena, const AgentSettings *settings, const char *path,
                        GError **error)

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "flow/skill_file.h"
 #include "message/message.h"
+#include "skill_loader/skill_loader.h"
 
 #include <stdio.h>
 #include <string.h>

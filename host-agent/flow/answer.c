@@ -1,9 +1,9 @@
 #include "flow/answer.h"
 
-#include "flow/mention.h"
 #include "flow/target.h"
 #include "screen/words.h"
 #include "skill/wording.h"
+#include "text_match/text_match.h"
 
 #include <string.h>
 
@@ -45,14 +45,8 @@ const char *answer_read(Arena *arena, const Screen *screen, const char *pattern,
     const GPtrArray *lines = list_lines(arena, screen);
     const char *answer = NULL;
     for (guint i = 0; i < lines->len; i++) {
-        const char *line = lines->pdata[i];
-        if (strlen(line) <= strlen(start) + strlen(end) ||
-            g_ascii_strncasecmp(line, start, strlen(start)) != 0 ||
-            g_ascii_strcasecmp(line + strlen(line) - strlen(end), end) != 0)
-            continue;
-        const char *middle =
-            arena_copy(arena, line + strlen(start), strlen(line) - strlen(start) - strlen(end));
-        if (strstr(middle, TARGET_PART_MARK))
+        const char *middle = text_between(arena, lines->pdata[i], start, end);
+        if (!middle || strstr(middle, TARGET_PART_MARK))
             continue;
         if (answer && !g_str_equal(answer, middle))
             return NULL;
@@ -64,7 +58,7 @@ const char *answer_read(Arena *arena, const Screen *screen, const char *pattern,
 static bool is_asked_about(Arena *arena, const char *goal, const char *words)
 {
     for (char **part = target_parts(arena, words); *part; part++) {
-        if (mention_in_any_case(goal, g_strstrip(*part)) || mention_count_shared(goal, *part) > 0)
+        if (text_contains(goal, g_strstrip(*part)) || text_count_shared_words(goal, *part) > 0)
             return true;
     }
     return false;
@@ -77,14 +71,14 @@ const char *answer_learn(Arena *arena, const Screen *screen, const char *answer,
     const char *found = NULL, *found_line = NULL;
     for (guint i = 0; i < lines->len; i++) {
         const char *line = lines->pdata[i];
-        const char *at = mention_find(line, line, answer);
-        if (!at || (found && strstr(line, found_line)))
+        const TextSpan span = text_find(line, answer, TEXT_SAME_CASE);
+        if (!span.start || (found && strstr(line, found_line)))
             continue;
-        const char *start = arena_copy(arena, line, (size_t)(at - line));
-        const char *end = at + strlen(answer);
+        const char *start = arena_copy(arena, line, (size_t)(span.start - line));
+        const char *end = span.end;
         const char *pattern =
-            arena_printf(arena, "%s" SKILL_ANSWER "%s", mention_replace(arena, start, values),
-                         mention_replace(arena, end, values));
+            arena_printf(arena, "%s" SKILL_ANSWER "%s", wording_from_text(arena, start, values),
+                         wording_from_text(arena, end, values));
         if (!is_asked_about(arena, goal, arena_printf(arena, "%s%s", start, end)) ||
             g_strcmp0(answer_read(arena, screen, pattern, values), answer) != 0)
             continue;

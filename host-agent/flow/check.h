@@ -15,7 +15,7 @@ typedef struct {
 
 /* NULL if all the signs hold; otherwise what is wrong, as a clause. */
 const char *checks_find_mismatch(Arena *arena, Pb__Sign *const *signs, size_t count,
-                                 const CheckContext *evidence);
+                                 const CheckContext *context);
 
 /* Whether an element has the text as whole words, in any case. What is typed into a field is not
  * something that the app shows. */

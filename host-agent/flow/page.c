@@ -1,7 +1,7 @@
 #include "flow/page.h"
 
 #include "base/text.h"
-#include "flow/mention.h"
+#include "text_match/text_match.h"
 
 #include <string.h>
 
@@ -10,9 +10,9 @@
 
 enum { MOST_PROMPT_ELEMENTS = 7, LONGEST_QUESTION = 120 };
 
-static const char answers[] = "|ok|cancel|yes|no|allow|deny|don't allow|don’t allow|not now|later|"
-                              "no thanks|dismiss|got it|";
-static const char closers[] = "|close|dismiss|x|×|✕|";
+static const char dialog_answers[] = "ok|cancel|yes|no|allow|deny|don't allow|not now|later|"
+                                     "no thanks|dismiss|got it";
+static const char close_labels[] = "close|dismiss|x|×|✕";
 
 Pb__Platform page_platform(const Screen *screen)
 {
@@ -35,13 +35,14 @@ const char *page_app(Arena *arena, const Screen *screen)
     return arena_strdup(arena, host ? host : "");
 }
 
-/* Android's source of a dialog is that window alone, and nothing in it says that it is one. */
+/* Android lists only a dialog's own window, and does not mark it as a dialog. */
 static bool is_native_prompt(const Screen *screen)
 {
     bool has_answer = false;
     for (int i = 0; i < screen->count; i++) {
         const ScreenElement *element = &screen->elements[i];
-        has_answer |= element->role == ROLE_BUTTON && mention_is_listed(answers, element->label);
+        has_answer |=
+            element->role == ROLE_BUTTON && text_is_one_of(element->label, dialog_answers);
     }
     return has_answer && screen->kind != SCREEN_WEB && screen->count <= MOST_PROMPT_ELEMENTS;
 }
@@ -77,28 +78,29 @@ static const char *read_question(Arena *arena, const Screen *screen, int start)
 const char *page_name(Arena *arena, const Screen *screen)
 {
     int dialog = find_dialog(screen);
-    return dialog < 0 ? arena_strdup(arena, screen->page)
-                      : arena_printf(arena, "%s" DIALOG_MARK "%s]", screen->page,
-                                     read_question(arena, screen, dialog));
+    if (dialog < 0)
+        return arena_strdup(arena, screen->page);
+    return arena_printf(arena, "%s" DIALOG_MARK "%s]", screen->page,
+                        read_question(arena, screen, dialog));
 }
 
 const char *page_for(Arena *arena, const Screen *screen, const ScreenElement *element)
 {
-    return element && mention_is_listed(closers, element->label) && page_has_dialog(screen)
-               ? arena_printf(arena, "%s" ANY_QUESTION, screen->page)
-               : page_name(arena, screen);
+    if (element && text_is_one_of(element->label, close_labels) && page_has_dialog(screen))
+        return arena_printf(arena, "%s" ANY_QUESTION, screen->page);
+    return page_name(arena, screen);
 }
 
-/* In lower case, without a count in brackets, and with 0 for each other number. */
-static char *outline(const char *name, const char *question)
+/* The page's own name, folded, without a count in brackets, and with 0 for each other number. */
+static const char *outline(Arena *arena, const char *name, const char *question)
 {
-    g_autofree char *folded = g_utf8_casefold(name, question - name);
+    const char *folded = text_fold(arena, arena_copy(arena, name, (size_t)(question - name)));
     g_auto(GStrv) around_counts = g_regex_split_simple(" ?\\([0-9]+\\+?\\)", folded, 0, 0);
     g_autofree char *uncounted = g_strstrip(g_strjoinv("", around_counts));
-    GString *text = g_string_new(NULL);
+    GString *text = arena_string(arena);
     for (const char *at = uncounted; *at; at += MAX(strspn(at, G_CSET_DIGITS), 1))
         g_string_append_c(text, g_ascii_isdigit(*at) ? '0' : *at);
-    return g_string_free(text, FALSE);
+    return text->str;
 }
 
 static const char *question_of(const char *name)
@@ -110,21 +112,20 @@ static const char *question_of(const char *name)
 bool page_fits(const char *wanted, const char *name)
 {
     const char *wanted_question = question_of(wanted), *question = question_of(name);
-    g_autofree char *wanted_outline = outline(wanted, wanted_question);
-    g_autofree char *name_outline = outline(name, question);
-    g_autofree char *folded_wanted = g_utf8_casefold(wanted_question, -1);
-    g_autofree char *folded = g_utf8_casefold(question, -1);
-    return g_str_equal(wanted_outline, name_outline) &&
-           (g_str_equal(folded_wanted, folded) ||
-            (g_str_equal(wanted_question, ANY_QUESTION) && *question));
+    g_autoptr(Arena) arena = arena_new();
+    if (!g_str_equal(outline(arena, wanted, wanted_question), outline(arena, name, question)))
+        return false;
+    if (g_str_equal(wanted_question, ANY_QUESTION))
+        return *question != '\0';
+    return text_same(wanted_question, question, TEXT_ANY_CASE);
 }
 
 bool page_fits_goal(const char *wanted, const char *name, const char *goal)
 {
     g_auto(GStrv) numbers = g_regex_split_simple("\\([0-9]+\\+?\\)|[^0-9]", wanted, 0, 0);
     for (char **number = numbers; *number; number++) {
-        if (mention_is_exact(goal, *number) && mention_is_exact(wanted, *number) &&
-            !mention_is_exact(name, *number))
+        if (text_contains_in_case(goal, *number) && text_contains_in_case(wanted, *number) &&
+            !text_contains_in_case(name, *number))
             return false;
     }
     return page_fits(wanted, name);

@@ -9,11 +9,11 @@ Pb__Platform page_platform(const Screen *screen);
 /* The app's id or the site's host name; empty if it is not known. */
 const char *page_app(Arena *arena, const Screen *screen);
 
-/* The page's name, and after it " [dialog: QUESTION]" if a dialog is open. So a step that was
- * learned under one question is never done under another, or under none. */
+/* The page's name, and after it " [dialog: QUESTION]" if a dialog is open. A replay therefore
+ * confirms a dialog only if its text is the recorded one. */
 const char *page_name(Arena *arena, const Screen *screen);
 
-/* The page on which `element` may be acted on. Closing suits a dialog of any question. */
+/* The page on which `element` may be acted on. A Close button fits a dialog with any text. */
 const char *page_for(Arena *arena, const Screen *screen, const ScreenElement *element);
 
 /* In any case. Numbers may differ in the page's own name, and a count in brackets may come and go.

@@ -98,7 +98,7 @@ static bool has_wanted_state(const FlowStep *step, const char *state)
     return false;
 }
 
-static Move aim(const Replay *replay, Arena *arena, const Screen *screen, Move move)
+static Move locate_target(const Replay *replay, Arena *arena, const Screen *screen, Move move)
 {
     const FlowStep *step = due_step(replay);
     const char *name = target_describe(arena, step->target, replay->values);
@@ -128,9 +128,9 @@ static Move finish(const Replay *replay, Arena *arena, const Screen *screen)
 {
     const Skill *skill = replay->skill;
     const char *pattern = skill->answer ? skill->answer->pattern : NULL;
-    const CheckContext evidence = {screen, true, NULL, replay->values};
+    const CheckContext context = {screen, true, NULL, replay->values};
     const char *why =
-        checks_find_mismatch(arena, skill->final_signs, skill->n_final_signs, &evidence);
+        checks_find_mismatch(arena, skill->final_signs, skill->n_final_signs, &context);
     Move move = {MOVE_FINISH,
                  .answer = pattern ? answer_read(arena, screen, pattern, replay->values) : NULL};
     if (!why && pattern && !move.answer)
@@ -158,14 +158,14 @@ Move replay_next(const Replay *replay, Arena *arena, const Screen *screen)
     if (tool_has(step->tool_name, TOOL_WAITS) && step->n_signs > 0 &&
         !replay_check(replay, arena, screen, false))
         move.kind = MOVE_NEEDLESS;
-    return step->target ? aim(replay, arena, screen, move) : move;
+    return step->target ? locate_target(replay, arena, screen, move) : move;
 }
 
 const char *replay_check(const Replay *replay, Arena *arena, const Screen *screen, bool has_changed)
 {
     const FlowStep *step = due_step(replay);
-    const CheckContext evidence = {screen, has_changed, step->target, replay->values};
-    return checks_find_mismatch(arena, step->signs, step->n_signs, &evidence);
+    const CheckContext context = {screen, has_changed, step->target, replay->values};
+    return checks_find_mismatch(arena, step->signs, step->n_signs, &context);
 }
 
 void replay_pass(Replay *replay)

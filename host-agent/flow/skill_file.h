@@ -10,9 +10,6 @@ enum { SKILL_FILE_FORMAT = 1 };
 /* A skill that this agent can replay. Fails with INVALID_ARGUMENT, naming the line. */
 Skill *skill_file_parse(Arena *arena, const char *text, GError **error);
 
-/* The same for a file, which the message names too. */
-Skill *skill_file_read(Arena *arena, const char *path, GError **error);
-
 /* A list of signs that belong to no step, added to the skill's final ones. */
 bool skill_file_read_final_signs(Skill *skill, Arena *arena, const YamlNode *list, GError **error);
 

@@ -1,4 +1,3 @@
-#include "base/file.h"
 #include "base/text.h"
 #include "event/event.h"
 #include "flow/check.h"
@@ -251,13 +250,4 @@ Skill *skill_file_parse(Arena *arena, const char *text, GError **error)
         read_answer(skill, arena, yaml_get(root, "answer"), error) &&
         (skill_complete(skill, arena, error) || yaml_locate(root, error));
     return is_read ? skill : NULL;
-}
-
-Skill *skill_file_read(Arena *arena, const char *path, GError **error)
-{
-    const char *text = file_read_text(arena, path, YAML_LARGEST_MIB, error);
-    Skill *skill = text ? skill_file_parse(arena, text, error) : NULL;
-    if (text && !skill)
-        g_prefix_error(error, "%s, ", path);
-    return skill;
 }

@@ -1,16 +1,16 @@
 #include "flow/target.h"
 
-#include "flow/mention.h"
 #include "screen/rect.h"
 #include "screen/words.h"
 #include "screen_diff/neighbour.h"
 #include "skill/wording.h"
+#include "text_match/text_match.h"
 
 /* A target with its parameters filled in. A part list is NULL where anything will do. */
 typedef struct {
     const char *role;
     char **label, **beside;
-    bool in_any_case;
+    TextCase sensitivity;
 } Wanted;
 
 char **target_parts(Arena *arena, const char *label)
@@ -19,23 +19,7 @@ char **target_parts(Arena *arena, const char *label)
                        (GDestroyNotify)g_strfreev);
 }
 
-/* Apps curl the apostrophe that people type straight. */
-static char *plain(const char *text, bool in_any_case)
-{
-    g_autofree char *folded = in_any_case ? g_utf8_casefold(text, -1) : NULL;
-    GString *straight = g_string_new(folded ? folded : text);
-    g_string_replace(straight, "’", "'", 0);
-    return g_string_free(straight, FALSE);
-}
-
-static bool is_same(const char *a, const char *b, bool in_any_case)
-{
-    g_autofree char *plain_a = plain(a, in_any_case);
-    g_autofree char *plain_b = plain(b, in_any_case);
-    return g_str_equal(plain_a, plain_b);
-}
-
-static bool label_fits(char **wanted, const char *label, bool in_any_case)
+static bool label_fits(char **wanted, const char *label, TextCase sensitivity)
 {
     g_auto(GStrv) parts = g_strsplit(label ? label : "", TARGET_PART_MARK, -1);
     if (!wanted[0])
@@ -43,7 +27,7 @@ static bool label_fits(char **wanted, const char *label, bool in_any_case)
     for (int i = 0; wanted[i]; i++) {
         /* A last * is a key's label, as on a calculator. */
         bool is_free = g_str_equal(wanted[i], "*") && wanted[i + 1];
-        if (!parts[i] || !(is_free || is_same(wanted[i], parts[i], in_any_case)))
+        if (!parts[i] || !(is_free || text_same(wanted[i], parts[i], sensitivity)))
             return false;
     }
     return true;
@@ -52,7 +36,7 @@ static bool label_fits(char **wanted, const char *label, bool in_any_case)
 static bool is_beside(const Wanted *wanted, const Screen *screen, const ScreenElement *element)
 {
     Neighbour neighbour = neighbour_of(screen, element);
-    for (int distance = 1; !label_fits(wanted->beside, neighbour.label, wanted->in_any_case);
+    for (int distance = 1; !label_fits(wanted->beside, neighbour.label, wanted->sensitivity);
          distance++) {
         neighbour = neighbour_leading(screen, element, distance);
         if (neighbour.nearness != NEIGHBOUR_IN_LINE)
@@ -64,7 +48,7 @@ static bool is_beside(const Wanted *wanted, const Screen *screen, const ScreenEl
 static bool fits(const Wanted *wanted, const Screen *screen, const ScreenElement *element)
 {
     return (!*wanted->role || role_from_name(wanted->role) == element->role) &&
-           (!wanted->label || label_fits(wanted->label, element->label, wanted->in_any_case)) &&
+           (!wanted->label || label_fits(wanted->label, element->label, wanted->sensitivity)) &&
            (!wanted->beside || is_beside(wanted, screen, element));
 }
 
@@ -92,11 +76,13 @@ GPtrArray *target_find(Arena *arena, const Screen *screen, const Pb__Target *tar
                        const json_t *values)
 {
     Wanted wanted = {target->role, fill_parts(arena, target->label, values),
-                     fill_parts(arena, target->beside, values), false};
+                     fill_parts(arena, target->beside, values), TEXT_SAME_CASE};
     GPtrArray *found = find_all(arena, screen, &wanted);
-    /* People do not write a name in the case in which the app does. */
-    wanted.in_any_case = found->len == 0 && target_varies(target);
-    return wanted.in_any_case ? find_all(arena, screen, &wanted) : found;
+    if (found->len > 0 || !target_varies(target))
+        return found;
+    /* A goal may write a name in another case than the app does. */
+    wanted.sensitivity = TEXT_ANY_CASE;
+    return find_all(arena, screen, &wanted);
 }
 
 static const char *own_state(const ScreenElement *element)

@@ -1,7 +1,8 @@
 #include "learn/describe_target.h"
 
-#include "flow/mention.h"
 #include "message/message.h"
+#include "skill/wording.h"
+#include "text_match/text_match.h"
 
 #include <string.h>
 
@@ -13,7 +14,7 @@ typedef struct {
 
 static bool has_value(const Context *context, const char *text)
 {
-    return g_strcmp0(mention_replace(context->arena, text, context->values), text) != 0;
+    return g_strcmp0(wording_from_text(context->arena, text, context->values), text) != 0;
 }
 
 /* A row's later parts are mostly its status, which changes. This gives the first `count` parts, and
@@ -25,12 +26,12 @@ static const char *shorten(const Context *context, const char *label, guint coun
     GString *kept = arena_string(context->arena);
     size_t length = 0;
     for (guint i = 0; parts[i]; i++) {
-        bool is_named = mention_is_exact(context->goal, parts[i]) &&
-                        mention_count_shared(context->goal, parts[i]) > 0;
+        bool is_named = text_contains_in_case(context->goal, parts[i]) &&
+                        text_count_shared_words(context->goal, parts[i]) > 0;
         bool is_kept = is_picked ? has_value(context, parts[i]) : i < count || is_named;
-        g_string_append_printf(kept, "%s%s", i ? TARGET_PART_MARK : "",
-                               is_kept ? mention_replace(context->arena, parts[i], context->values)
-                                       : "*");
+        g_string_append_printf(
+            kept, "%s%s", i ? TARGET_PART_MARK : "",
+            is_kept ? wording_from_text(context->arena, parts[i], context->values) : "*");
         length = is_kept ? kept->len : length;
     }
     return g_string_truncate(kept, length)->str;
@@ -58,11 +59,11 @@ static bool has_twin(const Screen *screen, const ScreenElement *element)
 /* A screen may repeat its own title, or the whole goal. */
 static bool is_an_item(const Screen *screen, const char *goal, const char *label)
 {
-    return label && strlen(label) < strlen(goal) && mention_in_any_case(goal, label) &&
+    return label && strlen(label) < strlen(goal) && text_contains(goal, label) &&
            !g_str_equal(label, screen->page);
 }
 
-Neighbour aim_owner(const Screen *screen, const ScreenElement *element, const char *goal)
+Neighbour describe_owner(const Screen *screen, const ScreenElement *element, const char *goal)
 {
     const Neighbour nearest = neighbour_of(screen, element);
     if (nearest.nearness == NEIGHBOUR_AROUND || is_an_item(screen, goal, nearest.label))
@@ -91,16 +92,16 @@ static bool needs_neighbour(const Context *context, const Screen *screen,
     return (!element->label && !is_input) ||
            (neighbour.nearness == NEIGHBOUR_AROUND && g_strcmp0(name, element->label) != 0) ||
            (neighbour.nearness == NEIGHBOUR_IN_LINE && !is_input &&
-            (has_value(context, neighbour.label) || mention_in_any_case(context->goal, name))) ||
+            (has_value(context, neighbour.label) || text_contains(context->goal, name))) ||
            (neighbour.nearness == NEIGHBOUR_BEFORE && (element->role & (ROLE_BUTTON | ROLE_LINK)) &&
             !has_value(context, name) && is_an_item(screen, context->goal, name));
 }
 
-Pb__Target *aim_at(Arena *arena, const Screen *screen, const ScreenElement *element,
-                   const char *goal, const json_t *values)
+Pb__Target *describe_target(Arena *arena, const Screen *screen, const ScreenElement *element,
+                            const char *goal, const json_t *values)
 {
     const Context context = {arena, goal, values};
-    const Neighbour neighbour = aim_owner(screen, element, goal);
+    const Neighbour neighbour = describe_owner(screen, element, goal);
     Pb__Target *target = message_new(arena, &pb__target__descriptor);
     target->role = role_name(element->role);
 

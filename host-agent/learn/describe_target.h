@@ -6,8 +6,8 @@
 
 /* The element's neighbour, or else a text further before it that the goal names: the item, and not
  * its price. */
-Neighbour aim_owner(const Screen *screen, const ScreenElement *element, const char *goal);
+Neighbour describe_owner(const Screen *screen, const ScreenElement *element, const char *goal);
 
-/* NULL if nothing but its place tells it from another. */
-Pb__Target *aim_at(Arena *arena, const Screen *screen, const ScreenElement *element,
-                   const char *goal, const json_t *values);
+/* NULL if several elements match, and they differ only by position. */
+Pb__Target *describe_target(Arena *arena, const Screen *screen, const ScreenElement *element,
+                            const char *goal, const json_t *values);

@@ -2,14 +2,14 @@
 
 #include "base/fault.h"
 #include "flow/answer.h"
-#include "flow/mention.h"
 #include "flow/page.h"
 #include "learn/describe_target.h"
-#include "learn/effect.h"
+#include "learn/learn_checks.h"
 #include "learn/parameters.h"
 #include "learn/prune.h"
 #include "message/message.h"
 #include "skill/wording.h"
+#include "text_match/text_match.h"
 #include "tools/catalog.h"
 
 static bool works_anywhere(const RecordedStep *step)
@@ -39,7 +39,7 @@ static const char *template_arguments(Arena *arena, const RecordedStep *step, co
     const Parameter *input;
     for (int i = 0; (input = tool_parameter_of_type(tool, PARAMETER_INPUT, i)); i++) {
         const char *text = json_doc_text(step->arguments, input->name);
-        const char *template = mention_replace(arena, text, values);
+        const char *template = wording_from_text(arena, text, values);
         if (g_strcmp0(text, template) != 0)
             json_object_set_new(templates, input->name, json_string(template));
     }
@@ -47,31 +47,31 @@ static const char *template_arguments(Arena *arena, const RecordedStep *step, co
 }
 
 static FlowStep *learn_step(Arena *arena, const RecordedStep *recorded, const char *goal,
-                            EffectContext context, GError **error)
+                            LearnContext context, GError **error)
 {
     const json_t *values = context.values;
     FlowStep *step = message_new(arena, &pb__flow_step__descriptor);
     step->tool_name = recorded->tool;
     step->arguments_json = json_doc_dump(arena, recorded->arguments);
     step->template_json = template_arguments(arena, recorded, values);
-    step->purpose = mention_replace(arena, recorded->purpose, values);
-    step->expected_outcome = mention_replace(arena, recorded->expected_outcome, values);
+    step->purpose = wording_from_text(arena, recorded->purpose, values);
+    step->expected_outcome = wording_from_text(arena, recorded->expected_outcome, values);
     if (!works_anywhere(recorded))
         step->page =
-            mention_replace(arena, page_for(arena, recorded->before, recorded->element), values);
+            wording_from_text(arena, page_for(arena, recorded->before, recorded->element), values);
     if (recorded->element &&
-        !(step->target = aim_at(arena, recorded->before, recorded->element, goal, values)))
+        !(step->target = describe_target(arena, recorded->before, recorded->element, goal, values)))
         return FAULT_NULL(error, FAULT_FAILED_PRECONDITION,
                           "only its place tells %s from another like it",
                           screen_render_element(arena, recorded->element));
-    effect_learn(step, arena, recorded, context);
+    checks_learn(step, arena, recorded, context);
     return step;
 }
 
 static bool learn_steps(Skill *skill, Arena *arena, const GPtrArray *route, GError **error)
 {
     GPtrArray *steps = arena_list(arena);
-    EffectContext context = {skill_examples(arena, skill), .toggles = toggles(skill->goal)};
+    LearnContext context = {skill_examples(arena, skill), .toggles = toggles(skill->goal)};
     for (guint i = 0; i < route->len; i++) {
         context.is_passing =
             i + 1 < route->len && recorded_step_has(route->pdata[i + 1], TOOL_WAITS);
@@ -97,7 +97,7 @@ static void learn_place(Skill *skill, Arena *arena, const Lesson *lesson, const 
 
 Skill *learn_skill(Arena *arena, const Lesson *lesson, GError **error)
 {
-    const GPtrArray *route = route_find(arena, lesson->recording, lesson->goal, error);
+    const GPtrArray *route = prune_recording(arena, lesson->recording, lesson->goal, error);
     if (!route)
         return NULL;
     Skill *skill = message_new(arena, &pb__skill__descriptor);
@@ -119,7 +119,7 @@ Skill *learn_skill(Arena *arena, const Lesson *lesson, GError **error)
         return FAULT_NULL(error, FAULT_FAILED_PRECONDITION,
                           "it did nothing that could be repeated");
     if (!toggles(skill->goal))
-        effect_learn_final(skill, arena, last, values);
+        checks_learn_final(skill, arena, last, values);
     if (found_it_done(lesson) && !skill->answer && skill->n_final_signs == 0)
         return FAULT_NULL(error, FAULT_FAILED_PRECONDITION, "its goal was reached already");
 

@@ -1,11 +1,11 @@
 #include "learn/parameters.h"
 
-#include "flow/mention.h"
 #include "flow/target.h"
 #include "learn/describe_target.h"
 #include "learn/prune.h"
 #include "screen/rect.h"
 #include "skill/wording.h"
+#include "text_match/text_match.h"
 #include "tools/catalog.h"
 
 #include <string.h>
@@ -15,9 +15,9 @@ enum { LONGEST_FIELD_NAME = 20 };
 /* These say what to do, and not what to do it to. As parameters, they would let a goal's opposite
  * replay. */
 static const char polar_words[] =
-    "|on|off|up|down|in|out|more|less|yes|no|enable|enabled|disable|disabled|allow|deny|block|"
+    "on|off|up|down|in|out|more|less|yes|no|enable|enabled|disable|disabled|allow|deny|block|"
     "unblock|accept|decline|start|stop|open|close|show|hide|add|remove|mute|unmute|lock|unlock|"
-    "dark|light|next|previous|always|never|public|private|";
+    "dark|light|next|previous|always|never|public|private";
 
 static bool is_quoted_at(const char *goal, const char *at, const char *value)
 {
@@ -40,8 +40,8 @@ static bool may_vary(const char *goal, const char *value)
 {
     return value && !strstr(value, "{{") &&
            (is_quoted(goal, value) ||
-            (mention_is_exact(goal, value) && !g_str_has_prefix(goal, value) &&
-             !mention_is_listed(polar_words, value)));
+            (text_contains_in_case(goal, value) && !g_str_has_prefix(goal, value) &&
+             !text_is_one_of(value, polar_words)));
 }
 
 /* Switches stand in a column too, but each is a setting of its own, on a page of its own. */
@@ -66,7 +66,7 @@ static bool is_verb(Arena *arena, const char *goal, const char *word)
 {
     const char *const leads[] = {"please", "and", "then", "you", "want to", "need to", "like to"};
     for (size_t i = 0; i < G_N_ELEMENTS(leads); i++) {
-        if (mention_in_any_case(goal, arena_printf(arena, "%s %s", leads[i], word)))
+        if (text_contains(goal, arena_printf(arena, "%s %s", leads[i], word)))
             return true;
     }
     return false;
@@ -75,7 +75,7 @@ static bool is_verb(Arena *arena, const char *goal, const char *word)
 static const char *picked_part(Arena *arena, const char *goal, const char *label, bool is_listed)
 {
     for (char **part = target_parts(arena, label); *part; part++) {
-        const char *value = mention_spelling(arena, goal, *part);
+        const char *value = text_spelling(arena, goal, *part);
         if (may_vary(goal, value) &&
             (is_quoted(goal, value) || (is_listed && !is_verb(arena, goal, value))))
             return value;
@@ -89,7 +89,7 @@ static const char *picked_value(Arena *arena, const char *goal, const RecordedSt
     const ScreenElement *element = step->element;
     if (!element || (element->state & ELEMENT_EDITABLE))
         return NULL;
-    Neighbour neighbour = aim_owner(step->before, element, goal);
+    Neighbour neighbour = describe_owner(step->before, element, goal);
     const char *owner = neighbour.nearness < NEIGHBOUR_BEFORE && element->role == ROLE_BUTTON
                             ? picked_part(arena, goal, neighbour.label, true)
                             : NULL;
@@ -101,13 +101,12 @@ static const char *picked_value(Arena *arena, const char *goal, const RecordedSt
 /* Whether the value went into some other text in a way that filling it in would not repeat. */
 static bool is_reworked(Arena *arena, const GPtrArray *route, const char *value)
 {
-    const char *folded = arena_adopt(arena, g_utf8_casefold(value, -1), g_free);
     for (guint i = 0; i < route->len; i++) {
         const RecordedStep *step = route->pdata[i];
         const char *url = json_doc_text(step->arguments, "url");
-        const char *input = route_step_input(arena, step);
-        if (mention_in_any_case(url, folded) ||
-            (mention_in_any_case(input, folded) && !mention_is_exact(input, value)))
+        const char *input = recorded_step_input(arena, step);
+        if (text_contains(url, value) ||
+            (text_contains(input, value) && !text_contains_in_case(input, value)))
             return true;
     }
     return false;
@@ -150,7 +149,7 @@ static const char *make_wording(Arena *arena, const char *goal, const json_t *va
             at = wording->str + place + strlen(mark);
         }
     }
-    return mention_replace(arena, wording->str, bare);
+    return wording_from_text(arena, wording->str, bare);
 }
 
 /* Keeps the value only if the goal can be read back from the wording that results. */
@@ -169,7 +168,7 @@ static json_t *find_values(Arena *arena, const GPtrArray *route, const Lesson *l
         return values;
     for (guint i = 0; i < route->len && json_object_size(values) < SKILL_MOST_PARAMETERS; i++) {
         const RecordedStep *step = route->pdata[i];
-        const char *value = route_step_input(arena, step);
+        const char *value = recorded_step_input(arena, step);
         if (!value)
             value = picked_value(arena, lesson->goal, step);
         if (may_vary(lesson->goal, value) && !is_reworked(arena, route, value))

@@ -3,17 +3,17 @@
 #include "base/fault.h"
 #include "base/text.h"
 #include "flow/check.h"
-#include "flow/mention.h"
 #include "flow/page.h"
 #include "flow/target.h"
 #include "screen_diff/screen_diff.h"
+#include "text_match/text_match.h"
 #include "tools/request.h"
 
 #include <string.h>
 
 #define REFUSE(error, ...) FAULT(error, FAULT_FAILED_PRECONDITION, __VA_ARGS__)
 
-static const char ways_back[] = "|back|escape|navigate up|go back|cancel|close|";
+static const char ways_back[] = "back|escape|navigate up|go back|cancel|close";
 
 static const char judged_words[] =
     "\\b(all|every|each|today|tomorrow|yesterday|newest|latest|oldest|earliest|cheapest|nearest|"
@@ -25,12 +25,12 @@ bool recorded_step_has(const RecordedStep *step, ToolTraits traits)
     return tool_has(step->tool, traits);
 }
 
-const char *route_step_input(Arena *arena, const RecordedStep *step)
+const char *recorded_step_input(Arena *arena, const RecordedStep *step)
 {
     return text_trim(arena, tool_read_input(step->tool, step->arguments));
 }
 
-bool route_step_submits(const RecordedStep *step)
+bool recorded_step_submits(const RecordedStep *step)
 {
     const char *text = json_doc_text(step->arguments, "text");
     return json_is_true(json_object_get(step->arguments, "submit")) ||
@@ -43,7 +43,7 @@ static bool is_idle(const RecordedStep *step)
 }
 
 /* The index of the last of the waits and notes that follow an action, or else its own. */
-static guint wait_out(const GPtrArray *steps, guint index)
+static guint end_of_waits(const GPtrArray *steps, guint index)
 {
     bool acts = !is_idle(steps->pdata[index]);
     while (acts && index + 1 < steps->len && is_idle(steps->pdata[index + 1]))
@@ -72,13 +72,13 @@ static bool is_needed(const RecordedStep *step, const Screen *in_the_end, bool i
 static bool is_vertical_scroll(const RecordedStep *step)
 {
     return recorded_step_has(step, TOOL_SCROLLS) &&
-           mention_is_listed("|up|down|", json_doc_text(step->arguments, "direction"));
+           text_is_one_of(json_doc_text(step->arguments, "direction"), "up|down");
 }
 
 static bool goes_back(const RecordedStep *step, const Screen *origin)
 {
     const char *name = step->element ? step->element->label : json_doc_text(step->arguments, "key");
-    return mention_is_listed(ways_back, name) || g_strcmp0(name, origin->page) == 0;
+    return text_is_one_of(name, ways_back) || g_strcmp0(name, origin->page) == 0;
 }
 
 /* Two steps that end where they began may still have sent a message. They are a detour only if the
@@ -94,20 +94,20 @@ static bool is_detour(const RecordedStep *first, const RecordedStep *second, con
     bool flips_twice = second->element && second->element->id == first->element->id &&
                        (first->element->state & (ELEMENT_CHECKED | ELEMENT_UNCHECKED));
     const char *name = target_parts(arena, first->element->label)[0];
-    bool is_asked_for = is_last || (name && mention_in_any_case(goal, name));
+    bool is_asked_for = is_last || (name && text_contains(goal, name));
     return first->is_unmet || (!is_asked_for && (flips_twice || goes_back(second, first->before)));
 }
 
 static bool is_typed_over(const RecordedStep *first, const RecordedStep *second)
 {
     return recorded_step_has(first, TOOL_TYPES) && recorded_step_has(second, TOOL_TYPES) &&
-           !route_step_submits(first) && first->element->id == second->element->id &&
+           !recorded_step_submits(first) && first->element->id == second->element->id &&
            first->before->count == second->before->count &&
            g_strcmp0(first->element->label, second->element->label) == 0 &&
            g_strcmp0(second->element->value, json_doc_text(first->arguments, "text")) == 0;
 }
 
-static const RecordedStep *top_of(const GPtrArray *route)
+static const RecordedStep *last_of(const GPtrArray *route)
 {
     return route->len > 0 ? route->pdata[route->len - 1] : NULL;
 }
@@ -115,11 +115,11 @@ static const RecordedStep *top_of(const GPtrArray *route)
 static void extend(GPtrArray *route, const RecordedStep *step, const char *goal, bool is_last)
 {
     bool finds_own_way = step->element ? !is_vertical_scroll(step) : goes_back(step, step->after);
-    while (finds_own_way && top_of(route) && is_vertical_scroll(top_of(route)))
+    while (finds_own_way && last_of(route) && is_vertical_scroll(last_of(route)))
         g_ptr_array_remove_index(route, route->len - 1);
-    if (top_of(route) && is_typed_over(top_of(route), step))
+    if (last_of(route) && is_typed_over(last_of(route), step))
         g_ptr_array_remove_index(route, route->len - 1);
-    if (top_of(route) && is_detour(top_of(route), step, goal, is_last))
+    if (last_of(route) && is_detour(last_of(route), step, goal, is_last))
         g_ptr_array_remove_index(route, route->len - 1);
     else
         g_ptr_array_add(route, (void *)step);
@@ -150,7 +150,7 @@ static bool copies_from_screen(const Recording *recording, guint index, const ch
     g_autoptr(Arena) arena = arena_new();
     const RecordedStep *step = recording->steps->pdata[index];
     const char *text = text_trim(arena, json_doc_text(step->arguments, "text"));
-    for (guint i = 0; text && !mention_in_any_case(goal, text) && i <= index; i++) {
+    for (guint i = 0; text && !text_contains(goal, text) && i <= index; i++) {
         const RecordedStep *earlier = recording->steps->pdata[i];
         if (check_is_shown(earlier->before, text) || recorded_step_has(earlier, TOOL_KEEPS_NOTE) ||
             (shows_a_number(earlier->before) && has_new_number(text, goal)))
@@ -177,8 +177,8 @@ static bool uses_word(Arena *arena, const GPtrArray *route, const char *word)
 {
     for (guint i = 0; i < route->len; i++) {
         const RecordedStep *step = route->pdata[i];
-        if ((step->element && mention_in_any_case(step->element->label, word)) ||
-            mention_in_any_case(route_step_input(arena, step), word))
+        if ((step->element && text_contains(step->element->label, word)) ||
+            text_contains(recorded_step_input(arena, step), word))
             return true;
     }
     return false;
@@ -196,20 +196,21 @@ static bool check_goal(Arena *arena, const GPtrArray *route, const char *goal, G
     return true;
 }
 
-GPtrArray *route_find(Arena *arena, const Recording *recording, const char *goal, GError **error)
+GPtrArray *prune_recording(Arena *arena, const Recording *recording, const char *goal,
+                           GError **error)
 {
     const GPtrArray *steps = recording->steps;
     if (recording->is_cut)
         return FAULT_NULL(error, FAULT_FAILED_PRECONDITION, "it took more than %u steps",
                           steps->len);
-    const RecordedStep *last = top_of(steps);
+    const RecordedStep *last = last_of(steps);
     if (last && (last->is_unmet || last->result == RECORDED_STEP_FAILED))
         return FAULT_NULL(error, FAULT_FAILED_PRECONDITION, "its last expectation was not met");
 
     GPtrArray *route = arena_list(arena);
     for (guint i = 0; i < steps->len; i++) {
         const RecordedStep *step = steps->pdata[i];
-        const RecordedStep *end = steps->pdata[wait_out(steps, i)];
+        const RecordedStep *end = steps->pdata[end_of_waits(steps, i)];
         if (!is_needed(step, end->after, end == last))
             continue;
         if (!check_step(recording, i, goal, error))

@@ -6,13 +6,14 @@
 
 /* Without failed steps, detours, and the scrolling that a replay does by itself. Fails with
  * FAILED_PRECONDITION, saying why, if repeating the rest might not do what the task did. */
-GPtrArray *route_find(Arena *arena, const Recording *recording, const char *goal, GError **error);
+GPtrArray *prune_recording(Arena *arena, const Recording *recording, const char *goal,
+                           GError **error);
 
 /* Whether the step's tool has any of `traits`. */
 bool recorded_step_has(const RecordedStep *step, ToolTraits traits);
 
 /* The text that the step types, or the option that it selects; otherwise NULL. */
-const char *route_step_input(Arena *arena, const RecordedStep *step);
+const char *recorded_step_input(Arena *arena, const RecordedStep *step);
 
 /* Whether it hands its text to the app, besides typing it. */
-bool route_step_submits(const RecordedStep *step);
+bool recorded_step_submits(const RecordedStep *step);

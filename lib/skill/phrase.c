@@ -1,5 +1,7 @@
 #include "skill/phrase.h"
 
+#include "text_match/text_match.h"
+
 #include <string.h>
 
 enum { MOST_WORDS = 6 };
@@ -20,8 +22,8 @@ static const char verbs[] =
     "submit switch tap turn type uncheck ";
 
 /* What starts with one of these in lower case is described, and not given: "my location". */
-static const char pointers[] = " a an another any anything her him his it my our some something "
-                               "that the their them these this those today's tomorrow's your ";
+static const char determiners[] = " a an another any anything her him his it my our some something "
+                                  "that the their them these this those today's tomorrow's your ";
 
 /* At a goal's end, these may say where or how: "milk to the other list". */
 static const char prepositions[] =
@@ -32,20 +34,6 @@ static const char *const unspaced_joiners[] = {
     "然后", "然後", "并", "並", "再", "和", "之后", "之後", "そして", "から", "して", "그리고",
 };
 
-gunichar phrase_fold(gunichar character)
-{
-    switch (character) {
-    case 0x2018:
-    case 0x2019:
-        return '\'';
-    case 0x201C:
-    case 0x201D:
-        return '"';
-    default:
-        return g_unichar_tolower(character);
-    }
-}
-
 bool phrase_is_quote(gunichar character)
 {
     return character == '"' || character == '\'';
@@ -55,7 +43,7 @@ const char *phrase_find_quote(const char *text, gunichar quote)
 {
     for (; *text; text = g_utf8_next_char(text)) {
         /* A letter follows an apostrophe. */
-        if (phrase_fold(g_utf8_get_char(text)) == quote &&
+        if (text_plain_character(g_utf8_get_char(text)) == quote &&
             (quote == '"' || !g_unichar_isalpha(g_utf8_get_char(g_utf8_next_char(text)))))
             return text;
     }
@@ -78,8 +66,8 @@ static bool is_break_at(const char *at)
            (character < 0x80 && strchr(":.!?", *at) && ends_word);
 }
 
-/* With a space for each kind of white space. NULL if a mark parts it, or it has space at an end. */
-static char *fold_unbroken(Phrase phrase)
+/* With one space between them. NULL if punctuation divides it, or it has space at an end. */
+static char *lower_case_words(Phrase phrase)
 {
     g_autofree char *text = g_utf8_strdown(phrase.text, (gssize)phrase.size);
     g_autoptr(GString) folded = g_string_new(NULL);
@@ -96,7 +84,7 @@ static char *fold_unbroken(Phrase phrase)
 
 bool phrase_is_one_thing(Phrase phrase)
 {
-    g_autofree char *text = fold_unbroken(phrase);
+    g_autofree char *text = lower_case_words(phrase);
     if (!text || is_listed(" all both everything nothing ", text))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(unspaced_joiners); i++) {
@@ -118,7 +106,8 @@ bool phrase_is_literal(Phrase phrase, bool ends_goal)
     g_autofree char *text = g_strndup(phrase.text, phrase.size);
     g_auto(GStrv) words = g_strsplit(text, " ", -1);
     for (int i = 0; words[i]; i++) {
-        if (i == 0 ? is_listed(pointers, words[i]) : ends_goal && is_listed(prepositions, words[i]))
+        if (i == 0 ? is_listed(determiners, words[i])
+                   : ends_goal && is_listed(prepositions, words[i]))
             return false;
     }
     return true;

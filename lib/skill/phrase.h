@@ -12,17 +12,14 @@ typedef struct {
     size_t size;
 } Phrase;
 
-/* In lower case, and a curly quote as a straight one. */
-gunichar phrase_fold(gunichar character);
-
-/* For a folded character. */
+/* For a result of text_plain_character. */
 bool phrase_is_quote(gunichar character);
 
 /* Where the quotation that `text` is in ends; NULL if it does not. */
 const char *phrase_find_quote(const char *text, gunichar quote);
 
-/* False if the phrase could hold a condition or a further instruction. A wrong false costs one
- * model call, and a wrong true does the wrong thing, so it leans to false. */
+/* False if the phrase could hold a condition or a further instruction. When unsure it is false,
+ * which costs only a model call. */
 bool phrase_is_one_thing(Phrase phrase);
 
 /* False if it may describe a thing, or say where one goes, and so is not a text to type. */

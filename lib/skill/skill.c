@@ -28,8 +28,9 @@ static bool check_template(const Skill *skill, const char *template, GError **er
 
 static bool check_state(const char *state, GError **error)
 {
-    return g_strv_contains(states, state) ||
-           INVALID(error, "a state must be on, off, selected, expanded, collapsed or password");
+    if (!g_strv_contains(states, state))
+        return INVALID(error, "a state must be on, off, selected, expanded, collapsed or password");
+    return true;
 }
 
 static bool check_target(const Skill *skill, const Pb__Target *target, GError **error)
@@ -38,9 +39,11 @@ static bool check_target(const Skill *skill, const Pb__Target *target, GError **
         return true;
     if (!*target->role && !target->label && !target->beside)
         return INVALID(error, "a target needs a role, a label or what it is beside");
-    return (!target->state || check_state(target->state, error)) &&
-           check_template(skill, target->label, error) &&
-           check_template(skill, target->beside, error);
+    if (target->state && !check_state(target->state, error))
+        return false;
+    if (!check_template(skill, target->label, error))
+        return false;
+    return check_template(skill, target->beside, error);
 }
 
 bool skill_check_sign(const Skill *skill, const Pb__Sign *sign, bool step_has_target,

@@ -1,6 +1,7 @@
 #include "skill/wording.h"
 
 #include "skill/phrase.h"
+#include "text_match/text_match.h"
 
 #include <string.h>
 
@@ -62,15 +63,6 @@ static bool is_at_end(const char *text)
     return *skip_space(text + (*text == '.' || *text == '!')) == '\0';
 }
 
-/* Reads one character as it is compared, or a run of white space as one space. */
-static gunichar take(const char **text)
-{
-    gunichar character = g_utf8_get_char(*text);
-    bool is_space = g_unichar_isspace(character);
-    *text = is_space ? skip_space(*text) : g_utf8_next_char(*text);
-    return is_space ? ' ' : phrase_fold(character);
-}
-
 /* A secret's name has its case. 0 if `text` does not start with one. */
 static size_t secret_length(const char *text)
 {
@@ -78,10 +70,52 @@ static size_t secret_length(const char *text)
     return end ? (size_t)(end - text) + 2 : 0;
 }
 
+/* The name of the longest value that stands at `at`, or NULL. Sets `end` to where it ends. */
+static const char *find_value_at(const char **end, const char *text, const char *at,
+                                 const json_t *values)
+{
+    const char *found = NULL, *name;
+    json_t *value;
+    json_object_foreach((json_t *)values, name, value)
+    {
+        const char *value_end = text_phrase_end(text, at, json_string_value(value), TEXT_ANY_CASE);
+        if (value_end && (!found || value_end > *end)) {
+            found = name;
+            *end = value_end;
+        }
+    }
+    return found;
+}
+
+const char *wording_from_text(Arena *arena, const char *text, const json_t *values)
+{
+    if (!text)
+        return NULL;
+    GString *template = arena_string(arena);
+    for (const char *at = text, *end; *at; at = end) {
+        end = secret_length(at) ? at + secret_length(at) : g_utf8_next_char(at);
+        const char *name = find_value_at(&end, text, at, values);
+        if (name)
+            g_string_append_printf(template, "{{%s}}", name);
+        else
+            g_string_append_len(template, at, end - at);
+    }
+    return template->str;
+}
+
+/* The plain text with which a wording starts, up to a parameter, a secret or the end. */
+static char *leading_text(const char *wording)
+{
+    const char *end = wording;
+    while (!is_at_end(end) && !name_length(end) && !secret_length(end))
+        end = g_utf8_next_char(end);
+    return g_strndup(wording, (size_t)(end - wording));
+}
+
 typedef struct {
     Arena *arena;
     json_t *values;   /* of the reading being tried; NULL until a parameter is met */
-    int vague_values; /* in that reading, which then counts as one but is never taken */
+    int vague_values; /* in that reading; with any, it counts as a reading but is not returned */
     json_t *found;
     int readings;
     int tries_left;
@@ -112,8 +146,9 @@ static void match_parameter(Match *match, const char *wording, const char *goal,
     if (!match->values)
         match->values = json_doc_adopt(match->arena, json_object());
     const char *after = wording + name_length(wording) + 4;
-    bool wording_quotes = phrase_is_quote(before) && phrase_fold(g_utf8_get_char(after)) == before;
-    gunichar first = phrase_fold(g_utf8_get_char(goal));
+    bool wording_quotes =
+        phrase_is_quote(before) && text_plain_character(g_utf8_get_char(after)) == before;
+    gunichar first = text_plain_character(g_utf8_get_char(goal));
 
     if (wording_quotes || phrase_is_quote(first)) {
         const char *start = wording_quotes ? goal : g_utf8_next_char(goal);
@@ -123,13 +158,12 @@ static void match_parameter(Match *match, const char *wording, const char *goal,
                       wording_quotes ? end : g_utf8_next_char(end));
         return;
     }
-    gunichar next = *after ? take(&(const char *){after}) : 0;
+    g_autofree char *next = leading_text(after);
     for (const char *end = goal; !is_at_end(end) && end - goal < PHRASE_LONGEST_BARE;) {
         end = g_utf8_next_char(end);
         Phrase value = {goal, (size_t)(end - goal)};
-        bool may_end = is_at_end(after)
-                           ? is_at_end(end)
-                           : name_length(after) || (*end && take(&(const char *){end}) == next);
+        bool may_end =
+            is_at_end(after) ? is_at_end(end) : text_skip_prefix(end, next, TEXT_ANY_CASE) != NULL;
         if (may_end && match->tries_left-- > 0 && phrase_is_one_thing(value)) {
             bool is_vague = !phrase_is_literal(value, is_at_end(after));
             match->vague_values += is_vague;
@@ -144,16 +178,21 @@ static void match_from(Match *match, const char *wording, const char *goal)
 {
     gunichar last = 0;
     while (!is_at_end(wording)) {
-        size_t secret = secret_length(wording);
-        if (!*goal || (secret && strncmp(wording, goal, secret) != 0))
+        if (!*goal)
             return;
         if (name_length(wording)) {
             match_parameter(match, wording, goal, last);
             return;
         }
-        last = take(&wording);
-        if (last != take(&goal))
+        size_t secret = secret_length(wording);
+        if (secret && strncmp(wording, goal, secret) != 0)
             return;
+        g_autofree char *text = secret ? g_strndup(wording, secret) : leading_text(wording);
+        goal = text_skip_prefix(goal, text, TEXT_ANY_CASE);
+        if (!goal)
+            return;
+        wording += strlen(text);
+        last = text_plain_character(g_utf8_get_char(g_utf8_prev_char(wording)));
     }
     if (is_at_end(goal) && match->readings++ == 0 && match->vague_values == 0)
         match->found =
@@ -167,6 +206,21 @@ json_t *wording_match(Arena *arena, const char *wording, const char *goal)
     return match.readings == 1 && match.tries_left > 0 ? match.found : NULL;
 }
 
+/* Reads one character, or a run of white space. The ids of stored skills are hashes of the result,
+ * so it must not change when text matching does. */
+static gunichar take_for_shape(const char **text)
+{
+    gunichar character = g_utf8_get_char(*text);
+    if (g_unichar_isspace(character)) {
+        *text = skip_space(*text);
+        return ' ';
+    }
+    *text = g_utf8_next_char(*text);
+    if (g_utf8_strchr("‘’“”", -1, character))
+        return text_plain_character(character);
+    return g_unichar_tolower(character);
+}
+
 const char *wording_shape(Arena *arena, const char *wording)
 {
     GString *shape = arena_string(arena);
@@ -178,7 +232,7 @@ const char *wording_shape(Arena *arena, const char *wording)
         else if (secret)
             g_string_append_len(shape, at, (gssize)secret);
         else
-            g_string_append_unichar(shape, take(&at));
+            g_string_append_unichar(shape, take_for_shape(&at));
         at += name ? name + 4 : secret;
     }
     return shape->str;

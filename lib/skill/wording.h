@@ -12,13 +12,17 @@ GPtrArray *wording_names(Arena *arena, const char *template);
  * NULL passes through. */
 const char *wording_fill(Arena *arena, const char *template, const json_t *values);
 
-/* The values that make `wording` into `goal`, as an object of texts. Case, runs of white space and
- * a final full stop do not count outside the values.
+/* The reverse: `text` with {{name}} wherever it has one of `values` as whole words, in any case.
+ * NULL passes through. */
+const char *wording_from_text(Arena *arena, const char *text, const json_t *values);
+
+/* The values that make `wording` into `goal`, as an object of texts. The rest is compared as
+ * text_match.h says, and a final full stop does not count.
  *
  * NULL if there are none, if there is more than one way to read them, or if an unquoted value could
  * be a description or hold a further instruction. It is quick to say no, so it suits a scan over
  * all skills. */
 json_t *wording_match(Arena *arena, const char *wording, const char *goal);
 
-/* The wording without what wording_match ignores, and without its parameters' names. */
+/* The wording in lower case, with plain spacing and quotes, and without its parameters' names. */
 const char *wording_shape(Arena *arena, const char *wording);

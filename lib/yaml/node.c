@@ -65,17 +65,20 @@ bool yaml_read_flag(bool *flag, const YamlNode *node, GError **error)
         return true;
     const char *text = node->kind == YAML_KIND_TEXT ? node->text : "";
     *flag = g_regex_match_simple("\\A(true|yes|on)\\z", text, G_REGEX_CASELESS, 0);
-    return *flag || g_regex_match_simple("\\A(false|no|off)\\z", text, G_REGEX_CASELESS, 0) ||
-           YAML_FAULT(error, node, "%s must be true or false", node->key);
+    if (!*flag && !g_regex_match_simple("\\A(false|no|off)\\z", text, G_REGEX_CASELESS, 0))
+        return YAML_FAULT(error, node, "%s must be true or false", node->key);
+    return true;
 }
 
 bool yaml_read_number(gint64 *number, const YamlNode *node, gint64 least, gint64 most,
                       GError **error)
 {
-    return !node ||
-           (node->kind == YAML_KIND_TEXT &&
-            g_ascii_string_to_signed(node->text, 10, least, most, number, NULL)) ||
-           YAML_FAULT(error, node,
+    if (!node)
+        return true;
+    if (node->kind == YAML_KIND_TEXT &&
+        g_ascii_string_to_signed(node->text, 10, least, most, number, NULL))
+        return true;
+    return YAML_FAULT(error, node,
                       "%s must be a whole number from %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT,
                       node->key, least, most);
 }
@@ -84,9 +87,11 @@ bool yaml_check_format(const YamlNode *root, int newest, GError **error)
 {
     const YamlNode *node = yaml_get(root, "format");
     gint64 format = newest;
-    return yaml_read_number(&format, node, 1, G_MAXINT32, error) &&
-           (format <= newest ||
-            YAML_FAULT(error, node, "this format is from a newer host-agent; upgrade this one"));
+    if (!yaml_read_number(&format, node, 1, G_MAXINT32, error))
+        return false;
+    if (format > newest)
+        return YAML_FAULT(error, node, "this format is from a newer host-agent; upgrade this one");
+    return true;
 }
 
 const GPtrArray *yaml_items(Arena *arena, const YamlNode *node)

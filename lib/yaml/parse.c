@@ -65,11 +65,13 @@ static const YamlNode *read_key(Reader *reader, yaml_event_t *event, GHashTable 
         (void)YAML_FAULT(error, key, "a text that starts with {{ needs quotes");
         return NULL;
     }
-    bool is_read = read_scalar(key, reader, event, error) &&
-                   (g_hash_table_add(seen, (char *)key->text) ||
-                    YAML_FAULT(error, key, "this key is there twice; remove one")) &&
-                   next_event(reader, event, error);
-    return is_read ? key : NULL;
+    if (!read_scalar(key, reader, event, error))
+        return NULL;
+    if (!g_hash_table_add(seen, (char *)key->text)) {
+        (void)YAML_FAULT(error, key, "this key is there twice; remove one");
+        return NULL;
+    }
+    return next_event(reader, event, error) ? key : NULL;
 }
 
 static bool read_items(YamlNode *node, Reader *reader, int depth, GError **error)
@@ -119,14 +121,21 @@ static YamlNode *read_node(Reader *reader, const yaml_event_t *event, const char
     if (event->type == YAML_ALIAS_EVENT)
         return read_alias(node, reader, event, error) ? node : NULL;
 
-    bool is_scalar = event->type == YAML_SCALAR_EVENT,
-         is_map = event->type == YAML_MAPPING_START_EVENT;
-    const yaml_char_t *anchor = is_scalar ? event->data.scalar.anchor
-                                : is_map  ? event->data.mapping_start.anchor
-                                          : event->data.sequence_start.anchor;
-    node->kind = is_map ? YAML_KIND_MAP : YAML_KIND_LIST;
-    if (!(is_scalar ? read_scalar(node, reader, event, error)
-                    : read_items(node, reader, depth, error)))
+    const yaml_char_t *anchor = NULL;
+    bool is_read = false;
+    if (event->type == YAML_SCALAR_EVENT) {
+        anchor = event->data.scalar.anchor;
+        is_read = read_scalar(node, reader, event, error);
+    } else if (event->type == YAML_MAPPING_START_EVENT) {
+        anchor = event->data.mapping_start.anchor;
+        node->kind = YAML_KIND_MAP;
+        is_read = read_items(node, reader, depth, error);
+    } else {
+        anchor = event->data.sequence_start.anchor;
+        node->kind = YAML_KIND_LIST;
+        is_read = read_items(node, reader, depth, error);
+    }
+    if (!is_read)
         return NULL;
     if (anchor)
         g_hash_table_insert(reader->anchors, arena_strdup(reader->arena, (const char *)anchor),
@@ -149,9 +158,9 @@ const YamlNode *yaml_parse(Arena *arena, const char *text, GError **error)
                         : FAULT_NULL(error, FAULT_INVALID_ARGUMENT, "line 1: the file is empty");
         if (event.type != YAML_DOCUMENT_START_EVENT)
             continue;
-        const YamlNode *document = next_event(&reader, &event, error)
-                                       ? read_node(&reader, &event, "the file", 0, error)
-                                       : NULL;
+        if (!next_event(&reader, &event, error))
+            return NULL;
+        const YamlNode *document = read_node(&reader, &event, "the file", 0, error);
         if (!document)
             return NULL;
         if (root && document->kind != YAML_KIND_NULL) {

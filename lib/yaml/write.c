@@ -15,10 +15,12 @@ static int add_text(yaml_document_t *document, const char *text)
 {
     bool may_be_plain = g_regex_match_simple("\\A(?!(y|n|yes|no|on|off|true|false|null)\\z)\\pL",
                                              text, G_REGEX_CASELESS, 0);
-    return yaml_document_add_scalar(document, NULL, (const yaml_char_t *)text, -1,
-                                    strchr(text, '\n') ? YAML_DOUBLE_QUOTED_SCALAR_STYLE
-                                    : may_be_plain     ? YAML_PLAIN_SCALAR_STYLE
-                                                       : YAML_SINGLE_QUOTED_SCALAR_STYLE);
+    yaml_scalar_style_t style = YAML_SINGLE_QUOTED_SCALAR_STYLE;
+    if (strchr(text, '\n'))
+        style = YAML_DOUBLE_QUOTED_SCALAR_STYLE;
+    else if (may_be_plain)
+        style = YAML_PLAIN_SCALAR_STYLE;
+    return yaml_document_add_scalar(document, NULL, (const yaml_char_t *)text, -1, style);
 }
 
 static int add(yaml_document_t *document, Arena *arena, json_t *value)

@@ -5,7 +5,7 @@ whytap_module(screen
           native/read.c native/reading_order.c native/touch_point.c native/tree.c
           web/read.c
   PUBLIC whytap_base
-  PRIVATE PkgConfig::expat)
+  PRIVATE whytap_text_match PkgConfig::expat)
 whytap_page_script(whytap_screen screen_read_script readPage
   web/geometry.js web/describe.js web/visibility.js web/hit_test.js web/merge.js web/read.js)
 whytap_page_script(whytap_screen screen_select_script selectOption web/geometry.js web/select.js)

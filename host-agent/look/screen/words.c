@@ -1,5 +1,7 @@
 #include "screen/words.h"
 
+#include "text_match/text_match.h"
+
 #include <string.h>
 
 enum {
@@ -54,12 +56,7 @@ bool words_hold(const char *text, const char *part)
     size_t size = strnlen(part, MAX_COMPARED_LENGTH + 1);
     if (size > MAX_COMPARED_LENGTH)
         return strcmp(text, part) == 0;
-    for (const char *at = text; *at; at++) {
-        bool starts_word = at == text || !g_ascii_isalnum(at[-1]);
-        if (starts_word && strncmp(at, part, size) == 0 && !g_ascii_isalnum(at[size]))
-            return true;
-    }
-    return false;
+    return text_contains_in_case(text, part);
 }
 
 const char *words_join(Arena *arena, const char *first, const char *second)

@@ -1,3 +1,3 @@
 whytap_module(mcp
   SOURCES desk.c jsonrpc.c server.c tools.c
-  PUBLIC whytap_task)
+  PUBLIC whytap_skill_loader whytap_task)

@@ -5,6 +5,7 @@
 #include "flow/steps.h"
 #include "message/message.h"
 #include "skill/wording.h"
+#include "skill_loader/skill_loader.h"
 #include "task/snapshot.h"
 
 enum { SKILL_CLIENT_MS = 10000 };

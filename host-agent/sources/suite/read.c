@@ -6,6 +6,7 @@
 #include "flow/steps.h"
 #include "message/message.h"
 #include "skill/wording.h"
+#include "skill_loader/skill_loader.h"
 #include "suite/suite.h"
 
 #include <string.h>

@@ -4,6 +4,7 @@
 #include "flow/skill_file.h"
 #include "message/message.h"
 #include "skill/wording.h"
+#include "skill_loader/skill_loader.h"
 
 static const char *path_for(Arena *arena, const SuiteCase *test, Pb__Platform platform)
 {

@@ -2,12 +2,12 @@
  * tap. What is right is known from the changed tree, and not from the screen's list. The sources
  * are not ours to ship, so this skips without them. */
 #include "check/check.h"
-#include "flow/mention.h"
 #include "flow/replay.h"
 #include "flow/target.h"
 #include "learn/learn.h"
 #include "screen/rect.h"
-#include "views.h"
+#include "text_match/text_match.h"
+#include "view_tree.h"
 
 #include <stdlib.h>
 
@@ -253,7 +253,7 @@ static bool flip(View *target, Arena *arena)
 
 static bool is_switch(const Case *test)
 {
-    return mention_is_listed("|on|off|", target_state(test->screen, test->element));
+    return text_is_one_of(target_state(test->screen, test->element), "on|off");
 }
 
 static bool set_already(Case *test)

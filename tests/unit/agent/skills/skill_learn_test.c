@@ -1,16 +1,16 @@
+#include "fake_recording.h"
 #include "flow/skill_file.h"
-#include "lessons.h"
 
 #define SETTINGS "Settings\nrow:Network | On\nrow:Display | Bright"
 #define DISPLAY(state) "Display\nbutton:Back\nswitch:Dark theme+" state "\nswitch:Rotate+off"
 #define TODOS "Todos\nfield:New"
 
-TEST(p4_p5_arguments_purpose_and_expected_outcome_reach_the_flow_and_the_embedding_text)
+TEST(arguments_purpose_and_expected_outcome_reach_the_flow_and_the_embedding_text)
 {
     Recording *recording = start(arena, TODOS);
     RecordedStep *step =
-        walk(recording, "type_text", "{'element': 1, 'text': 'milk', 'submit': true}",
-             TODOS "\ncheckbox:milk+off");
+        record_step(recording, "type_text", "{'element': 1, 'text': 'milk', 'submit': true}",
+                    TODOS "\ncheckbox:milk+off");
     step->purpose = "Enter milk";
     step->expected_outcome = "The list has a new row";
     tap(recording, 2, TODOS "\ncheckbox:milk+on");
@@ -35,7 +35,7 @@ TEST(failed_steps_detours_and_scrolling_are_dropped)
     Recording *recording = start(arena, SETTINGS);
     tap(recording, 9, NULL)->result = RECORDED_STEP_FAILED;
     tap(recording, 1, "Network\nbutton:Back\ntext:Offline");
-    walk(recording, "scroll", "{'direction': 'down'}", "Network\nbutton:Back\ntext:Proxy");
+    record_step(recording, "scroll", "{'direction': 'down'}", "Network\nbutton:Back\ntext:Proxy");
     tap(recording, 1, SETTINGS);
     tap(recording, 1, NULL);
     tap(recording, 2, DISPLAY("off"));
@@ -72,11 +72,11 @@ TEST(a_task_that_could_not_be_repeated_safely_is_no_skill)
     assert_fault(LEARN(.goal = "Go"), FAULT_FAILED_PRECONDITION, "unknown whether");
 
     recording = start(arena, SETTINGS);
-    walk(recording, "tap_point", "{'x': 1, 'y': 1}", DISPLAY("off"));
+    record_step(recording, "tap_point", "{'x': 1, 'y': 1}", DISPLAY("off"));
     assert_fault(LEARN(.goal = "Go"), FAULT_FAILED_PRECONDITION, "tapped a point");
 
     recording = start(arena, "Code\ntext:Yours is 4711\nfield:Code");
-    walk(recording, "type_text", "{'element': 2, 'text': '4711'}", "Code\nfield:Code=4711");
+    record_step(recording, "type_text", "{'element': 2, 'text': '4711'}", "Code\nfield:Code=4711");
     assert_fault(LEARN(.goal = "Enter the code"), FAULT_FAILED_PRECONDITION,
                  "something that it had read");
 
@@ -114,8 +114,10 @@ static const Skill *learn_typing(Arena *arena, const char *goal, const char *fir
                                  const char *second)
 {
     Recording *recording = start(arena, "P\nfield:User\nfield:Pass word+password");
-    walk(recording, "type_text", arena_printf(arena, "{'element': 1, 'text': '%s'}", first), NULL);
-    walk(recording, "type_text", arena_printf(arena, "{'element': 2, 'text': '%s'}", second), NULL);
+    record_step(recording, "type_text", arena_printf(arena, "{'element': 1, 'text': '%s'}", first),
+                NULL);
+    record_step(recording, "type_text", arena_printf(arena, "{'element': 2, 'text': '%s'}", second),
+                NULL);
     const Skill *skill = learn_skill(arena, &(Lesson){.goal = goal, .recording = recording}, NULL);
     assert_non_null(skill);
     return skill;
@@ -192,7 +194,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
-            p4_p5_arguments_purpose_and_expected_outcome_reach_the_flow_and_the_embedding_text),
+            arguments_purpose_and_expected_outcome_reach_the_flow_and_the_embedding_text),
         cmocka_unit_test(failed_steps_detours_and_scrolling_are_dropped),
         cmocka_unit_test(steps_that_end_where_they_began_are_kept_if_they_may_have_done_something),
         cmocka_unit_test(a_task_that_could_not_be_repeated_safely_is_no_skill),

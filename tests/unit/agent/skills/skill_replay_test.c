@@ -1,6 +1,6 @@
+#include "fake_screen.h"
 #include "flow/replay.h"
 #include "flow/skill_file.h"
-#include "sketch.h"
 
 static Replay *begin(Arena *arena, const char *rest, const char *item)
 {
@@ -17,7 +17,7 @@ static Replay *begin(Arena *arena, const char *rest, const char *item)
 /* The call, or the mismatch, or what else the replay would do. */
 static const char *next(Arena *arena, const Replay *replay, const char *screen)
 {
-    Move move = replay_next(replay, arena, sketch(arena, screen));
+    Move move = replay_next(replay, arena, fake_screen(arena, screen));
     return move.kind == MOVE_MISMATCH   ? move.mismatch
            : move.kind == MOVE_NEEDLESS ? "needless"
            : move.kind == MOVE_FINISH
@@ -41,7 +41,7 @@ TEST(the_target_must_be_the_only_match)
                 "2 elements could be element \"Delete\" beside \"Jam\"");
     assert_next("P\nrow:jam;button:Delete+disabled",
                 "element \"Delete\" beside \"Jam\" is disabled");
-    assert_true(replay_next(replay, arena, sketch(arena, "P")).lacks_item);
+    assert_true(replay_next(replay, arena, fake_screen(arena, "P")).lacks_item);
 }
 
 TEST(a_value_is_no_pattern)
@@ -71,7 +71,7 @@ TEST(a_switch_in_the_wanted_state_is_left_alone_even_through_its_row)
         arena, "steps: {tool: tap, target: {role: row, label: Wi-Fi}, signs: {state: on}}", "tea");
     assert_next("P\nrow:Wi-Fi | Home;switch+on", "needless");
     assert_next("P\nrow:Wi-Fi | Off;switch+off", "tap {'element':1}");
-    assert_text(replay_check(replay, arena, sketch(arena, "P\nrow:Wi-Fi;switch+off"), true),
+    assert_text(replay_check(replay, arena, fake_screen(arena, "P\nrow:Wi-Fi;switch+off"), true),
                 "row \"Wi-Fi\" is off");
     replay = begin(arena, "steps: {tool: tap, target: {label: Wi-Fi, state: off}}", "tea");
     assert_next("P\nswitch:Wi-Fi+on", "element \"Wi-Fi\" is not off");
@@ -92,7 +92,7 @@ TEST(a_search_goes_down_to_the_end_and_then_up_to_the_start)
     replay = begin(arena, "steps: {tool: tap, target: Far}", "tea");
     int scrolls = 0;
     for (Move move;
-         (move = replay_next(replay, arena, sketch(arena, "P\nlist"))).kind == MOVE_SCROLL;
+         (move = replay_next(replay, arena, fake_screen(arena, "P\nlist"))).kind == MOVE_SCROLL;
          scrolls++)
         replay_scrolled(replay, move.arguments, true);
     assert_int_equal(scrolls, 36);
@@ -106,12 +106,12 @@ TEST(signs_are_checked_with_this_runs_values)
               " signs: [{shows: '{{item}}'}, {hides: Error}, {changed: true}]}",
               "jam");
     assert_next("P\nfield", "type_text {'element':1,'text':'jam!'}");
-    assert_null(replay_check(replay, arena, sketch(arena, "P\nrow:JAM | new"), true));
-    assert_text(replay_check(replay, arena, sketch(arena, "P\nfield=jam\ntext:jams"), true),
+    assert_null(replay_check(replay, arena, fake_screen(arena, "P\nrow:JAM | new"), true));
+    assert_text(replay_check(replay, arena, fake_screen(arena, "P\nfield=jam\ntext:jams"), true),
                 "the screen does not show \"jam\"");
-    assert_text(replay_check(replay, arena, sketch(arena, "P\ntext:Error, jam"), true),
+    assert_text(replay_check(replay, arena, fake_screen(arena, "P\ntext:Error, jam"), true),
                 "the screen shows \"Error\"");
-    assert_text(replay_check(replay, arena, sketch(arena, "P\ntext:jam"), false),
+    assert_text(replay_check(replay, arena, fake_screen(arena, "P\ntext:jam"), false),
                 "the screen did not change");
 }
 

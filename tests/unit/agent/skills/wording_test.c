@@ -12,6 +12,8 @@ TEST(case_spacing_and_a_full_stop_do_not_count_but_a_value_keeps_its_own)
     assert_reads("Open {{site}}", "Open example.com.", "{'site': 'example.com'}");
     assert_reads("Pay ${{sum}} at {{time}}", "Pay $1,000.50 at 7:30",
                  "{'sum': '1,000.50', 'time': '7:30'}");
+    assert_reads("Don’t re–open the cafe\u0301 {{name}}", "Don't re-open the café L’Été",
+                 "{'name': 'L’Été'}");
     assert_reads("{{name}}に電話", "田中に電話", "{'name': '田中'}");
 }
 

@@ -1,14 +1,14 @@
-/* Trails over sketched screens, and the skills that are learned from them. */
+/* Recordings over fake screens, and the skills that are learned from them. */
 #pragma once
 
+#include "fake_screen.h"
 #include "learn/learn.h"
-#include "sketch.h"
 
 Recording *start(Arena *arena, const char *screen);
 
 /* With NULL for `after`, the screen stays as it is. */
-RecordedStep *walk(Recording *recording, const char *tool, const char *arguments,
-                   const char *after);
+RecordedStep *record_step(Recording *recording, const char *tool, const char *arguments,
+                          const char *after);
 RecordedStep *tap(Recording *recording, int element, const char *after);
 
 #define LEARN(...) learn_skill(arena, &(Lesson){.recording = recording, __VA_ARGS__}, error)

@@ -1,4 +1,4 @@
-#include "sketch.h"
+#include "fake_screen.h"
 
 enum { LINE = 100, COLUMN = 200, WIDTH = 1000, MOST_ELEMENTS = 50 };
 
@@ -30,7 +30,7 @@ static ScreenElement read_element(char *text, Rect rect)
     };
 }
 
-const Screen *sketch(Arena *arena, const char *text)
+const Screen *fake_screen(Arena *arena, const char *text)
 {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     ScreenElement *elements = ARENA_NEW(arena, ScreenElement, MOST_ELEMENTS);

@@ -1,13 +1,13 @@
 /* A lesson, and then a goal on another day's screen. */
+#include "fake_recording.h"
 #include "flow/replay.h"
-#include "lessons.h"
 #include "skill/wording.h"
 
 #define TODOS "Todos\nfield:New"
 #define MAIL "Mail\nrow:Ana | Lunch today\nrow:Bob | Invoice"
 #define DARK(state) "Display\nswitch:Dark theme+" state
 
-static Replay *recall(Arena *arena, const Skill *skill, const char *goal)
+static Replay *start_replay(Arena *arena, const Skill *skill, const char *goal)
 {
     assert_non_null(skill);
     Replay *replay = ARENA_NEW(arena, Replay, 1);
@@ -17,9 +17,9 @@ static Replay *recall(Arena *arena, const Skill *skill, const char *goal)
 }
 
 /* The element that the step which is due acts on; 0 if there is none. */
-static json_int_t aimed(Arena *arena, const Replay *replay, const char *screen)
+static json_int_t targeted_element(Arena *arena, const Replay *replay, const char *screen)
 {
-    Move move = replay_next(replay, arena, sketch(arena, screen));
+    Move move = replay_next(replay, arena, fake_screen(arena, screen));
     return move.kind == MOVE_STEP ? json_integer_value(json_object_get(move.arguments, "element"))
                                   : 0;
 }
@@ -37,11 +37,11 @@ TEST(an_item_is_a_parameter_in_whatever_case_the_goal_has_it)
     tap(recording, 1, "Ana\nbutton:Erase");
     tap(recording, 1, "Ana\ntext:Erase Ana?\nbutton:OK");
     tap(recording, 2, "Mail");
-    Replay *replay = recall(arena, LEARN(.goal = "forget ana"), "forget bob");
-    assert_int_equal(aimed(arena, replay, MAIL), 2);
+    Replay *replay = start_replay(arena, LEARN(.goal = "forget ana"), "forget bob");
+    assert_int_equal(targeted_element(arena, replay, MAIL), 2);
     replay->next = 2;
-    assert_int_equal(aimed(arena, replay, "Bob\ntext:Erase Bob?\nbutton:OK"), 2);
-    assert_int_equal(aimed(arena, replay, "Bob\ntext:Erase Ana?\nbutton:OK"), 0);
+    assert_int_equal(targeted_element(arena, replay, "Bob\ntext:Erase Bob?\nbutton:OK"), 2);
+    assert_int_equal(targeted_element(arena, replay, "Bob\ntext:Erase Ana?\nbutton:OK"), 0);
 
     recording = one_tap(arena, "Note\nbutton:Archive;button:Share", 1);
     assert_json(part(arena, LEARN(.goal = "Please archive it"), 0, "goal"), "'Please archive it'");
@@ -50,12 +50,12 @@ TEST(an_item_is_a_parameter_in_whatever_case_the_goal_has_it)
 TEST(a_result_follows_the_search_that_found_it)
 {
     Recording *recording = start(arena, "Shop\nfield:Find");
-    walk(recording, "type_text", "{'element': 1, 'text': 'milk'}",
-         "Shop\nfield:Find=milk\nrow:Milk");
+    record_step(recording, "type_text", "{'element': 1, 'text': 'milk'}",
+                "Shop\nfield:Find=milk\nrow:Milk");
     tap(recording, 2, "Next");
-    Replay *replay = recall(arena, LEARN(.goal = "Buy milk"), "Buy tea");
+    Replay *replay = start_replay(arena, LEARN(.goal = "Buy milk"), "Buy tea");
     replay_pass(replay);
-    assert_int_equal(aimed(arena, replay, "Shop\nfield:Find=tea\nrow:Milk\nrow:Tea"), 3);
+    assert_int_equal(targeted_element(arena, replay, "Shop\nfield:Find=tea\nrow:Milk\nrow:Tea"), 3);
 }
 
 TEST(a_button_belongs_to_the_item_and_not_to_its_price)
@@ -63,8 +63,12 @@ TEST(a_button_belongs_to_the_item_and_not_to_its_price)
     Recording *recording =
         one_tap(arena, "Shop\ntext:milk;text:$2;button:Buy\ntext:tea;text:$3;button:Buy", 3);
     const char *dearer = "Shop\ntext:milk;text:$3;button:Buy\ntext:tea;text:$2;button:Buy";
-    assert_int_equal(aimed(arena, recall(arena, LEARN(.goal = "Buy milk"), "Buy milk"), dearer), 3);
-    assert_int_equal(aimed(arena, recall(arena, LEARN(.goal = "Buy milk"), "Buy tea"), dearer), 6);
+    assert_int_equal(
+        targeted_element(arena, start_replay(arena, LEARN(.goal = "Buy milk"), "Buy milk"), dearer),
+        3);
+    assert_int_equal(
+        targeted_element(arena, start_replay(arena, LEARN(.goal = "Buy milk"), "Buy tea"), dearer),
+        6);
 
     recording =
         one_tap(arena, "Shop\ntext:milk\ntext:$2\nbutton:Buy\ntext:tea\ntext:$3\nbutton:Buy", 3);
@@ -74,52 +78,53 @@ TEST(a_button_belongs_to_the_item_and_not_to_its_price)
 TEST(the_only_button_is_still_that_of_the_item_above_it)
 {
     Recording *recording = one_tap(arena, "Cart\ntext:milk\nbutton:Delete", 2);
-    const Replay *replay = recall(arena, LEARN(.goal = "Delete milk"), "Delete milk");
-    assert_int_equal(aimed(arena, replay, "Cart\ntext:tea\nbutton:Delete"), 0);
-    assert_int_equal(aimed(arena, replay, "Cart\ntext:milk\nbutton:Delete"), 2);
+    const Replay *replay = start_replay(arena, LEARN(.goal = "Delete milk"), "Delete milk");
+    assert_int_equal(targeted_element(arena, replay, "Cart\ntext:tea\nbutton:Delete"), 0);
+    assert_int_equal(targeted_element(arena, replay, "Cart\ntext:milk\nbutton:Delete"), 2);
 }
 
 TEST(a_count_in_a_title_may_come_and_go_but_the_goals_own_number_may_not)
 {
     Recording *recording = one_tap(arena, "Inbox\nbutton:Write", 1);
-    const Replay *replay = recall(arena, LEARN(.goal = "Go"), "Go");
-    assert_int_equal(aimed(arena, replay, "Inbox (3)\nbutton:Write"), 1);
-    assert_int_equal(aimed(arena, replay, "(99+) Inbox\nbutton:Write"), 1);
+    const Replay *replay = start_replay(arena, LEARN(.goal = "Go"), "Go");
+    assert_int_equal(targeted_element(arena, replay, "Inbox (3)\nbutton:Write"), 1);
+    assert_int_equal(targeted_element(arena, replay, "(99+) Inbox\nbutton:Write"), 1);
 
     recording = one_tap(arena, "Invoice 7\nbutton:Pay", 1);
-    replay = recall(arena, LEARN(.goal = "Settle invoice 7"), "Settle invoice 7");
-    assert_int_equal(aimed(arena, replay, "Invoice 7\nbutton:Pay"), 1);
-    assert_int_equal(aimed(arena, replay, "Invoice 8\nbutton:Pay"), 0);
+    replay = start_replay(arena, LEARN(.goal = "Settle invoice 7"), "Settle invoice 7");
+    assert_int_equal(targeted_element(arena, replay, "Invoice 7\nbutton:Pay"), 1);
+    assert_int_equal(targeted_element(arena, replay, "Invoice 8\nbutton:Pay"), 0);
 }
 
 TEST(an_item_from_before_is_no_sign_that_it_was_added)
 {
     Recording *recording = start(arena, TODOS);
-    walk(recording, "type_text", "{'element': 1, 'text': 'milk', 'submit': true}",
-         TODOS "\nrow:milk");
-    Replay *replay = recall(arena, LEARN(.goal = "Add milk"), "Add tea");
-    const Screen *refused = sketch(arena, TODOS "=tea\nrow:green tea");
+    record_step(recording, "type_text", "{'element': 1, 'text': 'milk', 'submit': true}",
+                TODOS "\nrow:milk");
+    Replay *replay = start_replay(arena, LEARN(.goal = "Add milk"), "Add tea");
+    const Screen *refused = fake_screen(arena, TODOS "=tea\nrow:green tea");
     assert_contains(replay_check(replay, arena, refused, true), "holds \"tea\"");
-    assert_null(replay_check(replay, arena, sketch(arena, TODOS "\nrow:tea"), true));
+    assert_null(replay_check(replay, arena, fake_screen(arena, TODOS "\nrow:tea"), true));
 
     recording = start(arena, TODOS ";button:Add");
-    walk(recording, "type_text", "{'element': 1, 'text': 'milk'}", TODOS "=milk;button:Add");
+    record_step(recording, "type_text", "{'element': 1, 'text': 'milk'}", TODOS "=milk;button:Add");
     tap(recording, 2, TODOS ";button:Add\nrow:milk");
-    replay = recall(arena, LEARN(.goal = "Add milk"), "Add tea");
+    replay = start_replay(arena, LEARN(.goal = "Add milk"), "Add tea");
     replay_pass(replay);
     assert_contains(replay_check(replay, arena, refused, true), "holds \"tea\"");
-    assert_null(replay_check(replay, arena, sketch(arena, TODOS "\nrow:tea"), true));
+    assert_null(replay_check(replay, arena, fake_screen(arena, TODOS "\nrow:tea"), true));
 }
 
 TEST(a_goal_that_toggles_does_so_from_either_state)
 {
     Recording *recording = start(arena, DARK("off"));
     tap(recording, 1, DARK("on"));
-    const Replay *replay = recall(arena, LEARN(.goal = "Toggle dark mode"), "Toggle dark mode");
-    assert_int_equal(aimed(arena, replay, DARK("on")), 1);
+    const Replay *replay =
+        start_replay(arena, LEARN(.goal = "Toggle dark mode"), "Toggle dark mode");
+    assert_int_equal(targeted_element(arena, replay, DARK("on")), 1);
     assert_int_equal(replay->skill->n_final_signs, 0);
-    replay = recall(arena, LEARN(.goal = "Toggle dark mode on"), "Toggle dark mode on");
-    assert_int_equal(aimed(arena, replay, DARK("on")), 0);
+    replay = start_replay(arena, LEARN(.goal = "Toggle dark mode on"), "Toggle dark mode on");
+    assert_int_equal(targeted_element(arena, replay, DARK("on")), 0);
 }
 
 TEST(what_the_model_had_to_judge_is_no_skill)
@@ -133,7 +138,7 @@ TEST(what_the_model_had_to_judge_is_no_skill)
     assert_ok(LEARN(.goal = "Mark all mail as read"));
 
     recording = start(arena, "Quiz\ntext:3 + 4 =;field:Sum");
-    walk(recording, "type_text", "{'element': 2, 'text': '7'}", "Quiz\nfield:Sum=7");
+    record_step(recording, "type_text", "{'element': 2, 'text': '7'}", "Quiz\nfield:Sum=7");
     assert_fault(LEARN(.goal = "Solve it"), FAULT_FAILED_PRECONDITION, "it had read");
     assert_ok(LEARN(.goal = "Wake me at 07:30"));
 }
@@ -156,7 +161,7 @@ TEST(an_answer_is_not_found_by_the_data_around_it)
                 "'model'");
     assert_json(part(arena, LEARN(.goal = "What did Bob send?", .answer = "Invoice"), 0, "answer"),
                 "'Bob | {{answer}}'");
-    walk(recording, "wait", "{}", "Mail\ntext:3 mails sent\ntext:3 mails unread");
+    record_step(recording, "wait", "{}", "Mail\ntext:3 mails sent\ntext:3 mails unread");
     assert_json(part(arena, LEARN(.goal = "How many mails are new?", .answer = "3"), 0, "answer"),
                 "'model'");
 }
@@ -174,8 +179,8 @@ TEST(a_step_that_works_late_or_unseen_is_kept_without_a_verdict)
 {
     Recording *recording = start(arena, "Files\nbutton:Sync");
     tap(recording, 1, NULL);
-    walk(recording, "wait", "{}", NULL);
-    walk(recording, "wait", "{}", "Files\ntext:Synced\nbutton:Copy");
+    record_step(recording, "wait", "{}", NULL);
+    record_step(recording, "wait", "{}", "Files\ntext:Synced\nbutton:Copy");
     tap(recording, 2, NULL);
     assert_text(tools_of(arena, LEARN(.goal = "Go")), "tap wait tap");
 }
@@ -183,13 +188,13 @@ TEST(a_step_that_works_late_or_unseen_is_kept_without_a_verdict)
 TEST(a_mistake_that_the_model_took_back_is_not_repeated)
 {
     Recording *recording = start(arena, TODOS);
-    walk(recording, "type_text", "{'element': 1, 'text': 'mlik', 'submit': true}",
-         TODOS "\nrow:mlik;button:Delete")
+    record_step(recording, "type_text", "{'element': 1, 'text': 'mlik', 'submit': true}",
+                TODOS "\nrow:mlik;button:Delete")
         ->is_unmet = true;
     tap(recording, 3, TODOS);
-    walk(recording, "type_text", "{'element': 1, 'text': 'mil'}", TODOS "=mil");
-    walk(recording, "type_text", "{'element': 1, 'text': 'milk'}", TODOS "=milk");
-    walk(recording, "press_key", "{'key': 'enter'}", TODOS "\nrow:milk");
+    record_step(recording, "type_text", "{'element': 1, 'text': 'mil'}", TODOS "=mil");
+    record_step(recording, "type_text", "{'element': 1, 'text': 'milk'}", TODOS "=milk");
+    record_step(recording, "press_key", "{'key': 'enter'}", TODOS "\nrow:milk");
     assert_text(tools_of(arena, LEARN(.goal = "Add milk")), "type_text press_key");
 }
 
@@ -197,12 +202,13 @@ TEST(an_item_that_is_missing_is_told_from_a_button_that_is)
 {
     Recording *recording = one_tap(arena, "P\nrow:milk;button:Delete", 2);
     const Skill *skill = LEARN(.goal = "Delete milk");
-    const Screen *screen = sketch(arena, "P\nrow:tea;button:Remove");
-    assert_true(replay_next(recall(arena, skill, "Delete milk"), arena, screen).lacks_item);
-    assert_false(replay_next(recall(arena, skill, "Delete tea"), arena, screen).lacks_item);
+    const Screen *screen = fake_screen(arena, "P\nrow:tea;button:Remove");
+    assert_true(replay_next(start_replay(arena, skill, "Delete milk"), arena, screen).lacks_item);
+    assert_false(replay_next(start_replay(arena, skill, "Delete tea"), arena, screen).lacks_item);
 
     recording = start(arena, TODOS);
-    walk(recording, "type_text", "{'element': 1, 'text': 'tea'}", TODOS "\ncheckbox:tea+off");
+    record_step(recording, "type_text", "{'element': 1, 'text': 'tea'}",
+                TODOS "\ncheckbox:tea+off");
     tap(recording, 2, TODOS "\ncheckbox:tea+on");
     assert_json(part(arena, LEARN(.goal = "Tick tea", .picks_are_fixed = true), 0, "goal"),
                 "'Tick tea'");

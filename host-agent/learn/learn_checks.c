@@ -1,12 +1,13 @@
-#include "learn/effect.h"
+#include "learn/learn_checks.h"
 
 #include "flow/check.h"
-#include "flow/mention.h"
 #include "flow/page.h"
 #include "learn/describe_target.h"
 #include "learn/prune.h"
 #include "message/message.h"
 #include "screen_diff/screen_diff.h"
+#include "skill/wording.h"
+#include "text_match/text_match.h"
 #include "tools/catalog.h"
 
 #include <string.h>
@@ -47,12 +48,12 @@ static bool add_state(GPtrArray *signs, Arena *arena, FlowStep *step, const Reco
 static void add_value(GPtrArray *signs, Arena *arena, const FlowStep *step,
                       const RecordedStep *recorded, const json_t *values)
 {
-    const char *input = route_step_input(arena, recorded);
+    const char *input = recorded_step_input(arena, recorded);
     const GPtrArray *found =
         input && step->target ? target_find(arena, recorded->after, step->target, values) : NULL;
     if (found && found->len == 1 &&
         g_strcmp0(((const ScreenElement *)found->pdata[0])->value, input) == 0)
-        add(signs, arena, CHECK_KIND(VALUE), mention_replace(arena, input, values));
+        add(signs, arena, CHECK_KIND(VALUE), wording_from_text(arena, input, values));
 }
 
 /* The list may have had the item before, so it counts that the item has left its field. */
@@ -62,13 +63,13 @@ static void add_emptied(GPtrArray *signs, Arena *arena, const RecordedStep *reco
     for (int i = 0; i < recorded->before->count; i++) {
         const ScreenElement *field = &recorded->before->elements[i];
         bool is_own = field == recorded->element;
-        const char *text = is_own ? route_step_input(arena, recorded) : field->value;
+        const char *text = is_own ? recorded_step_input(arena, recorded) : field->value;
         if (!(field->state & ELEMENT_EDITABLE) || !check_is_shown(recorded->after, text))
             continue;
         const ScreenElement *now =
             screen_diff_find_element(recorded->before, field, recorded->after);
         Pb__Target *target =
-            now && !now->value ? aim_at(arena, recorded->after, now, "", values) : NULL;
+            now && !now->value ? describe_target(arena, recorded->after, now, "", values) : NULL;
         if (target)
             add(signs, arena, CHECK_KIND(VALUE), "")->target = is_own ? NULL : target;
     }
@@ -107,7 +108,7 @@ static const char *find_new_text(Arena *arena, const RecordedStep *recorded, boo
         news++;
         if (strlen(text) > LONGEST_SIGN || strpbrk(text, G_CSET_DIGITS))
             continue;
-        int shared = mention_count_shared(recorded->expected_outcome, text);
+        int shared = text_count_shared_words(recorded->expected_outcome, text);
         foreseen = shared > most_shared ? text : foreseen;
         most_shared = MAX(shared, most_shared);
         if (!control && (element->role & (ROLE_BUTTON | ROLE_TAB | ROLE_FIELD | ROLE_SWITCH)))
@@ -121,10 +122,10 @@ static const char *find_new_text(Arena *arena, const RecordedStep *recorded, boo
 }
 
 static void add_news(GPtrArray *signs, Arena *arena, const FlowStep *step,
-                     const RecordedStep *recorded, EffectContext context)
+                     const RecordedStep *recorded, LearnContext context)
 {
     const char *page = page_name(arena, recorded->after);
-    const char *template = mention_replace(arena, page, context.values);
+    const char *template = wording_from_text(arena, page, context.values);
     /* Each item may lead to a page of its own name. */
     bool is_picked = step->target && target_varies(step->target);
     if (!page_fits(page_name(arena, recorded->before), page)) {
@@ -137,22 +138,22 @@ static void add_news(GPtrArray *signs, Arena *arena, const FlowStep *step,
                            ? find_new_text(arena, recorded, step->template_json != NULL)
                            : NULL;
     if (text)
-        add(signs, arena, CHECK_KIND(SHOWS), mention_replace(arena, text, context.values));
+        add(signs, arena, CHECK_KIND(SHOWS), wording_from_text(arena, text, context.values));
     add_emptied(signs, arena, recorded, context.values);
 }
 
-void effect_learn(FlowStep *step, Arena *arena, const RecordedStep *recorded, EffectContext context)
+void checks_learn(FlowStep *step, Arena *arena, const RecordedStep *recorded, LearnContext context)
 {
     GPtrArray *signs = arena_list(arena);
     /* What was typed unseen is never typed in sight. */
     if (step->target && (recorded->element->state & ELEMENT_PASSWORD))
         step->target->state = target_state(recorded->before, recorded->element);
     if (context.toggles && step->target &&
-        mention_is_listed("|on|off|", target_state(recorded->before, recorded->element))) {
+        text_is_one_of(target_state(recorded->before, recorded->element), "on|off")) {
         add(signs, arena, CHECK_KIND(CHANGED), "");
     } else if (!add_state(signs, arena, step, recorded, context.values)) {
         add_value(signs, arena, step, recorded, context.values);
-        bool only_types = route_step_input(arena, recorded) && !route_step_submits(recorded);
+        bool only_types = recorded_step_input(arena, recorded) && !recorded_step_submits(recorded);
         if (!only_types && !context.is_passing)
             add_news(signs, arena, step, recorded, context);
         /* What a sign looks for may be there before the step, as the same item from yesterday. */
@@ -173,7 +174,7 @@ static bool sets_a_state(const Skill *skill)
     return false;
 }
 
-void effect_learn_final(Skill *skill, Arena *arena, const Screen *last, const json_t *values)
+void checks_learn_final(Skill *skill, Arena *arena, const Screen *last, const json_t *values)
 {
     const ScreenElement *meant = NULL;
     int most_shared = 0;
@@ -184,12 +185,12 @@ void effect_learn_final(Skill *skill, Arena *arena, const Screen *last, const js
             continue;
         /* The wording, since a parameter's own item has the signs of its step. */
         int shared =
-            mention_count_shared(skill->wording, name) + mention_in_any_case(skill->wording, name);
+            text_count_shared_words(skill->wording, name) + text_contains(skill->wording, name);
         meant = shared > most_shared ? element : meant;
         most_shared = MAX(shared, most_shared);
     }
     Pb__Target *target = meant && !sets_a_state(skill) && !skill->answer
-                             ? aim_at(arena, last, meant, skill->goal, values)
+                             ? describe_target(arena, last, meant, skill->goal, values)
                              : NULL;
     if (!target)
         return;

@@ -1,4 +1,4 @@
-#include "views.h"
+#include "view_tree.h"
 
 #include "screen/rect.h"
 #include "screen/source.h"

@@ -1,0 +1,3 @@
+whytap_module(skill_loader
+  SOURCES skill_loader.c
+  PUBLIC whytap_flow)
