@@ -21,6 +21,7 @@ ROOT=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd)
   source "$ROOT/scripts/lib/embedding.sh"
   source "$ROOT/scripts/lib/fuzz.sh"
   source "$ROOT/scripts/lib/phoenix.sh"
+  source "$ROOT/scripts/lib/apps.sh"
 }
 
 need_build_packages() {

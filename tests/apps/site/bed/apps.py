@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class Bed(AppConfig):
+    name = "bed"
+    verbose_name = "Shop"
