@@ -1,6 +1,6 @@
 add_subdirectory(store)
 add_subdirectory(metrics)
-add_subdirectory(upkeep)
+add_subdirectory(maintenance)
 add_subdirectory(archive)
 add_subdirectory(traces)
 add_subdirectory(api)

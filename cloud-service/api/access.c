@@ -7,8 +7,8 @@
 #include <string.h>
 
 enum {
-    MEMORY_MS = 2000, /* how long a token that was found live is taken for live */
-    SWEEP_MS = 1000,
+    CACHE_MS = 2000, /* how long a valid token is trusted without a lookup */
+    REVOCATION_POLL_MS = 1000,
 };
 
 const char *const access_role_names[] = {"host", "reader", "operator", NULL};
@@ -16,10 +16,10 @@ const char *const access_role_names[] = {"host", "reader", "operator", NULL};
 struct Access {
     Store *store;
     AccessLimits limits;
-    GThread *sweeper;
+    GThread *watcher;
     Monitor monitor;
-    GHashTable
-        *known; /* Known, by the token's hash; only live tokens ever get in, and none leaves */
+    /* CachedToken, by hash. Only valid tokens are added, and none is removed. */
+    GHashTable *cached;
     bool stopping;
 };
 
@@ -28,31 +28,31 @@ typedef struct {
     Caller caller;
     Deadline expiry;
     GHashTable *streams, *requests; /* its RpcExchanges in progress */
-} Known;
+} CachedToken;
 
-static void known_free(void *item)
+static void cached_token_free(void *item)
 {
-    Known *known = item;
-    g_bytes_unref(known->hash);
-    g_free((char *)known->caller.name);
-    g_hash_table_unref(known->streams);
-    g_hash_table_unref(known->requests);
-    g_free(known);
+    CachedToken *cached = item;
+    g_bytes_unref(cached->hash);
+    g_free((char *)cached->caller.name);
+    g_hash_table_unref(cached->streams);
+    g_hash_table_unref(cached->requests);
+    g_free(cached);
 }
 
-/* Waits for the next sweep, and gives the tokens that have calls; NULL if it is time to stop. */
+/* Waits for the next poll, and gives the tokens that have calls; NULL if it is time to stop. */
 static GPtrArray *await_busy_tokens(Access *access, Arena *arena)
 {
-    Deadline until = deadline_within(DEADLINE_NEVER, SWEEP_MS);
+    Deadline until = deadline_within(DEADLINE_NEVER, REVOCATION_POLL_MS);
     MONITOR_HOLD(&access->monitor);
     while (!access->stopping && monitor_wait(&access->monitor, until))
         ;
     GPtrArray *busy = arena_list(arena);
     GHashTableIter each;
-    g_hash_table_iter_init(&each, access->known);
-    for (Known *known; g_hash_table_iter_next(&each, NULL, (void **)&known);) {
-        if (g_hash_table_size(known->streams) + g_hash_table_size(known->requests) > 0)
-            g_ptr_array_add(busy, known);
+    g_hash_table_iter_init(&each, access->cached);
+    for (CachedToken *cached; g_hash_table_iter_next(&each, NULL, (void **)&cached);) {
+        if (g_hash_table_size(cached->streams) + g_hash_table_size(cached->requests) > 0)
+            g_ptr_array_add(busy, cached);
     }
     return access->stopping ? NULL : busy;
 }
@@ -62,17 +62,17 @@ static void end_call(void *exchange, void *value G_GNUC_UNUSED, void *context G_
     rpc_cancel(exchange, FAULT_UNAUTHENTICATED, "the token was revoked");
 }
 
-static void shut_out(Access *access, Known *known)
+static void cancel_calls(Access *access, CachedToken *cached)
 {
     MONITOR_HOLD(&access->monitor);
-    known->expiry = (Deadline){0};
-    g_hash_table_foreach(known->streams, end_call, NULL);
-    g_hash_table_foreach(known->requests, end_call, NULL);
+    cached->expiry = (Deadline){0};
+    g_hash_table_foreach(cached->streams, end_call, NULL);
+    g_hash_table_foreach(cached->requests, end_call, NULL);
 }
 
 /* Ends the calls of revoked tokens, whatever they are waiting for. While the database is down it
  * ends none, and none of them can read or store anything either. */
-static void *sweep(void *context)
+static void *watch_revocations(void *context)
 {
     Access *access = context;
     for (;;) {
@@ -82,8 +82,8 @@ static void *sweep(void *context)
             return NULL;
         GHashTable *live = busy->len > 0 ? store_live_tokens(access->store, arena, NULL) : NULL;
         for (guint i = 0; live && i < busy->len; i++) {
-            if (!g_hash_table_contains(live, ((Known *)busy->pdata[i])->hash))
-                shut_out(access, busy->pdata[i]);
+            if (!g_hash_table_contains(live, ((CachedToken *)busy->pdata[i])->hash))
+                cancel_calls(access, busy->pdata[i]);
         }
     }
 }
@@ -93,9 +93,9 @@ Access *access_new(Store *store, AccessLimits limits)
     Access *access = g_new0(Access, 1);
     access->store = store;
     access->limits = limits;
-    access->known = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, NULL, known_free);
+    access->cached = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, NULL, cached_token_free);
     monitor_init(&access->monitor);
-    access->sweeper = g_thread_new("access", sweep, access);
+    access->watcher = g_thread_new("access", watch_revocations, access);
     return access;
 }
 
@@ -106,13 +106,13 @@ void access_free(Access *access)
         access->stopping = true;
         monitor_notify(&access->monitor);
     }
-    g_thread_join(access->sweeper);
+    g_thread_join(access->watcher);
     monitor_clear(&access->monitor);
-    g_hash_table_unref(access->known);
+    g_hash_table_unref(access->cached);
     g_free(access);
 }
 
-/* A role that a newer version added is none at all. */
+/* A role that only a newer version knows permits nothing. */
 static Role role_named(const char *name)
 {
     for (int bit = 0; access_role_names[bit]; bit++) {
@@ -132,91 +132,96 @@ static const char *describe_roles(Arena *arena, Role roles)
     return text->str;
 }
 
-static Known *recall(Access *access, GBytes *hash)
+static CachedToken *find_cached(Access *access, GBytes *hash)
 {
     MONITOR_HOLD(&access->monitor);
-    Known *known = g_hash_table_lookup(access->known, hash);
-    return known && deadline_check(known->expiry, NULL) ? known : NULL;
+    CachedToken *cached = g_hash_table_lookup(access->cached, hash);
+    return cached && deadline_check(cached->expiry, NULL) ? cached : NULL;
 }
 
-static Known *remember(Access *access, GBytes *hash, const TokenInfo *info, Deadline expiry)
+static CachedToken *add_to_cache(Access *access, GBytes *hash, const TokenInfo *info,
+                                 Deadline expiry)
 {
     MONITOR_HOLD(&access->monitor);
-    Known *known = g_hash_table_lookup(access->known, hash);
-    if (!known) {
-        known = g_new(Known, 1);
-        *known = (Known){.hash = g_bytes_ref(hash),
-                         .caller = {g_strdup(info->name), role_named(info->role)},
-                         .streams = g_hash_table_new(NULL, NULL),
-                         .requests = g_hash_table_new(NULL, NULL)};
-        g_hash_table_insert(access->known, hash, known);
+    CachedToken *cached = g_hash_table_lookup(access->cached, hash);
+    if (!cached) {
+        cached = g_new(CachedToken, 1);
+        *cached = (CachedToken){.hash = g_bytes_ref(hash),
+                                .caller = {g_strdup(info->name), role_named(info->role)},
+                                .streams = g_hash_table_new(NULL, NULL),
+                                .requests = g_hash_table_new(NULL, NULL)};
+        g_hash_table_insert(access->cached, hash, cached);
     }
-    known->expiry = expiry;
-    return known;
+    cached->expiry = expiry;
+    return cached;
 }
 
-static Known *identify(Access *access, Arena *arena, const char *token, GError **error)
+static CachedToken *authenticate(Access *access, Arena *arena, const char *token, GError **error)
 {
     if (!token)
         return FAULT_NULL(error, FAULT_UNAUTHENTICATED,
                           "this call needs the metadata \"authorization: Bearer TOKEN\"");
     SqlValue digest = store_hash(arena, token, strlen(token));
     g_autoptr(GBytes) hash = g_bytes_new(digest.bytes, digest.size);
-    Known *known = recall(access, hash);
-    if (known)
-        return known;
+    CachedToken *cached = find_cached(access, hash);
+    if (cached)
+        return cached;
 
-    Deadline expiry = deadline_within(DEADLINE_NEVER, MEMORY_MS);
+    Deadline expiry = deadline_within(DEADLINE_NEVER, CACHE_MS);
     g_autoptr(GError) cause = NULL;
     const TokenInfo *info = store_find_token(access->store, arena, token, &cause);
     if (info)
-        return remember(access, hash, info, expiry);
+        return add_to_cache(access, hash, info, expiry);
     if (fault_is(cause, FAULT_UNAUTHENTICATED))
         return FAULT_NULL(error, FAULT_UNAUTHENTICATED, "%s", cause->message);
-    /* The details are not for a caller who may be anyone. */
+    /* The caller is not authenticated, so the details go only to the log. */
     g_warning("cannot check a token: %s", cause->message);
     return FAULT_NULL(error, FAULT_UNAVAILABLE, "the service cannot use its database; see its log");
 }
 
-/* A call's place among its token's. */
+/* A call's entry in its token's set of calls. */
 typedef struct {
     Access *access;
     GHashTable *calls;
     RpcExchange *exchange;
-} Seat;
+} CallSlot;
 
-static void leave_seat(void *object)
+static void release_slot(void *object)
 {
-    const Seat *seat = object;
-    MONITOR_HOLD(&seat->access->monitor);
-    g_hash_table_remove(seat->calls, seat->exchange);
+    const CallSlot *slot = object;
+    MONITOR_HOLD(&slot->access->monitor);
+    g_hash_table_remove(slot->calls, slot->exchange);
 }
 
-static bool take_seat(Access *access, Known *known, RpcExchange *exchange, GError **error)
+static bool take_slot(Access *access, CachedToken *cached, RpcExchange *exchange, GError **error)
 {
     bool is_stream = exchange->method->stream != NULL;
     gint64 limit = is_stream ? access->limits.streams : access->limits.requests;
-    Seat *seat = ARENA_NEW(exchange->arena, Seat, 1);
-    *seat = (Seat){access, is_stream ? known->streams : known->requests, exchange};
+    CallSlot *slot = ARENA_NEW(exchange->arena, CallSlot, 1);
+    *slot = (CallSlot){access, is_stream ? cached->streams : cached->requests, exchange};
     MONITOR_HOLD(&access->monitor);
-    if (g_hash_table_size(seat->calls) >= limit)
+    if (g_hash_table_size(slot->calls) >= limit)
         return FAULT(
             error, FAULT_RESOURCE_EXHAUSTED,
             "the token %s has reached the limit of %d %s; wait for one to end, or give each "
             "client a token of its own",
-            known->caller.name, (int)limit,
+            cached->caller.name, (int)limit,
             is_stream ? "open streams (--max-streams)" : "requests in flight (--max-requests)");
-    arena_adopt(exchange->arena, seat, leave_seat);
-    return g_hash_table_add(seat->calls, exchange);
+    arena_adopt(exchange->arena, slot, release_slot);
+    return g_hash_table_add(slot->calls, exchange);
 }
 
 const Caller *access_admit(Access *access, RpcExchange *exchange, GError **error)
 {
-    Known *known = identify(access, exchange->arena, exchange->token, error);
-    if (known && !(known->caller.role & exchange->method->roles))
+    CachedToken *cached = authenticate(access, exchange->arena, exchange->token, error);
+    if (!cached)
+        return NULL;
+    if (!(cached->caller.role & exchange->method->roles))
         return FAULT_NULL(error, FAULT_PERMISSION_DENIED,
                           "this call needs a token with the role %s, which %s is not",
                           describe_roles(exchange->arena, exchange->method->roles),
-                          known->caller.name);
-    return known && take_seat(access, known, exchange, error) ? &known->caller : NULL;
+                          cached->caller.name);
+    if (!take_slot(access, cached, exchange, error))
+        return NULL;
+    return &cached->caller;
 }

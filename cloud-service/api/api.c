@@ -1,6 +1,7 @@
 #include "api/handlers.h"
-#include "store/hosts.h"
+#include "store/gauges.h"
 #include "whytap/v1/insight_service.pb-c.h"
+#include "whytap/v1/task_service.pb-c.h"
 
 #include <string.h>
 
@@ -49,17 +50,17 @@ static const RpcMethod methods[] = {
 };
 // clang-format on
 
-Api *api_new(ApiParts parts)
+Api *api_new(ApiConfig config)
 {
     Api *api = g_new(Api, 1);
-    *api = (Api){parts, ingest_start(parts.store), access_new(parts.store, parts.limits),
-                 turns_new(), 0};
+    *api = (Api){config, ingest_start(config.store), access_new(config.store, config.limits),
+                 claim_gate_new(), 0};
     return api;
 }
 
 void api_free(Api *api)
 {
-    turns_free(api->turns);
+    claim_gate_free(api->claim_gate);
     access_free(api->access);
     ingest_stop(api->ingest);
     g_free(api);
@@ -73,12 +74,12 @@ static bool authorize(RpcExchange *exchange, GError **error)
 
 static bool is_healthy(void *api)
 {
-    return store_ping(((Api *)api)->parts.store);
+    return store_ping(((Api *)api)->config.store);
 }
 
 static void observe(void *api, const RpcMethod *method, const GError *fault, double seconds)
 {
-    Metrics *metrics = ((Api *)api)->parts.metrics;
+    Metrics *metrics = ((Api *)api)->config.metrics;
     g_autofree char *name = g_strdup_printf("method=\"%s\"", strrchr(method->path, '/') + 1);
     g_autofree char *labels = g_strdup_printf("%s,code=\"%d\"", name, fault ? fault->code : 0);
     metrics_record(metrics, METRIC_CALLS, labels, 1);
@@ -88,22 +89,22 @@ static void observe(void *api, const RpcMethod *method, const GError *fault, dou
 
 RpcService api_service(Api *api)
 {
-    return (RpcService){methods, api, authorize, is_healthy, observe, api->parts.stall_ms};
+    return (RpcService){methods, api, authorize, is_healthy, observe, api->config.stall_ms};
 }
 
 const char *api_render_metrics(void *context, Arena *arena)
 {
     const Api *api = context;
-    Metrics *metrics = api->parts.metrics;
-    StoreLoad load;
-    bool is_up = store_measure_load(&load, api->parts.store, NULL);
+    Metrics *metrics = api->config.metrics;
+    StoreGauges gauges;
+    bool is_up = store_read_gauges(&gauges, api->config.store, NULL);
     metrics_record(metrics, METRIC_DATABASE_UP, "", is_up);
     metrics_record(metrics, METRIC_PLANS_IN_FLIGHT, "", api->plans_in_flight);
     if (is_up) {
-        metrics_record(metrics, METRIC_TASKS, "status=\"queued\"", (double)load.tasks_queued);
-        metrics_record(metrics, METRIC_TASKS, "status=\"running\"", (double)load.tasks_running);
-        metrics_record(metrics, METRIC_HOSTS_ONLINE, "", (double)load.hosts_online);
-        metrics_record(metrics, METRIC_SEARCH_BACKLOG, "", (double)load.search_backlog);
+        metrics_record(metrics, METRIC_TASKS, "status=\"queued\"", (double)gauges.tasks_queued);
+        metrics_record(metrics, METRIC_TASKS, "status=\"running\"", (double)gauges.tasks_running);
+        metrics_record(metrics, METRIC_HOSTS_ONLINE, "", (double)gauges.hosts_online);
+        metrics_record(metrics, METRIC_SEARCH_BACKLOG, "", (double)gauges.search_backlog);
     }
     return metrics_render(metrics, arena);
 }

@@ -17,12 +17,12 @@ typedef struct {
     gint64 lease_ms;
     gint64 stall_ms;
     AccessLimits limits;
-} ApiParts;
+} ApiConfig;
 
 typedef struct Api Api;
 
-/* Borrows the parts. */
-Api *api_new(ApiParts parts);
+/* Borrows the config. */
+Api *api_new(ApiConfig config);
 
 /* The server must have stopped. */
 void api_free(Api *api);

@@ -1,7 +1,5 @@
 #include "api/call.h"
 
-#include "base/fault.h"
-#include "event/reason.h"
 #include "store/history.h"
 
 Api *call_api(const RpcExchange *exchange)
@@ -11,7 +9,7 @@ Api *call_api(const RpcExchange *exchange)
 
 Store *call_store(const RpcExchange *exchange)
 {
-    return call_api(exchange)->parts.store;
+    return call_api(exchange)->config.store;
 }
 
 const char *call_name(const RpcExchange *exchange)
@@ -19,33 +17,18 @@ const char *call_name(const RpcExchange *exchange)
     return ((const Caller *)exchange->caller)->name;
 }
 
-const char *call_readable_host(const RpcExchange *exchange)
+Viewer call_viewer(const RpcExchange *exchange)
 {
-    return ((const Caller *)exchange->caller)->role == ROLE_HOST ? call_name(exchange) : NULL;
+    const Caller *caller = exchange->caller;
+    return (Viewer){.name = caller->name, .sees_all_hosts = caller->role != ROLE_HOST};
 }
 
-bool call_check_task_id(const char *task_id, GError **error)
+Pb__Task *call_get_task(RpcExchange *exchange, const char *task_id, GError **error)
 {
-    if (event_check_id(task_id, error))
-        return true;
-    g_prefix_error(error, "task_id ");
-    return false;
-}
-
-Pb__Task *call_readable_task(RpcExchange *exchange, Arena *arena, const char *task_id,
-                             GError **error)
-{
-    if (!call_check_task_id(task_id, error))
+    if (!event_check_id_field("task_id", task_id, error))
         return NULL;
-    Pb__Task *task = store_get_task(call_store(exchange), arena, task_id, error);
-    const char *host = call_readable_host(exchange);
-    if (task && host && !g_str_equal(task->host, host)) {
-        g_set_error(error, fault_quark(), FAULT_PERMISSION_DENIED,
-                    "task %s is not this host's; a reader's token can read it", task_id);
-        fault_set_reason(error, REASON_TASK_NOT_OWNED);
-        return NULL;
-    }
-    return task;
+    return store_get_task(call_store(exchange), call_viewer(exchange), exchange->arena, task_id,
+                          error);
 }
 
 bool call_check(RpcExchange *exchange, GError **error)

@@ -27,7 +27,7 @@ void *api_heartbeat(RpcExchange *exchange, const void *message, GError **error)
     if (!host || protobuf_c_message_get_packed_size(&host->base) > EVENT_SMALL_LIMIT)
         return FAULT_NULL(error, FAULT_INVALID_ARGUMENT, "host is required, and may take %d bytes",
                           EVENT_SMALL_LIMIT);
-    if (!store_put_host(call_store(exchange), call_name(exchange), host, error))
+    if (!store_put_host(call_store(exchange), call_viewer(exchange), host, error))
         return NULL;
     return message_new(exchange->arena, &pb__heartbeat_response__descriptor);
 }
@@ -42,21 +42,24 @@ static const char *kind_of(Arena *arena, const Pb__Device *device)
     return kind->str;
 }
 
-/* Leaves the response's task NULL if none came in time. A claim is short, since it holds a task up.
- */
+/* Leaves the response's task NULL if none came in time. A claim blocks its task, so it is short. */
 static bool await_task(Pb__ClaimTaskResponse *response, RpcExchange *exchange,
                        const Pb__Device *device, Deadline until, GError **error)
 {
     Store *store = call_store(exchange);
-    gint64 claim_ms = call_api(exchange)->parts.lease_ms / 3;
-    g_autoptr(SqlListener) listener = sql_listener_new(store->bell, STORE_TOPIC_QUEUE);
+    gint64 claim_ms = call_api(exchange)->config.lease_ms / 3;
+    g_autoptr(SqlListener) listener = sql_listener_new(store->notifier, STORE_TOPIC_QUEUE);
     response->claim_id = arena_adopt(exchange->arena, g_uuid_string_random(), g_free);
-    do {
-        response->task =
-            store_claim_task(store, exchange->arena, device, response->claim_id, claim_ms, error);
-    } while (!response->task && !*error && deadline_left_ms(until) > 0 &&
-             call_wait(exchange, listener, until, error));
-    return !*error;
+    for (;;) {
+        response->task = store_claim_task(store, call_viewer(exchange), exchange->arena, device,
+                                          response->claim_id, claim_ms, error);
+        if (*error)
+            return false;
+        if (response->task || deadline_left_ms(until) == 0)
+            return true;
+        if (!call_wait(exchange, listener, until, error))
+            return false;
+    }
 }
 
 void *api_claim_task(RpcExchange *exchange, const void *message, GError **error)
@@ -67,9 +70,9 @@ void *api_claim_task(RpcExchange *exchange, const void *message, GError **error)
     Pb__ClaimTaskResponse *response =
         message_new(exchange->arena, &pb__claim_task_response__descriptor);
     Deadline until = deadline_within(DEADLINE_NEVER, MIN(request->wait_ms, LONGEST_CLAIM_WAIT_MS));
-    Turns *turns = call_api(exchange)->turns;
+    ClaimGate *gate = call_api(exchange)->claim_gate;
     const char *kind = kind_of(exchange->arena, request->device);
-    while (!turns_take(turns, kind, deadline_within(until, CALL_SLICE_MS))) {
+    while (!claim_gate_enter(gate, kind, deadline_within(until, CALL_SLICE_MS))) {
         if (!call_check(exchange, error))
             return NULL;
         if (deadline_left_ms(until) == 0)
@@ -77,7 +80,7 @@ void *api_claim_task(RpcExchange *exchange, const void *message, GError **error)
     }
     bool answered = call_check(exchange, error) &&
                     await_task(response, exchange, request->device, until, error);
-    turns_give_up(turns, kind);
+    claim_gate_leave(gate, kind);
     return answered ? response : NULL;
 }
 
@@ -86,10 +89,11 @@ void *api_start_task(RpcExchange *exchange, const void *message, GError **error)
     const Pb__StartTaskRequest *request = message;
     Pb__StartTaskResponse *response =
         message_new(exchange->arena, &pb__start_task_response__descriptor);
-    response->lease_ms = (guint32)call_api(exchange)->parts.lease_ms;
-    if (!call_check_task_id(request->task_id, error) ||
-        !store_start_task(call_store(exchange), request->task_id, request->claim_id,
-                          call_name(exchange), response->lease_ms, error))
+    response->lease_ms = (guint32)call_api(exchange)->config.lease_ms;
+    if (!event_check_id_field("task_id", request->task_id, error))
+        return NULL;
+    if (!store_start_task(call_store(exchange), call_viewer(exchange), request->task_id,
+                          request->claim_id, response->lease_ms, error))
         return NULL;
     return response;
 }
@@ -98,18 +102,19 @@ void *api_renew_lease(RpcExchange *exchange, const void *message, GError **error
 {
     const Pb__RenewLeaseRequest *request = message;
     const char *task_id = request->task_id;
-    if (!call_check_task_id(task_id, error))
+    if (!event_check_id_field("task_id", task_id, error))
         return NULL;
     Store *store = call_store(exchange);
-    gint64 lease_ms = call_api(exchange)->parts.lease_ms;
+    gint64 lease_ms = call_api(exchange)->config.lease_ms;
     Deadline until = deadline_within(DEADLINE_NEVER, MIN(request->wait_ms, lease_ms / 6));
-    g_autoptr(SqlListener) listener =
-        sql_listener_new(store->bell, arena_printf(exchange->arena, STORE_TOPIC_CANCEL, task_id));
+    g_autoptr(SqlListener) listener = sql_listener_new(
+        store->notifier, arena_printf(exchange->arena, STORE_TOPIC_CANCEL, task_id));
     bool is_cancelled = false;
     do {
-        if (!store_renew_lease(&is_cancelled, store, task_id, call_name(exchange), lease_ms,
-                               error) ||
-            (!is_cancelled && !call_wait(exchange, listener, until, error)))
+        if (!store_renew_lease(&is_cancelled, store, call_viewer(exchange), task_id, lease_ms,
+                               error))
+            return NULL;
+        if (!is_cancelled && !call_wait(exchange, listener, until, error))
             return NULL;
     } while (!is_cancelled && deadline_left_ms(until) > 0);
 

@@ -10,24 +10,24 @@ void *api_get_task(RpcExchange *exchange, const void *message, GError **error)
     const Pb__GetTaskRequest *request = message;
     Pb__GetTaskResponse *response =
         message_new(exchange->arena, &pb__get_task_response__descriptor);
-    response->task = call_readable_task(exchange, exchange->arena, request->task_id, error);
+    response->task = call_get_task(exchange, request->task_id, error);
     return response->task ? response : NULL;
 }
 
 void *api_list_tasks(RpcExchange *exchange, const void *message, GError **error)
 {
-    return store_list_tasks(call_store(exchange), exchange->arena, call_readable_host(exchange),
-                            message, error);
+    return store_list_tasks(call_store(exchange), call_viewer(exchange), exchange->arena, message,
+                            error);
 }
 
 void *api_list_decisions(RpcExchange *exchange, const void *message, GError **error)
 {
     const Pb__ListDecisionsRequest *request = message;
-    const Pb__Task *task = call_readable_task(exchange, exchange->arena, request->task_id, error);
+    const Pb__Task *task = call_get_task(exchange, request->task_id, error);
     if (!task)
         return NULL;
-    Pb__ListDecisionsResponse *response =
-        store_list_decisions(call_store(exchange), exchange->arena, request, error);
+    Pb__ListDecisionsResponse *response = store_list_decisions(
+        call_store(exchange), call_viewer(exchange), exchange->arena, request, error);
     if (response)
         response->history = task->history;
     return response;
@@ -36,30 +36,33 @@ void *api_list_decisions(RpcExchange *exchange, const void *message, GError **er
 void *api_list_model_misses(RpcExchange *exchange, const void *message, GError **error)
 {
     const Pb__ListModelMissesRequest *request = message;
-    if (!call_readable_task(exchange, exchange->arena, request->task_id, error))
+    if (!call_get_task(exchange, request->task_id, error))
         return NULL;
-    return store_list_model_misses(call_store(exchange), exchange->arena, request, error);
+    return store_list_model_misses(call_store(exchange), call_viewer(exchange), exchange->arena,
+                                   request, error);
 }
 
 void *api_get_screenshot(RpcExchange *exchange, const void *message, GError **error)
 {
     const Pb__GetScreenshotRequest *request = message;
-    if (!call_readable_task(exchange, exchange->arena, request->task_id, error))
+    if (!call_get_task(exchange, request->task_id, error))
         return NULL;
     Pb__GetScreenshotResponse *response =
         message_new(exchange->arena, &pb__get_screenshot_response__descriptor);
-    response->screenshot = store_get_screenshot(call_store(exchange), exchange->arena,
-                                                request->task_id, request->step_index, error);
+    response->screenshot =
+        store_get_screenshot(call_store(exchange), call_viewer(exchange), exchange->arena,
+                             request->task_id, request->step_index, error);
     return response->screenshot ? response : NULL;
 }
 
 void *api_search_decisions(RpcExchange *exchange, const void *message, GError **error)
 {
-    return store_search_decisions(call_store(exchange), exchange->arena,
-                                  call_readable_host(exchange), message, error);
+    return store_search_decisions(call_store(exchange), call_viewer(exchange), exchange->arena,
+                                  message, error);
 }
 
 void *api_list_hosts(RpcExchange *exchange, const void *message, GError **error)
 {
-    return store_list_hosts(call_store(exchange), exchange->arena, message, error);
+    return store_list_hosts(call_store(exchange), call_viewer(exchange), exchange->arena, message,
+                            error);
 }

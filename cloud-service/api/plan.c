@@ -34,23 +34,24 @@ void *api_plan(RpcExchange *exchange, const void *message, GError **error)
 {
     Api *api = call_api(exchange);
     const Pb__PlanRequest *request = message;
-    Llm *llm = find_model(exchange->arena, api->parts.models, request->model, error);
+    Llm *llm = find_model(exchange->arena, api->config.models, request->model, error);
     if (!llm)
         return NULL;
 
-    Pb__PlanResponse *response =
-        ++api->plans_in_flight <= api->parts.max_plans
-            ? llm_plan(llm, exchange->arena, request, exchange->deadline, error)
-            : FAULT_NULL(error, FAULT_RESOURCE_EXHAUSTED,
-                         "the limit of %d model requests in flight (--max-plans) is reached",
-                         (int)api->parts.max_plans);
+    if (++api->plans_in_flight > api->config.max_plans) {
+        api->plans_in_flight--;
+        return FAULT_NULL(error, FAULT_RESOURCE_EXHAUSTED,
+                          "the limit of %d model requests in flight (--max-plans) is reached",
+                          (int)api->config.max_plans);
+    }
+    Pb__PlanResponse *response = llm_plan(llm, exchange->arena, request, exchange->deadline, error);
     api->plans_in_flight--;
     if (fault_is(*error, FAULT_FAILED_PRECONDITION))
         g_warning("%s", (*error)->message);
     if (!response)
         return NULL;
-    count_tokens(api->parts.metrics, response->usage);
+    count_tokens(api->config.metrics, response->usage);
     for (size_t i = 0; i < response->n_misses; i++)
-        count_tokens(api->parts.metrics, response->misses[i]->usage);
+        count_tokens(api->config.metrics, response->misses[i]->usage);
     return response;
 }

@@ -9,9 +9,9 @@ enum { WINDOW_EVENTS = 256, WINDOW_BYTES = 1 << 20 };
 
 typedef struct {
     Arena *arena;
-    GPtrArray *reported; /* of Reported */
+    GPtrArray *reported; /* of ReportedEvent */
     size_t size;
-    Delivery *delivery; /* while the writer has it */
+    PendingWrite *pending; /* while the writer has it */
 } Window;
 
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
 
 static void reported_free(void *item)
 {
-    Reported *reported = item;
+    ReportedEvent *reported = item;
     g_clear_error(&reported->rejection);
     g_free(reported);
 }
@@ -38,8 +38,8 @@ static Window *window_new(void)
 
 static void window_free(Window *window)
 {
-    if (window->delivery)
-        ingest_end(window->delivery, NULL);
+    if (window->pending)
+        ingest_end(window->pending, NULL);
     g_ptr_array_unref(window->reported);
     arena_free(window->arena);
     g_free(window);
@@ -60,12 +60,12 @@ static void read_request(Stream *stream, Window *window)
         window->size += protobuf_c_message_get_packed_size(&event->base);
         event_check(event, &problem);
     }
-    Reported *reported = g_new(Reported, 1);
-    *reported = (Reported){call_name(stream->exchange), event, g_steal_pointer(&problem)};
+    ReportedEvent *reported = g_new(ReportedEvent, 1);
+    *reported = (ReportedEvent){call_viewer(stream->exchange), event, g_steal_pointer(&problem)};
     g_ptr_array_add(window->reported, reported);
 }
 
-/* Takes the requests that have arrived. Waits for one only if the client is owed no answer. */
+/* Takes the requests that have arrived. `may_wait` is false while an acknowledgement is due. */
 static Window *read_window(Stream *stream, bool may_wait)
 {
     Window *window = window_new();
@@ -81,7 +81,7 @@ static bool acknowledge(Stream *stream, Window *window, GError **error)
 {
     GPtrArray *rejections = arena_list(window->arena);
     for (guint i = 0; i < window->reported->len; i++, stream->settled++) {
-        const Reported *reported = window->reported->pdata[i];
+        const ReportedEvent *reported = window->reported->pdata[i];
         if (!reported->rejection)
             continue;
         Pb__Rejection *rejection = message_new(window->arena, &pb__rejection__descriptor);
@@ -91,7 +91,7 @@ static bool acknowledge(Stream *stream, Window *window, GError **error)
             rejection->reason_code = fault_reason(reported->rejection);
         g_ptr_array_add(rejections, rejection);
     }
-    Metrics *metrics = call_api(stream->exchange)->parts.metrics;
+    Metrics *metrics = call_api(stream->exchange)->config.metrics;
     metrics_record(metrics, METRIC_EVENTS, "outcome=\"stored\"",
                    window->reported->len - rejections->len);
     metrics_record(metrics, METRIC_EVENTS, "outcome=\"rejected\"", rejections->len);
@@ -110,16 +110,19 @@ static bool serve(Stream *stream, GError **error)
     while (committing || !stream->ended) {
         g_autoptr(Window) next = read_window(stream, !committing);
         g_autoptr(Window) committed = g_steal_pointer(&committing);
-        if (committed && !(ingest_end(g_steal_pointer(&committed->delivery), error) &&
-                           acknowledge(stream, committed, error)))
+        if (committed && !ingest_end(g_steal_pointer(&committed->pending), error))
+            return false;
+        if (committed && !acknowledge(stream, committed, error))
             return false;
         if (next->reported->len == 0)
             continue;
-        next->delivery =
+        next->pending =
             ingest_begin(call_api(stream->exchange)->ingest, next->reported, next->size);
         committing = g_steal_pointer(&next);
     }
-    return !stream->reason || fault_pass(error, &stream->reason);
+    if (stream->reason)
+        return fault_pass(error, &stream->reason);
+    return true;
 }
 
 bool api_report(RpcExchange *exchange, GError **error)

@@ -1,11 +1,11 @@
-/* SkillService, which is the skill store. */
+/* SkillService. Each handler calls the skill store. */
 #include "api/handlers.h"
 
 static const SkillStoreCall *skill_store_call(RpcExchange *exchange)
 {
     const Caller *caller = exchange->caller;
     SkillStoreCall *call = ARENA_NEW(exchange->arena, SkillStoreCall, 1);
-    *call = (SkillStoreCall){call_api(exchange)->parts.skill_store, exchange->arena,
+    *call = (SkillStoreCall){call_api(exchange)->config.skill_store, exchange->arena,
                              exchange->deadline, caller->name, caller->role == ROLE_OPERATOR};
     return call;
 }

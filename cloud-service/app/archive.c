@@ -34,31 +34,34 @@ ExitCode command_export(Arena *arena, const void *values, const char *operand G_
                         GError **error)
 {
     ArchiveFilter filter;
-    Store *store = make_filter(&filter, arena, values, error)
-                       ? database_open_existing(arena, values, error)
-                       : NULL;
-    return store && archive_export(store, filter, stdout, error) ? EXIT_DONE
-                                                                 : cli_exit_code(*error);
+    if (!make_filter(&filter, arena, values, error))
+        return cli_exit_code(*error);
+    Store *store = database_open_existing(arena, values, error);
+    if (!store)
+        return cli_exit_code(*error);
+    if (!archive_export(store, filter, stdout, error))
+        return cli_exit_code(*error);
+    return EXIT_DONE;
 }
 
-static void print_tally(Arena *arena, ArchiveTally tally, bool as_json)
+static void print_counts(Arena *arena, ArchiveCounts counts, bool as_json)
 {
     if (as_json)
         puts(json_doc_dump(
             arena,
-            json_doc_adopt(arena, json_pack("{sI sI sI sI}", "added", (json_int_t)tally.added,
-                                            "updated", (json_int_t)tally.updated, "unchanged",
-                                            (json_int_t)tally.unchanged, "held",
-                                            (json_int_t)tally.held))));
+            json_doc_adopt(arena, json_pack("{sI sI sI sI}", "added", (json_int_t)counts.added,
+                                            "updated", (json_int_t)counts.updated, "unchanged",
+                                            (json_int_t)counts.unchanged, "held",
+                                            (json_int_t)counts.held))));
     else
-        printf("Tasks: %zu added, %zu updated, %zu unchanged.\n", tally.added, tally.updated,
-               tally.unchanged);
-    if (tally.added + tally.updated + tally.unchanged == 0)
+        printf("Tasks: %zu added, %zu updated, %zu unchanged.\n", counts.added, counts.updated,
+               counts.unchanged);
+    if (counts.added + counts.updated + counts.unchanged == 0)
         g_warning("the input is empty; check that the export worked");
-    if (tally.held > 0)
+    if (counts.held > 0)
         g_message("queued tasks that no host will take: %zu. To run them, import again with "
                   "--requeue.",
-                  tally.held);
+                  counts.held);
 }
 
 ExitCode command_import(Arena *arena, const void *values, const char *operand G_GNUC_UNUSED,
@@ -70,10 +73,10 @@ ExitCode command_import(Arena *arena, const void *values, const char *operand G_
                     "import reads standard input: cloud-service import < tasks.jsonl");
         return EXIT_USAGE;
     }
-    ArchiveTally tally;
+    ArchiveCounts counts;
     Store *store = database_open(arena, settings, error);
-    if (!store || !archive_import(&tally, store, stdin, settings->requeue, error))
+    if (!store || !archive_import(&counts, store, stdin, settings->requeue, error))
         return cli_exit_code(*error);
-    print_tally(arena, tally, settings->json);
+    print_counts(arena, counts, settings->json);
     return EXIT_DONE;
 }

@@ -51,5 +51,8 @@ int main(int argc G_GNUC_UNUSED, char **argv)
         .settings_size = sizeof(CloudSettings),
         .commands = commands,
     };
+    /* With this experiment, which gRPC 1.51 turns on, each idle connection holds a 64 KiB buffer.
+     * Only the environment can turn it off, and no thread has started yet. */
+    g_setenv("GRPC_EXPERIMENTS", "-tcp_read_chunks", FALSE);
     return cli_main(&program, argv);
 }

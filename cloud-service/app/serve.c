@@ -2,9 +2,9 @@
 #include "app/commands.h"
 #include "base/log.h"
 #include "base/stop.h"
+#include "maintenance/maintenance.h"
 #include "metrics/endpoint.h"
 #include "traces/traces.h"
-#include "upkeep/upkeep.h"
 
 #include <string.h>
 
@@ -29,12 +29,16 @@ static GPtrArray *make_models(Arena *arena, const CloudSettings *settings, GErro
         g_message("no model is set, so hosts must use AI_PLANNER_TRANSPORT=direct");
         return models;
     }
-    bool made = add_model(models, arena, settings->model, settings->model.model, error);
+    if (!add_model(models, arena, settings->model, settings->model.model, error))
+        return NULL;
     g_auto(GStrv) others =
         g_strsplit(settings->allowed_models ? settings->allowed_models : "", ",", -1);
-    for (char **name = others; made && *name; name++)
-        made = !*g_strstrip(*name) || add_model(models, arena, settings->model, *name, error);
-    return made ? models : NULL;
+    for (char **name = others; *name; name++) {
+        g_strstrip(*name);
+        if (**name && !add_model(models, arena, settings->model, *name, error))
+            return NULL;
+    }
+    return models;
 }
 
 /* The address with the port that was really taken. */
@@ -63,8 +67,12 @@ ExitCode command_serve(Arena *arena, const void *values, const char *operand G_G
         return EXIT_USAGE;
     const RpcEndpoint *endpoint =
         rpc_server_endpoint(arena, settings->listen, &settings->security, error);
-    GPtrArray *models = endpoint ? make_models(arena, settings, error) : NULL;
-    Store *store = models ? database_open(arena, settings, error) : NULL;
+    if (!endpoint)
+        return cli_exit_code(*error);
+    GPtrArray *models = make_models(arena, settings, error);
+    if (!models)
+        return cli_exit_code(*error);
+    Store *store = database_open(arena, settings, error);
     if (!store)
         return cli_exit_code(*error);
 
@@ -74,16 +82,16 @@ ExitCode command_serve(Arena *arena, const void *values, const char *operand G_G
                     (GDestroyNotify)skill_store_free);
     if (!skill_store)
         return cli_exit_code(*error);
-    sql_bell_relay(store->bell, store->url);
+    sql_notifier_start_relay(store->notifier, store->url);
     gint64 lease_ms = settings->lease_seconds * 1000;
-    g_autoptr(Upkeep) upkeep =
-        upkeep_start(store, (UpkeepSettings){lease_ms, settings->silence_seconds * 1000,
-                                             settings->retention_days *
-                                                 (G_TIME_SPAN_DAY / G_TIME_SPAN_MILLISECOND)});
+    g_autoptr(Maintenance) maintenance = maintenance_start(
+        store, (MaintenanceSettings){lease_ms, settings->silence_seconds * 1000,
+                                     settings->retention_days *
+                                         (G_TIME_SPAN_DAY / G_TIME_SPAN_MILLISECOND)});
     Metrics *metrics = metrics_new(arena);
     g_autoptr(Traces) traces = traces_start(store, metrics, trace_target);
-    Api *api = api_new((ApiParts){store, skill_store, metrics, models, settings->max_plans,
-                                  lease_ms, settings->stall_seconds * 1000, settings->limits});
+    Api *api = api_new((ApiConfig){store, skill_store, metrics, models, settings->max_plans,
+                                   lease_ms, settings->stall_seconds * 1000, settings->limits});
     arena_adopt(arena, api, (GDestroyNotify)api_free);
     if (settings->metrics && !serve_metrics(arena, settings->metrics, api, error))
         return EXIT_UNUSABLE;

@@ -22,9 +22,9 @@ typedef struct {
     size_t updated;
     size_t unchanged;
     size_t held; /* of the added ones, those that are queued but that no host can claim */
-} ArchiveTally;
+} ArchiveCounts;
 
 /* Reads all of `input` before it writes anything. Fails with INVALID_ARGUMENT for a bad line, and
  * with ALREADY_EXISTS for one that contradicts the database, naming the line. After any other
  * fault, the same import again finishes the job. With `requeue`, hosts may claim queued tasks. */
-bool archive_import(ArchiveTally *tally, Store *store, FILE *input, bool requeue, GError **error);
+bool archive_import(ArchiveCounts *counts, Store *store, FILE *input, bool requeue, GError **error);

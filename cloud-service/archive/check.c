@@ -6,7 +6,7 @@
 /* Its texts come from a start, an end and a verdict, each a small event. */
 enum { LARGEST_HEAD = 3 * EVENT_SMALL_LIMIT };
 
-static bool blame(const char *field, GError **error)
+static bool prefix_field(const char *field, GError **error)
 {
     g_prefix_error(error, "task.%s ", field);
     return false;
@@ -19,11 +19,11 @@ bool check_head(Pb__TaskHead *head, GError **error)
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "a task must have its task_id, status and created_at");
     if (!event_check_id(task->task_id, error))
-        return blame("task_id", error);
+        return prefix_field("task_id", error);
     if (*task->host && !event_check_id(task->host, error))
-        return blame("host", error);
+        return prefix_field("host", error);
     if (!event_check_labels(task->labels, task->n_labels, error))
-        return blame("labels", error);
+        return prefix_field("labels", error);
     if (protobuf_c_message_get_packed_size(&head->base) > LARGEST_HEAD)
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "the task takes over %d bytes; shorten its longest text", LARGEST_HEAD);
@@ -72,15 +72,17 @@ bool check_record(GHashTable *keys, Arena *arena, const Pb__Task *task, const Ev
                      "task_finished.status is not the status in the line of task %s",
                      task->task_id);
     const char *key = describe_key(arena, event);
-    return g_hash_table_add(keys, (char *)key) ||
-           FAULT(error, FAULT_INVALID_ARGUMENT, "task %s has this record twice (%s); remove one",
-                 task->task_id, key);
+    if (!g_hash_table_add(keys, (char *)key))
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "task %s has this record twice (%s); remove one", task->task_id, key);
+    return true;
 }
 
 bool check_count(const Pb__TaskHead *head, guint count, GError **error)
 {
-    return head->record_count == 0 || head->record_count == count ||
-           FAULT(error, FAULT_INVALID_ARGUMENT,
+    if (head->record_count == 0 || head->record_count == count)
+        return true;
+    return FAULT(error, FAULT_INVALID_ARGUMENT,
                  "task %s has a record_count of %u, but %u records follow. Export it again or, if "
                  "the difference is meant, remove record_count",
                  head->task->task_id, head->record_count, count);

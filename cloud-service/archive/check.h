@@ -2,7 +2,7 @@
  * INVALID_ARGUMENT. Private to this folder. */
 #pragma once
 
-#include "store/whole.h"
+#include "store/dump.h"
 
 /* Also fills in what may be left out. */
 bool check_head(Pb__TaskHead *head, GError **error);

@@ -1,15 +1,16 @@
 #include "archive/archive.h"
 #include "base/fault.h"
 #include "message/json.h"
+#include "store/dump.h"
 #include "store/history.h"
-#include "store/whole.h"
 
 #include <errno.h>
 
 static bool check_written(bool is_written, GError **error)
 {
-    return is_written ||
-           FAULT(error, FAULT_UNAVAILABLE, "cannot write the export: %s", g_strerror(errno));
+    if (!is_written)
+        return FAULT(error, FAULT_UNAVAILABLE, "cannot write the export: %s", g_strerror(errno));
+    return true;
 }
 
 static bool write_line(const ProtobufCMessage *message, void *output, GError **error)
@@ -23,12 +24,13 @@ static bool dump_named(Store *store, const char *const *task_ids, TaskSink sink,
 {
     g_autoptr(Arena) arena = arena_new();
     for (const char *const *id = task_ids; *id; id++) {
-        if (!store_get_task(store, arena, *id, error))
+        if (!store_get_task(store, VIEWER_SERVICE, arena, *id, error))
             return false;
     }
     GHashTable *seen = arena_text_table(arena);
     for (const char *const *id = task_ids; *id; id++) {
-        if (g_hash_table_add(seen, (char *)*id) && !store_dump_task(store, *id, sink, error))
+        if (g_hash_table_add(seen, (char *)*id) &&
+            !store_dump_task(store, VIEWER_SERVICE, *id, sink, error))
             return false;
     }
     return true;
@@ -37,8 +39,8 @@ static bool dump_named(Store *store, const char *const *task_ids, TaskSink sink,
 bool archive_export(Store *store, ArchiveFilter filter, FILE *output, GError **error)
 {
     TaskSink sink = {write_line, output};
-    bool is_dumped = filter.task_ids
-                         ? dump_named(store, filter.task_ids, sink, error)
-                         : store_dump_tasks(store, filter.since, filter.host, sink, error);
+    bool is_dumped = filter.task_ids ? dump_named(store, filter.task_ids, sink, error)
+                                     : store_dump_tasks(store, VIEWER_SERVICE, filter.since,
+                                                        filter.host, sink, error);
     return is_dumped && check_written(fflush(output) == 0, error);
 }

@@ -1,4 +1,4 @@
-/* A pipe can be read only once, so a trial pass keeps a copy, which the real pass then reads. */
+/* A pipe can be read only once, so a dry run keeps a copy, which the real pass then reads. */
 #include "archive/archive.h"
 #include "archive/check.h"
 #include "archive/lines.h"
@@ -12,11 +12,11 @@
 typedef struct {
     Store *store;
     Lines lines;
-    bool is_trial;
+    bool is_dry_run;
     bool requeue;
-    ArchiveTally tally;
+    ArchiveCounts counts;
     GHashTable *task_ids;
-    size_t blamed_line;
+    size_t error_line;
 
     /* The task that is being read; all NULL before the first. */
     Arena *task_arena;
@@ -32,16 +32,20 @@ static bool end_task(Pass *pass, GError **error)
         return true;
     const Pb__Task *task = pass->head->task;
     bool is_released =
-        pass->requeue && !pass->is_trial && task->status == PB__TASK_STATUS__TASK_STATUS_QUEUED;
-    pass->blamed_line = pass->head_line;
-    return check_count(pass->head, g_hash_table_size(pass->keys), error) &&
-           merge_end(&pass->tally, pass->merge, error) &&
-           (!is_released || store_release_task(pass->store, task->task_id, error));
+        pass->requeue && !pass->is_dry_run && task->status == PB__TASK_STATUS__TASK_STATUS_QUEUED;
+    pass->error_line = pass->head_line;
+    if (!check_count(pass->head, g_hash_table_size(pass->keys), error))
+        return false;
+    if (!merge_end(&pass->counts, pass->merge, error))
+        return false;
+    if (is_released)
+        return store_release_task(pass->store, VIEWER_SERVICE, task->task_id, error);
+    return true;
 }
 
 static bool begin_task(Pass *pass, Pb__TaskHead *head, GError **error)
 {
-    pass->blamed_line = pass->head_line = pass->lines.number;
+    pass->error_line = pass->head_line = pass->lines.number;
     if (!check_head(head, error))
         return false;
     if (!g_hash_table_add(pass->task_ids, g_strdup(head->task->task_id)))
@@ -52,18 +56,22 @@ static bool begin_task(Pass *pass, Pb__TaskHead *head, GError **error)
     pass->task_arena = arena_new();
     pass->head = message_copy(pass->task_arena, &head->base);
     pass->keys = arena_text_table(pass->task_arena);
-    pass->merge = merge_begin(pass->store, pass->task_arena, pass->head, pass->is_trial, error);
+    pass->merge = merge_begin(pass->store, pass->task_arena, pass->head, pass->is_dry_run, error);
     return pass->merge != NULL;
 }
 
 static bool take_line(Pass *pass, ProtobufCMessage *line, GError **error)
 {
-    if (line->descriptor == &pb__task_head__descriptor)
-        return end_task(pass, error) && begin_task(pass, (Pb__TaskHead *)line, error);
+    if (line->descriptor == &pb__task_head__descriptor) {
+        if (!end_task(pass, error))
+            return false;
+        return begin_task(pass, (Pb__TaskHead *)line, error);
+    }
     const Event *event = (const Event *)line;
-    return check_record(pass->keys, pass->task_arena, pass->head ? pass->head->task : NULL, event,
-                        error) &&
-           merge_record(pass->merge, event, error);
+    const Pb__Task *task = pass->head ? pass->head->task : NULL;
+    if (!check_record(pass->keys, pass->task_arena, task, event, error))
+        return false;
+    return merge_record(pass->merge, event, error);
 }
 
 static bool take_lines(Pass *pass, GError **error)
@@ -72,12 +80,21 @@ static bool take_lines(Pass *pass, GError **error)
         g_autoptr(Arena) arena = arena_new();
         g_autoptr(GError) cause = NULL;
         ProtobufCMessage *line = lines_next(&pass->lines, arena, &cause);
-        pass->blamed_line = pass->lines.number;
+        pass->error_line = pass->lines.number;
         if (!line)
             return cause ? fault_pass(error, &cause) : end_task(pass, error);
         if (!take_line(pass, line, error))
             return false;
     }
+}
+
+static const char *what_to_do(const Pass *pass, const GError *cause)
+{
+    if (!pass->is_dry_run)
+        return "The tasks before it are in; import the file again for the rest.";
+    if (fault_is(cause, FAULT_ALREADY_EXISTS))
+        return "Nothing was imported; leave that task out, or use another database.";
+    return "Nothing was imported.";
 }
 
 static bool run(Pass *pass, GError **error)
@@ -87,15 +104,13 @@ static bool run(Pass *pass, GError **error)
     pass->task_ids = task_ids;
     bool is_done = take_lines(pass, &cause);
     g_clear_pointer(&pass->task_arena, arena_free);
-    return is_done ||
-           FAULT(error, cause->code, "line %zu: %s. %s", pass->blamed_line, cause->message,
-                 !pass->is_trial ? "The tasks before it are in; import the file again for the rest."
-                 : fault_is(cause, FAULT_ALREADY_EXISTS)
-                     ? "Nothing was imported; leave that task out, or use another database."
-                     : "Nothing was imported.");
+    if (is_done)
+        return true;
+    return FAULT(error, cause->code, "line %zu: %s. %s", pass->error_line, cause->message,
+                 what_to_do(pass, cause));
 }
 
-/* It has no name, so no prompt outlives the process there. */
+/* The file is unlinked at once, so the prompts in it do not outlive the process. */
 static FILE *open_copy(GError **error)
 {
     g_autofree char *path = g_build_filename(g_get_tmp_dir(), "whytap-import-XXXXXX", NULL);
@@ -107,18 +122,18 @@ static FILE *open_copy(GError **error)
                              g_get_tmp_dir(), g_strerror(errno));
 }
 
-bool archive_import(ArchiveTally *tally, Store *store, FILE *input, bool requeue, GError **error)
+bool archive_import(ArchiveCounts *counts, Store *store, FILE *input, bool requeue, GError **error)
 {
     FILE *copy = open_copy(error);
     if (!copy)
         return false;
-    Pass trial = {.store = store, .lines = {.file = input, .copy = copy}, .is_trial = true};
+    Pass dry_run = {.store = store, .lines = {.file = input, .copy = copy}, .is_dry_run = true};
     Pass real = {.store = store, .lines = {.file = copy}, .requeue = requeue};
-    bool is_sound = run(&trial, error);
+    bool is_valid = run(&dry_run, error);
     rewind(copy);
-    bool is_imported = is_sound && run(&real, error);
+    bool is_imported = is_valid && run(&real, error);
     fclose(copy);
-    *tally = real.tally;
-    tally->held = requeue ? 0 : tally->held;
+    *counts = real.counts;
+    counts->held = requeue ? 0 : counts->held;
     return is_imported;
 }

@@ -11,13 +11,13 @@ enum { BATCH_RECORDS = 256, BATCH_BYTES = 4 << 20 };
 struct Merge {
     Store *store;
     Arena *arena;
-    bool is_trial;
+    bool is_dry_run;
     const Pb__TaskHead *head;
     Pb__TaskHead *stored; /* as the merge found it, or NULL */
     guint known, added;   /* of the file's records */
 
     Arena *batch_arena; /* NULL while no record waits */
-    GPtrArray *batch;   /* of Reported */
+    GPtrArray *batch;   /* of ReportedEvent */
     size_t batch_bytes;
 };
 
@@ -42,7 +42,7 @@ static Stage stage_of(const Pb__TaskHead *head)
 static const struct {
     const char *name;
     Stage from;
-} settled_fields[] = {
+} fixed_fields[] = {
     {"created_at", STAGE_QUEUED}, {"platform", STAGE_QUEUED}, {"labels", STAGE_QUEUED},
     {"app", STAGE_QUEUED},        {"host", STAGE_RUNNING},    {"status", STAGE_ENDED},
     {"summary", STAGE_ENDED},     {"answer", STAGE_ENDED},    {"finished_at", STAGE_ENDED},
@@ -54,9 +54,9 @@ static const char *find_contradiction(Arena *arena, const Pb__TaskHead *a, const
 {
     const json_t *left = message_to_json(arena, &a->task->base);
     const json_t *right = message_to_json(arena, &b->task->base);
-    for (size_t i = 0; i < G_N_ELEMENTS(settled_fields); i++) {
-        const char *name = settled_fields[i].name;
-        if (MIN(stage_of(a), stage_of(b)) >= settled_fields[i].from &&
+    for (size_t i = 0; i < G_N_ELEMENTS(fixed_fields); i++) {
+        const char *name = fixed_fields[i].name;
+        if (MIN(stage_of(a), stage_of(b)) >= fixed_fields[i].from &&
             !json_equal(json_object_get(left, name), json_object_get(right, name)))
             return name;
     }
@@ -71,13 +71,13 @@ static void drop_batch(void *context)
     merge->batch_bytes = 0;
 }
 
-Merge *merge_begin(Store *store, Arena *arena, const Pb__TaskHead *head, bool is_trial,
+Merge *merge_begin(Store *store, Arena *arena, const Pb__TaskHead *head, bool is_dry_run,
                    GError **error)
 {
     Merge *merge = arena_adopt(arena, ARENA_NEW(arena, Merge, 1), drop_batch);
-    *merge = (Merge){.store = store, .arena = arena, .is_trial = is_trial, .head = head};
+    *merge = (Merge){.store = store, .arena = arena, .is_dry_run = is_dry_run, .head = head};
     const char *task_id = head->task->task_id;
-    if (!store_get_head(&merge->stored, store, arena, task_id, error))
+    if (!store_get_head(&merge->stored, store, VIEWER_SERVICE, arena, task_id, error))
         return NULL;
     if (!merge->stored)
         return merge;
@@ -100,7 +100,7 @@ static bool open_task(const Merge *merge, GError **error)
     Pb__TaskHead *open = message_copy(merge->arena, &merge->head->base);
     open->task->status = PB__TASK_STATUS__TASK_STATUS_RUNNING;
     open->heard_at = timestamp_new(merge->arena, g_get_real_time());
-    return store_put_head(merge->store, open, error);
+    return store_put_head(merge->store, VIEWER_SERVICE, open, error);
 }
 
 static bool write_batch(Merge *merge, GError **error)
@@ -109,7 +109,7 @@ static bool write_batch(Merge *merge, GError **error)
         return true;
     bool is_written = store_events(merge->store, merge->batch, error);
     for (guint i = 0; i < merge->batch->len; i++) {
-        Reported *reported = merge->batch->pdata[i];
+        ReportedEvent *reported = merge->batch->pdata[i];
         if (is_written && reported->rejection)
             is_written = fault_pass(error, &reported->rejection);
         g_clear_error(&reported->rejection);
@@ -121,10 +121,10 @@ static bool write_batch(Merge *merge, GError **error)
 bool merge_record(Merge *merge, const Event *event, GError **error)
 {
     bool is_stored = false;
-    if (merge->stored && !store_has_event(&is_stored, merge->store, event, error))
+    if (merge->stored && !store_has_event(&is_stored, merge->store, VIEWER_SERVICE, event, error))
         return false;
     merge->known += is_stored;
-    if (is_stored || merge->is_trial)
+    if (is_stored || merge->is_dry_run)
         return true;
     if (merge->added++ == 0 && !open_task(merge, error))
         return false;
@@ -133,17 +133,18 @@ bool merge_record(Merge *merge, const Event *event, GError **error)
         merge->batch_arena = arena_new();
         merge->batch = arena_list(merge->batch_arena);
     }
-    Reported *reported = ARENA_NEW(merge->batch_arena, Reported, 1);
-    reported->host = merge->head->task->host;
+    ReportedEvent *reported = ARENA_NEW(merge->batch_arena, ReportedEvent, 1);
+    reported->viewer = VIEWER_HOST(merge->head->task->host);
     reported->event = message_copy(merge->batch_arena, &event->base);
     g_ptr_array_add(merge->batch, reported);
     merge->batch_bytes += protobuf_c_message_get_packed_size(&event->base);
-    return (merge->batch->len < BATCH_RECORDS && merge->batch_bytes < BATCH_BYTES) ||
-           write_batch(merge, error);
+    if (merge->batch->len >= BATCH_RECORDS || merge->batch_bytes >= BATCH_BYTES)
+        return write_batch(merge, error);
+    return true;
 }
 
-/* Whether the task's own row is to become the file's. Within a stage that is over, a difference is
- * what an interrupted import left. */
+/* Whether to replace the task's row with the file's. If both are in the same final stage, a
+ * difference means that an earlier import was interrupted. */
 static bool file_is_ahead(const Merge *merge)
 {
     if (!merge->stored)
@@ -159,20 +160,21 @@ static bool file_is_ahead(const Merge *merge)
            !json_equal(json_object_get(stored, "heard_at"), json_object_get(wanted, "heard_at"));
 }
 
-bool merge_end(ArchiveTally *tally, Merge *merge, GError **error)
+bool merge_end(ArchiveCounts *counts, Merge *merge, GError **error)
 {
-    if (merge->is_trial)
+    if (merge->is_dry_run)
         return true;
     bool is_ahead = file_is_ahead(merge);
-    if (!write_batch(merge, error) ||
-        (is_ahead && !store_put_head(merge->store, merge->head, error)))
+    if (!write_batch(merge, error))
+        return false;
+    if (is_ahead && !store_put_head(merge->store, VIEWER_SERVICE, merge->head, error))
         return false;
     if (!merge->stored)
-        tally->added++;
+        counts->added++;
     else if (is_ahead || merge->added > 0)
-        tally->updated++;
+        counts->updated++;
     else
-        tally->unchanged++;
-    tally->held += !merge->stored && stage_of(merge->head) == STAGE_QUEUED;
+        counts->unchanged++;
+    counts->held += !merge->stored && stage_of(merge->head) == STAGE_QUEUED;
     return true;
 }

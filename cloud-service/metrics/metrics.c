@@ -16,7 +16,7 @@ static const struct {
     [METRIC_CALLS] = {"whytap_rpc_calls_total", COUNTER, "Calls that have ended, by gRPC status."},
     [METRIC_CALL_SECONDS] = {"whytap_rpc_duration_seconds", HISTOGRAM,
                              "How long unary calls took."},
-    [METRIC_EVENTS] = {"whytap_events_total", COUNTER, "Reported events that were settled."},
+    [METRIC_EVENTS] = {"whytap_events_total", COUNTER, "ReportedEvent events that were settled."},
     [METRIC_MODEL_TOKENS] = {"whytap_model_tokens_total", COUNTER, "Tokens that Plan has used."},
     [METRIC_PLANS_IN_FLIGHT] = {"whytap_plans_in_flight", GAUGE,
                                 "Plan calls that wait for a model."},

@@ -69,7 +69,7 @@ static bool store_shared(const Store *store, Sql *sql, Arena *arena, const char 
                      " WHERE NOT EXISTS (SELECT 1 FROM %s WHERE hash = given.hash %s)"
                      " ON CONFLICT (hash) DO UPDATE SET body = excluded.body WHERE FALSE",
                      table, table, store->is_postgresql ? "FOR KEY SHARE" : "");
-    return sql_post_over(sql, "WITH given (hash, body) AS (", values, tail, error);
+    return sql_defer_over(sql, "WITH given (hash, body) AS (", values, tail, error);
 }
 
 const bool *append_rows(const Store *store, Sql *sql, Arena *arena, const Table *table,
@@ -108,8 +108,10 @@ bool append_compare(GError **difference, Sql *sql, const Table *table, const Sql
 {
     g_autoptr(Arena) arena = arena_new();
     const ProtobufCMessage *stored = table_get(sql, arena, table, row, error);
+    if (!stored && *error)
+        return false;
     if (!stored)
-        return !*error && FAULT(error, FAULT_UNAVAILABLE, "a row vanished while it was locked");
+        return FAULT(error, FAULT_UNAVAILABLE, "a row vanished while it was locked");
 
     SqlValue *stored_row = ARENA_NEW(arena, SqlValue, table->width);
     table_row(stored_row, arena, table, stored);

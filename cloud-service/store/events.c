@@ -26,7 +26,7 @@ typedef struct {
     const Store *store;
     Sql *sql;
     Arena *arena;
-    GPtrArray *events; /* of Reported */
+    GPtrArray *events; /* of ReportedEvent */
 } Batch;
 
 /* One row of (task_id, host, created_at, heard_at) for each task, from its first event. */
@@ -37,13 +37,13 @@ static SqlRows *task_rows(const Batch *batch)
     gint64 now = g_get_real_time();
     rows->count = 0;
     for (guint i = 0; i < batch->events->len; i++) {
-        const Reported *reported = batch->events->pdata[i];
+        const ReportedEvent *reported = batch->events->pdata[i];
         const char *task_id = event_task_id(reported->event);
         if (!g_hash_table_add(seen, (char *)task_id))
             continue;
         SqlValue *row = sql_row(rows, rows->count++);
         row[0] = sql_text(task_id);
-        row[1] = sql_text(reported->host);
+        row[1] = sql_text(reported->viewer.name);
         row[2] = row[3] = sql_integer(now++); /* so that tasks list in the order of arrival */
     }
     sql_rows_sort(rows);
@@ -51,7 +51,7 @@ static SqlRows *task_rows(const Batch *batch)
 }
 
 /* Rejects an event for a task that its host does not own. A queued or deleted task has no owner. */
-static void reject_foreign(Reported *reported, const char *task_id, const char *status)
+static void reject_foreign(ReportedEvent *reported, const char *task_id, const char *status)
 {
     const char *words = "belongs to another host";
     const char *reason = REASON_TASK_NOT_OWNED;
@@ -68,7 +68,7 @@ static void reject_foreign(Reported *reported, const char *task_id, const char *
 
 /* Creates the tasks that are new, and locks all of them until the commit, so that one transaction
  * at a time writes to a task. Rejects the events of hosts that do not own theirs. */
-static bool claim_tasks(const Batch *batch, GError **error)
+static bool lock_tasks(const Batch *batch, GError **error)
 {
     const SqlRows *rows = sql_insert(
         batch->sql, batch->arena, "task (task_id, host, created_at, heard_at)", task_rows(batch),
@@ -83,9 +83,9 @@ static bool claim_tasks(const Batch *batch, GError **error)
     for (size_t i = 0; i < rows->count; i++)
         g_hash_table_insert(tasks, (char *)sql_row(rows, i)[0].bytes, sql_row(rows, i));
     for (guint i = 0; i < batch->events->len; i++) {
-        Reported *reported = batch->events->pdata[i];
+        ReportedEvent *reported = batch->events->pdata[i];
         const SqlValue *task = g_hash_table_lookup(tasks, event_task_id(reported->event));
-        if (!g_str_equal(task[1].bytes, reported->host))
+        if (!g_str_equal(task[1].bytes, reported->viewer.name))
             reject_foreign(reported, task[0].bytes, task[2].bytes);
     }
     return true;
@@ -104,15 +104,15 @@ static bool add_to_backlog(const Batch *batch, const SqlRows *rows, const bool *
         memcpy(key, sql_row(rows, i), 2 * sizeof *key);
         key[2] = sql_integer(now++);
     }
-    return sql_post_over(batch->sql, "INSERT INTO search_backlog (task_id, step_index, stored_at)",
-                         keys, "", error);
+    return sql_defer_over(batch->sql, "INSERT INTO search_backlog (task_id, step_index, stored_at)",
+                          keys, "", error);
 }
 
 static bool store_kind(const Batch *batch, const Table *table, GError **error)
 {
     GPtrArray *events = arena_list(batch->arena);
     for (guint i = 0; i < batch->events->len; i++) {
-        Reported *reported = batch->events->pdata[i];
+        ReportedEvent *reported = batch->events->pdata[i];
         if (!reported->rejection && event_record(reported->event)->descriptor == table->type)
             g_ptr_array_add(events, reported);
     }
@@ -122,15 +122,17 @@ static bool store_kind(const Batch *batch, const Table *table, GError **error)
     SqlRows *rows = sql_rows_new(batch->arena, events->len, table->width);
     for (guint i = 0; i < events->len; i++)
         table_row(sql_row(rows, i), batch->arena, table,
-                  event_record(((Reported *)events->pdata[i])->event));
+                  event_record(((ReportedEvent *)events->pdata[i])->event));
     const bool *is_new = append_rows(batch->store, batch->sql, batch->arena, table, rows, error);
-    if (!is_new || (table == &schema_decision && !add_to_backlog(batch, rows, is_new, error)))
+    if (!is_new)
+        return false;
+    if (table == &schema_decision && !add_to_backlog(batch, rows, is_new, error))
         return false;
 
     const char *effect = effect_of(table);
     for (guint i = 0; i < events->len; i++) {
         const SqlValue *row = sql_row(rows, i);
-        Reported *reported = events->pdata[i];
+        ReportedEvent *reported = events->pdata[i];
         if (!is_new[i] && !append_compare(&reported->rejection, batch->sql, table, row, error))
             return false;
         if (is_new[i] && effect && !sql_execute(batch->sql, effect, SQL_PARAMS(row[0]), error))
@@ -142,7 +144,7 @@ static bool store_kind(const Batch *batch, const Table *table, GError **error)
 static bool store_batch(Sql *sql G_GNUC_UNUSED, void *context, GError **error)
 {
     const Batch *batch = context;
-    if (!claim_tasks(batch, error))
+    if (!lock_tasks(batch, error))
         return false;
     for (size_t i = 0; i < SCHEMA_RECORD_KINDS; i++) {
         if (!store_kind(batch, schema_records[i], error))
@@ -151,54 +153,56 @@ static bool store_batch(Sql *sql G_GNUC_UNUSED, void *context, GError **error)
     return true;
 }
 
-/* If the database refuses the data, halves the batch until the culprit stands alone, so that one
- * bad event does not hold up the others for ever. */
+/* If the database refuses the data, bisects the batch to find the bad event, so that it does not
+ * block the others. */
 static bool commit(const Store *store, Sql *sql, void **events, guint count, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GError) cause = NULL;
     Batch batch = {store, sql, arena, arena_list(arena)};
     for (guint i = 0; i < count; i++) {
-        g_clear_error(&((Reported *)events[i])->rejection);
+        g_clear_error(&((ReportedEvent *)events[i])->rejection);
         g_ptr_array_add(batch.events, events[i]);
     }
     if (sql_transaction(sql, store_batch, &batch, &cause))
         return true;
     if (!fault_is(cause, FAULT_INVALID_ARGUMENT))
         return fault_pass(error, &cause);
-    if (count > 1)
-        return commit(store, sql, events, count / 2, error) &&
-               commit(store, sql, events + count / 2, count - count / 2, error);
+    if (count > 1) {
+        if (!commit(store, sql, events, count / 2, error))
+            return false;
+        return commit(store, sql, events + count / 2, count - count / 2, error);
+    }
 
-    Reported *culprit = events[0];
-    g_clear_error(&culprit->rejection);
-    culprit->rejection = g_steal_pointer(&cause);
+    ReportedEvent *refused = events[0];
+    g_clear_error(&refused->rejection);
+    refused->rejection = g_steal_pointer(&cause);
     return true;
 }
 
-static void announce(Store *store, const GPtrArray *events)
+static void notify_listeners(Store *store, const GPtrArray *events)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < events->len; i++) {
-        const char *task_id = event_task_id(((const Reported *)events->pdata[i])->event);
+        const char *task_id = event_task_id(((const ReportedEvent *)events->pdata[i])->event);
         if (g_hash_table_add(seen, (char *)task_id))
-            store_ring(store, STORE_TOPIC_TASK, task_id);
+            store_notify(store, STORE_TOPIC_TASK, task_id);
     }
-    store_ring(store, STORE_TOPIC_DECISIONS);
+    store_notify(store, STORE_TOPIC_DECISIONS);
 }
 
 bool store_events(Store *store, GPtrArray *reported, GError **error)
 {
-    g_autoptr(GPtrArray) sound = g_ptr_array_new();
+    g_autoptr(GPtrArray) valid = g_ptr_array_new();
     for (guint i = 0; i < reported->len; i++) {
-        if (!((Reported *)reported->pdata[i])->rejection)
-            g_ptr_array_add(sound, reported->pdata[i]);
+        if (!((ReportedEvent *)reported->pdata[i])->rejection)
+            g_ptr_array_add(valid, reported->pdata[i]);
     }
-    if (sound->len == 0)
+    if (valid->len == 0)
         return true;
     g_auto(SqlLease) lease = sql_pool_lease(store->report_pool, error);
-    if (!lease.sql || !commit(store, lease.sql, sound->pdata, sound->len, error))
+    if (!lease.sql || !commit(store, lease.sql, valid->pdata, valid->len, error))
         return false;
-    announce(store, sound);
+    notify_listeners(store, valid);
     return true;
 }

@@ -11,9 +11,11 @@
 static void *get(Store *store, Arena *arena, const Table *table, const SqlValue *key,
                  const char *what, GError **error)
 {
+    g_auto(SqlLease) lease = sql_pool_lease(store->pool, error);
+    if (!lease.sql)
+        return NULL;
     g_autoptr(GError) cause = NULL;
-    g_auto(SqlLease) lease = sql_pool_lease(store->pool, &cause);
-    void *message = lease.sql ? table_get(lease.sql, arena, table, key, &cause) : NULL;
+    void *message = table_get(lease.sql, arena, table, key, &cause);
     if (cause)
         fault_pass(error, &cause);
     else if (!message)
@@ -21,8 +23,9 @@ static void *get(Store *store, Arena *arena, const Table *table, const SqlValue 
     return message;
 }
 
-/* A deleted task's row has a status that is none of the API's. */
-Pb__Task *store_get_task(Store *store, Arena *arena, const char *task_id, GError **error)
+/* A deleted task's status is 'deleted', which reads as UNSPECIFIED. */
+Pb__Task *store_get_task(Store *store, Viewer viewer, Arena *arena, const char *task_id,
+                         GError **error)
 {
     g_autoptr(GError) cause = NULL;
     Pb__Task *task = get(store, arena, &schema_task, (SqlValue[]){sql_text(task_id)},
@@ -39,12 +42,16 @@ Pb__Task *store_get_task(Store *store, Arena *arena, const char *task_id, GError
         fault_set_reason(error, REASON_TASK_DELETED);
         return NULL;
     }
+    if (!viewer_check_owner(viewer, task_id, task->host, error))
+        return NULL;
     return task;
 }
 
-Pb__PlannerDecisionRecord *store_get_decision(Store *store, Arena *arena, const char *task_id,
-                                              int step_index, GError **error)
+Pb__PlannerDecisionRecord *store_get_decision(Store *store, Viewer viewer, Arena *arena,
+                                              const char *task_id, int step_index, GError **error)
 {
+    if (!viewer_check_task(viewer, store, task_id, error))
+        return NULL;
     return get(store, arena, &schema_decision,
                (SqlValue[]){sql_text(task_id), sql_integer(step_index)},
                arena_printf(arena, "step %d in task %s", step_index, task_id), error);
@@ -53,9 +60,11 @@ Pb__PlannerDecisionRecord *store_get_decision(Store *store, Arena *arena, const 
 static const Table *const step_tables[] = {&schema_decision, &schema_step_result,
                                            &schema_step_verdict};
 
-const SqlRows *store_list_step_keys(Store *store, Arena *arena, const char *task_id, int first_step,
-                                    GError **error)
+const SqlRows *store_list_step_keys(Store *store, Viewer viewer, Arena *arena, const char *task_id,
+                                    int first_step, GError **error)
 {
+    if (!viewer_check_task(viewer, store, task_id, error))
+        return NULL;
     GString *query = arena_string(arena);
     for (size_t kind = 0; kind < G_N_ELEMENTS(step_tables); kind++)
         g_string_append_printf(
@@ -66,9 +75,11 @@ const SqlRows *store_list_step_keys(Store *store, Arena *arena, const char *task
                           SQL_PARAMS(sql_text(task_id), sql_integer(first_step)), error);
 }
 
-ProtobufCMessage *store_get_step_record(Store *store, Arena *arena, const char *task_id,
-                                        const SqlValue *key, GError **error)
+ProtobufCMessage *store_get_step_record(Store *store, Viewer viewer, Arena *arena,
+                                        const char *task_id, const SqlValue *key, GError **error)
 {
+    if (!viewer_check_task(viewer, store, task_id, error))
+        return NULL;
     return get(store, arena, step_tables[key[1].integer], (SqlValue[]){sql_text(task_id), key[0]},
                arena_printf(arena, "task %s any more", task_id), error);
 }
@@ -100,15 +111,17 @@ static bool filter_tasks(Listing *listing, Arena *arena, const Pb__ListTasksRequ
     return true;
 }
 
-Pb__StepScreenshot *store_get_screenshot(Store *store, Arena *arena, const char *task_id,
-                                         int step_index, GError **error)
+Pb__StepScreenshot *store_get_screenshot(Store *store, Viewer viewer, Arena *arena,
+                                         const char *task_id, int step_index, GError **error)
 {
+    if (!viewer_check_task(viewer, store, task_id, error))
+        return NULL;
     return get(store, arena, &schema_step_screenshot,
                (SqlValue[]){sql_text(task_id), sql_integer(step_index)},
                arena_printf(arena, "screenshot of step %d of task %s", step_index, task_id), error);
 }
 
-Pb__ListTasksResponse *store_list_tasks(Store *store, Arena *arena, const char *host,
+Pb__ListTasksResponse *store_list_tasks(Store *store, Viewer viewer, Arena *arena,
                                         const Pb__ListTasksRequest *request, GError **error)
 {
     Listing listing = {
@@ -116,6 +129,7 @@ Pb__ListTasksResponse *store_list_tasks(Store *store, Arena *arena, const char *
         .order = {{"task.created_at", SQL_INTEGER}, {"task.task_id", SQL_TEXT}},
         .descending = true,
     };
+    const char *host = viewer_host_filter(viewer);
     if (host)
         listing_where(&listing, arena, "host = ?", sql_text(host));
     if (!filter_tasks(&listing, arena, request, error))
@@ -130,10 +144,12 @@ Pb__ListTasksResponse *store_list_tasks(Store *store, Arena *arena, const char *
     return response;
 }
 
-Pb__ListDecisionsResponse *store_list_decisions(Store *store, Arena *arena,
+Pb__ListDecisionsResponse *store_list_decisions(Store *store, Viewer viewer, Arena *arena,
                                                 const Pb__ListDecisionsRequest *request,
                                                 GError **error)
 {
+    if (!viewer_check_task(viewer, store, request->task_id, error))
+        return NULL;
     Listing listing = {
         .tables = {request->brief ? &schema_brief_decision : &schema_decision, &schema_step_result,
                    &schema_step_verdict, &schema_screenshot_key},
@@ -161,10 +177,12 @@ Pb__ListDecisionsResponse *store_list_decisions(Store *store, Arena *arena,
     return response;
 }
 
-Pb__ListModelMissesResponse *store_list_model_misses(Store *store, Arena *arena,
+Pb__ListModelMissesResponse *store_list_model_misses(Store *store, Viewer viewer, Arena *arena,
                                                      const Pb__ListModelMissesRequest *request,
                                                      GError **error)
 {
+    if (!viewer_check_task(viewer, store, request->task_id, error))
+        return NULL;
     Listing listing = {
         .tables = {&schema_model_miss},
         .order = {{"model_miss.step_index", SQL_INTEGER}, {"model_miss.attempt", SQL_INTEGER}},

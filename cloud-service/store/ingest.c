@@ -3,11 +3,11 @@
 #include "base/fault.h"
 #include "base/monitor.h"
 
-/* A transaction takes no further delivery once it has this much. */
+/* A transaction takes no further write once it has this much. */
 enum { GROUP_EVENTS = 256, GROUP_BYTES = 8 << 20 };
 
 /* A host sends at most 64 at once, so a group this large has piled up. */
-enum { PRESSING_EVENTS = 100 };
+enum { OVERLOAD_EVENTS = 100 };
 
 struct Ingest {
     Store *store;
@@ -17,7 +17,7 @@ struct Ingest {
     bool stopping;
 };
 
-struct Delivery {
+struct PendingWrite {
     GPtrArray *reported;
     size_t size;
     Monitor monitor;
@@ -35,24 +35,24 @@ static GPtrArray *take_group(Ingest *ingest)
 
     size_t events = 0, bytes = 0;
     while (!g_queue_is_empty(&ingest->waiting) && events < GROUP_EVENTS && bytes < GROUP_BYTES) {
-        Delivery *delivery = g_queue_pop_head(&ingest->waiting);
-        events += delivery->reported->len;
-        bytes += delivery->size;
-        g_ptr_array_add(group, delivery);
+        PendingWrite *pending = g_queue_pop_head(&ingest->waiting);
+        events += pending->reported->len;
+        bytes += pending->size;
+        g_ptr_array_add(group, pending);
     }
     return group;
 }
 
-static void end_delivery(void *item, void *context)
+static void complete_write(void *item, void *context)
 {
-    Delivery *delivery = item;
+    PendingWrite *pending = item;
     const GError *cause = context;
-    MONITOR_HOLD(&delivery->monitor);
+    MONITOR_HOLD(&pending->monitor);
     if (cause)
-        g_set_error(&delivery->error, fault_quark(), FAULT_UNAVAILABLE,
+        g_set_error(&pending->error, fault_quark(), FAULT_UNAVAILABLE,
                     "the events could not be stored; send them again: %s", cause->message);
-    delivery->ended = true;
-    monitor_notify(&delivery->monitor);
+    pending->ended = true;
+    monitor_notify(&pending->monitor);
 }
 
 static void *write_groups(void *context)
@@ -66,12 +66,12 @@ static void *write_groups(void *context)
         g_autoptr(GPtrArray) reported = g_ptr_array_new();
         g_autoptr(GError) error = NULL;
         for (guint i = 0; i < group->len; i++)
-            g_ptr_array_extend(reported, ((Delivery *)group->pdata[i])->reported, NULL, NULL);
-        if (reported->len >= PRESSING_EVENTS)
-            store_press(ingest->store);
+            g_ptr_array_extend(reported, ((PendingWrite *)group->pdata[i])->reported, NULL, NULL);
+        if (reported->len >= OVERLOAD_EVENTS)
+            store_note_overload(ingest->store);
         if (!store_events(ingest->store, reported, &error))
             g_warning("cannot store events: %s", error->message);
-        g_ptr_array_foreach(group, end_delivery, error);
+        g_ptr_array_foreach(group, complete_write, error);
     }
 }
 
@@ -100,28 +100,28 @@ void ingest_stop(Ingest *ingest)
     g_free(ingest);
 }
 
-Delivery *ingest_begin(Ingest *ingest, GPtrArray *reported, size_t size)
+PendingWrite *ingest_begin(Ingest *ingest, GPtrArray *reported, size_t size)
 {
-    Delivery *delivery = g_new0(Delivery, 1);
-    delivery->reported = reported;
-    delivery->size = size;
-    monitor_init(&delivery->monitor);
+    PendingWrite *pending = g_new0(PendingWrite, 1);
+    pending->reported = reported;
+    pending->size = size;
+    monitor_init(&pending->monitor);
 
     MONITOR_HOLD(&ingest->monitor);
-    g_queue_push_tail(&ingest->waiting, delivery);
+    g_queue_push_tail(&ingest->waiting, pending);
     monitor_notify(&ingest->monitor);
-    return delivery;
+    return pending;
 }
 
-bool ingest_end(Delivery *delivery, GError **error)
+bool ingest_end(PendingWrite *pending, GError **error)
 {
     {
-        MONITOR_HOLD(&delivery->monitor);
-        while (!delivery->ended)
-            monitor_wait(&delivery->monitor, DEADLINE_NEVER);
+        MONITOR_HOLD(&pending->monitor);
+        while (!pending->ended)
+            monitor_wait(&pending->monitor, DEADLINE_NEVER);
     }
-    bool stored = !delivery->error || fault_pass(error, &delivery->error);
-    monitor_clear(&delivery->monitor);
-    g_free(delivery);
+    bool stored = !pending->error || fault_pass(error, &pending->error);
+    monitor_clear(&pending->monitor);
+    g_free(pending);
     return stored;
 }

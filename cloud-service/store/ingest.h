@@ -9,15 +9,15 @@ typedef struct Ingest Ingest;
 
 Ingest *ingest_start(Store *store);
 
-/* No delivery may be in progress. */
+/* No write may be in progress. */
 void ingest_stop(Ingest *ingest);
 
 /* Events on their way to the database. */
-typedef struct Delivery Delivery;
+typedef struct PendingWrite PendingWrite;
 
-/* `reported` is as store_events takes it, and belongs to the writer until the delivery ends.
- * `size` is their bytes in all. Deliveries that overlap in time may be committed in any order. */
-Delivery *ingest_begin(Ingest *ingest, GPtrArray *reported, size_t size);
+/* `reported` is as store_events takes it, and belongs to the writer until ingest_end.
+ * `size` is their bytes in all. Writes that overlap in time may be committed in any order. */
+PendingWrite *ingest_begin(Ingest *ingest, GPtrArray *reported, size_t size);
 
-/* Waits for the commit, and frees the delivery. Fails with UNAVAILABLE. */
-bool ingest_end(Delivery *delivery, GError **error);
+/* Waits for the commit, and frees `pending`. Fails with UNAVAILABLE. */
+bool ingest_end(PendingWrite *pending, GError **error);

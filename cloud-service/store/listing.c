@@ -52,7 +52,7 @@ static const char *make_token(Arena *arena, const Listing *listing, Cursor curso
     return arena_adopt(arena, g_base64_encode((const guchar *)json, strlen(json)), g_free);
 }
 
-/* A token is sound if making one from what it holds gives the same token. */
+/* A token is valid if encoding its cursor again gives the same token. */
 static Cursor read_token(Arena *arena, const Listing *listing, const char *token, GError **error)
 {
     gsize size = 0;
@@ -101,8 +101,8 @@ static const char *choose_rows(Arena *arena, const Listing *listing, Cursor afte
 
 /* Each row has the order columns, and then those of each table.
  *
- * Where it can, this picks the rows before it joins the other tables. PostgreSQL takes any new task
- * for a short one, and would otherwise pair each of its steps with each of its results. */
+ * Where it can, this picks the rows before it joins the other tables. PostgreSQL estimates few rows
+ * for a new task, and would otherwise pair each of its steps with each of its results. */
 static SqlRows *fetch(Sql *sql, Arena *arena, const Listing *listing, Cursor after, GError **error)
 {
     const Table *first = listing->tables[0];
@@ -186,5 +186,7 @@ bool listing_read(Page *page, Store *store, Arena *arena, const Listing *listing
         page->messages[i] = arena_list(arena);
     guint limit = page_size == 0 ? LISTING_DEFAULT_PAGE : MIN(page_size, LISTING_MAX_PAGE);
     g_auto(SqlLease) lease = sql_pool_lease(store->pool, error);
-    return lease.sql && fill(page, lease.sql, arena, listing, limit, cursor, error);
+    if (!lease.sql)
+        return false;
+    return fill(page, lease.sql, arena, listing, limit, cursor, error);
 }

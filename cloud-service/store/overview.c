@@ -6,16 +6,16 @@
 
 enum { SHORTEST_PERIOD_SECONDS = 60, MOST_PERIODS = 366 };
 
-#define IN_SPAN " FROM task WHERE created_at >= $1 AND created_at < $2 AND status <> 'deleted'"
+#define IN_RANGE " FROM task WHERE created_at >= $1 AND created_at < $2 AND status <> 'deleted'"
 #define TOTAL(column) ", CAST(sum(" column ") AS BIGINT)"
 
 /* In microseconds. */
 typedef struct {
     gint64 start, end, period;
-} Span;
+} TimeRange;
 
-static bool read_span(Span *span, Arena *arena, const Pb__GetOverviewRequest *request,
-                      GError **error)
+static bool read_range(TimeRange *range, Arena *arena, const Pb__GetOverviewRequest *request,
+                       GError **error)
 {
     if (!request->since || !timestamp_is_valid(request->since))
         return FAULT(error, FAULT_INVALID_ARGUMENT,
@@ -25,27 +25,28 @@ static bool read_span(Span *span, Arena *arena, const Pb__GetOverviewRequest *re
                      SHORTEST_PERIOD_SECONDS);
     if (request->period_count < 1 || request->period_count > MOST_PERIODS)
         return FAULT(error, FAULT_INVALID_ARGUMENT, "period_count must be 1 to %d", MOST_PERIODS);
-    span->start = timestamp_microseconds(request->since);
-    span->period = (gint64)request->period_seconds * G_USEC_PER_SEC;
-    span->end = span->start + span->period * request->period_count;
-    return timestamp_is_valid(timestamp_new(arena, span->end - span->period)) ||
-           FAULT(error, FAULT_INVALID_ARGUMENT, "the last period must start by the year 9999");
+    range->start = timestamp_microseconds(request->since);
+    range->period = (gint64)request->period_seconds * G_USEC_PER_SEC;
+    range->end = range->start + range->period * request->period_count;
+    if (!timestamp_is_valid(timestamp_new(arena, range->end - range->period)))
+        return FAULT(error, FAULT_INVALID_ARGUMENT, "the last period must start by the year 9999");
+    return true;
 }
 
-static GPtrArray *read_periods(Store *store, Arena *arena, Span span, GError **error)
+static GPtrArray *read_periods(Store *store, Arena *arena, TimeRange range, GError **error)
 {
     const SqlRows *rows = sql_pool_query(
         store->pool, arena,
         "SELECT (created_at - $1) / $3, count(*), count(*) FILTER (WHERE status = 'succeeded'),"
         " count(*) FILTER (WHERE status IN ('failed', 'error', 'lost'))" //
         TOTAL("step_count") TOTAL("timed_steps") TOTAL("model_ms")       //
-        TOTAL("input_tokens") TOTAL("output_tokens") IN_SPAN " GROUP BY 1",
-        SQL_PARAMS(sql_integer(span.start), sql_integer(span.end), sql_integer(span.period)),
+        TOTAL("input_tokens") TOTAL("output_tokens") IN_RANGE " GROUP BY 1",
+        SQL_PARAMS(sql_integer(range.start), sql_integer(range.end), sql_integer(range.period)),
         error);
     if (!rows)
         return NULL;
     GPtrArray *periods = arena_list(arena);
-    for (gint64 start = span.start; start < span.end; start += span.period) {
+    for (gint64 start = range.start; start < range.end; start += range.period) {
         Pb__Period *period = message_new(arena, &pb__period__descriptor);
         period->start = timestamp_new(arena, start);
         g_ptr_array_add(periods, period);
@@ -65,20 +66,20 @@ static GPtrArray *read_periods(Store *store, Arena *arena, Span span, GError **e
     return periods;
 }
 
-/* This looks at steps, so it takes only so many tasks. The page is a subquery, and not a join, to
- * keep PostgreSQL from reading the whole log. */
-static GPtrArray *read_pages(Store *store, Arena *arena, Span span, GError **error)
+/* This reads steps, so it is limited to the newest 2,000 tasks. The page is a subquery, and not a
+ * join, to keep PostgreSQL from reading the whole log. */
+static GPtrArray *read_pages(Store *store, Arena *arena, TimeRange range, GError **error)
 {
     const SqlRows *rows = sql_pool_query(
         store->pool, arena,
         "WITH judged AS MATERIALIZED (SELECT outcome, (SELECT substr(page, 1, 1000)"
         "  FROM planner_decision_log d WHERE d.task_id = v.task_id AND d.step_index = v.step_index)"
         "  AS page FROM step_verdict v WHERE outcome IN ('met', 'not_met') AND task_id IN"
-        "  (SELECT task_id" IN_SPAN " ORDER BY created_at DESC LIMIT 2000))"
+        "  (SELECT task_id" IN_RANGE " ORDER BY created_at DESC LIMIT 2000))"
         " SELECT page, count(*), count(*) FILTER (WHERE outcome = 'not_met') FROM judged"
         " WHERE page <> '' GROUP BY page HAVING count(*) FILTER (WHERE outcome = 'not_met') > 0"
         " ORDER BY 3 DESC, 2, 1 LIMIT 10",
-        SQL_PARAMS(sql_integer(span.start), sql_integer(span.end)), error);
+        SQL_PARAMS(sql_integer(range.start), sql_integer(range.end)), error);
     if (!rows)
         return NULL;
     GPtrArray *pages = arena_list(arena);
@@ -92,14 +93,18 @@ static GPtrArray *read_pages(Store *store, Arena *arena, Span span, GError **err
     return pages;
 }
 
-Pb__GetOverviewResponse *store_get_overview(Store *store, Arena *arena,
+Pb__GetOverviewResponse *store_get_overview(Store *store, Viewer viewer, Arena *arena,
                                             const Pb__GetOverviewRequest *request, GError **error)
 {
-    Span span;
-    if (!read_span(&span, arena, request, error))
+    if (!viewer_check_sees_all(viewer, error))
         return NULL;
-    const GPtrArray *periods = read_periods(store, arena, span, error);
-    const GPtrArray *pages = periods ? read_pages(store, arena, span, error) : NULL;
+    TimeRange range;
+    if (!read_range(&range, arena, request, error))
+        return NULL;
+    const GPtrArray *periods = read_periods(store, arena, range, error);
+    if (!periods)
+        return NULL;
+    const GPtrArray *pages = read_pages(store, arena, range, error);
     if (!pages)
         return NULL;
     Pb__GetOverviewResponse *response = message_new(arena, &pb__get_overview_response__descriptor);

@@ -5,7 +5,8 @@
 #include "store/history.h"
 #include "store/table.h"
 
-/* A task that never had a lease goes on when its host loses the cloud. */
+/* A task with no lease keeps running when its host cannot reach the cloud, even if it is marked
+ * lost. */
 #define MAY_BE_ACTING "(status = 'running' OR (status = 'lost' AND claim_id IS NULL))"
 
 static SqlValue platform_value(Arena *arena, Pb__Platform platform)
@@ -13,9 +14,11 @@ static SqlValue platform_value(Arena *arena, Pb__Platform platform)
     return sql_text(message_enum_name(arena, &pb__platform__descriptor, platform));
 }
 
-Pb__Task *store_submit_task(Store *store, Arena *arena, const Pb__SubmitTaskRequest *request,
-                            GError **error)
+Pb__Task *store_submit_task(Store *store, Viewer viewer, Arena *arena,
+                            const Pb__SubmitTaskRequest *request, GError **error)
 {
+    if (!viewer_check_sees_all(viewer, error))
+        return NULL;
     /* The update changes nothing, and gives a row only if the same thing was asked before. */
     const SqlRows *rows = sql_pool_query(
         store->pool, arena,
@@ -34,22 +37,23 @@ Pb__Task *store_submit_task(Store *store, Arena *arena, const Pb__SubmitTaskRequ
         return FAULT_NULL(error, FAULT_ALREADY_EXISTS,
                           "task_id %s is another task's, or a deleted one's; pick a new id",
                           request->task_id);
-    store_ring(store, STORE_TOPIC_QUEUE);
-    return store_get_task(store, arena, request->task_id, error);
+    store_notify(store, STORE_TOPIC_QUEUE);
+    return store_get_task(store, viewer, arena, request->task_id, error);
 }
 
-Pb__Task *store_claim_task(Store *store, Arena *arena, const Pb__Device *device,
+Pb__Task *store_claim_task(Store *store, Viewer viewer, Arena *arena, const Pb__Device *device,
                            const char *claim_id, gint64 milliseconds, GError **error)
 {
+    if (!viewer_check_can_claim(viewer, error))
+        return NULL;
     const char *has_labels = store->is_postgresql
                                  ? "labels::jsonb <@ $5::jsonb"
                                  : "NOT EXISTS (SELECT value FROM json_each(labels) EXCEPT SELECT "
                                    "value FROM json_each($5))";
     const char *query = arena_printf(
         arena,
-        "UPDATE task SET device = $1, claim_id = $2, lease_until = whytap_now() + $3 WHERE task_id "
-        "="
-        " (SELECT task_id FROM task WHERE status = 'queued' AND claim_id IS NULL"
+        "UPDATE task SET device = $1, claim_id = $2, lease_until = whytap_now() + $3"
+        " WHERE task_id = (SELECT task_id FROM task WHERE status = 'queued' AND claim_id IS NULL"
         " AND platform IN ('unspecified', $4) AND %s ORDER BY created_at, task_id LIMIT 1 %s)"
         " RETURNING task_id",
         has_labels, store_skip_locked(store));
@@ -59,31 +63,34 @@ Pb__Task *store_claim_task(Store *store, Arena *arena, const Pb__Device *device,
                    platform_value(arena, device->platform),
                    table_list(arena, device->labels, device->n_labels)),
         error);
-    return rows && rows->count > 0 ? store_get_task(store, arena, rows->cells[0].bytes, error)
-                                   : NULL;
+    if (!rows || rows->count == 0)
+        return NULL;
+    /* The task has no owner until it starts, so the host could not read it as itself. */
+    return store_get_task(store, VIEWER_SERVICE, arena, rows->cells[0].bytes, error);
 }
 
-bool store_start_task(Store *store, const char *task_id, const char *claim_id, const char *host,
+bool store_start_task(Store *store, Viewer viewer, const char *task_id, const char *claim_id,
                       gint64 lease_ms, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    const SqlRows *rows = sql_pool_query(store->pool, arena,
-                                         "UPDATE task SET status = 'running', host = $3, heard_at "
-                                         "= whytap_now(), lease_until = whytap_now() + $4"
-                                         " WHERE task_id = $1 AND claim_id = $2 AND status IN "
-                                         "('queued', 'running') AND host IN ('', $3) RETURNING 1",
-                                         SQL_PARAMS(sql_text(task_id), sql_text(claim_id),
-                                                    sql_text(host), sql_integer(lease_ms * 1000)),
-                                         error);
+    const SqlRows *rows =
+        sql_pool_query(store->pool, arena,
+                       "UPDATE task SET status = 'running', host = $3, heard_at = whytap_now(),"
+                       " lease_until = whytap_now() + $4 WHERE task_id = $1 AND claim_id = $2"
+                       " AND status IN ('queued', 'running') AND host IN ('', $3) RETURNING 1",
+                       SQL_PARAMS(sql_text(task_id), sql_text(claim_id), sql_text(viewer.name),
+                                  sql_integer(lease_ms * 1000)),
+                       error);
     if (!rows)
         return false;
-    store_ring(store, STORE_TOPIC_TASK, task_id);
-    return rows->count > 0 ||
-           FAULT(error, FAULT_FAILED_PRECONDITION,
+    store_notify(store, STORE_TOPIC_TASK, task_id);
+    if (rows->count > 0)
+        return true;
+    return FAULT(error, FAULT_FAILED_PRECONDITION,
                  "the claim on task %s ran out, or the task was cancelled", task_id);
 }
 
-bool store_renew_lease(bool *cancel_requested, Store *store, const char *task_id, const char *host,
+bool store_renew_lease(bool *cancel_requested, Store *store, Viewer viewer, const char *task_id,
                        gint64 lease_ms, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -92,7 +99,7 @@ bool store_renew_lease(bool *cancel_requested, Store *store, const char *task_id
         "UPDATE task SET heard_at = whytap_now(), status = 'running',"
         " lease_until = CASE WHEN claim_id IS NOT NULL THEN whytap_now() + $3 END"
         " WHERE task_id = $1 AND host = $2 AND " MAY_BE_ACTING " RETURNING cancel_requested",
-        SQL_PARAMS(sql_text(task_id), sql_text(host), sql_integer(lease_ms * 1000)), error);
+        SQL_PARAMS(sql_text(task_id), sql_text(viewer.name), sql_integer(lease_ms * 1000)), error);
     if (!rows)
         return false;
     if (rows->count == 0)
@@ -102,8 +109,10 @@ bool store_renew_lease(bool *cancel_requested, Store *store, const char *task_id
     return true;
 }
 
-bool store_cancel_task(Store *store, const char *task_id, GError **error)
+bool store_cancel_task(Store *store, Viewer viewer, const char *task_id, GError **error)
 {
+    if (!viewer_check_task(viewer, store, task_id, error))
+        return false;
     g_autoptr(Arena) arena = arena_new();
     if (!sql_pool_query(
             store->pool, arena,
@@ -114,14 +123,14 @@ bool store_cancel_task(Store *store, const char *task_id, GError **error)
             " WHERE task_id = $1 AND (status = 'queued' OR " MAY_BE_ACTING ")",
             SQL_PARAMS(sql_text(task_id)), error))
         return false;
-    store_ring(store, STORE_TOPIC_CANCEL, task_id);
-    store_ring(store, STORE_TOPIC_TASK, task_id);
+    store_notify(store, STORE_TOPIC_CANCEL, task_id);
+    store_notify(store, STORE_TOPIC_TASK, task_id);
     return true;
 }
 
 /* Sets `change` on the tasks that meet `condition`, and returns their ids. */
-static const SqlRows *sweep(Store *store, Arena *arena, const char *change, const char *condition,
-                            SqlParams params, GError **error)
+static const SqlRows *update_tasks(Store *store, Arena *arena, const char *change,
+                                   const char *condition, SqlParams params, GError **error)
 {
     const char *query = arena_printf(arena,
                                      "UPDATE task SET %s WHERE task_id IN (SELECT task_id FROM "
@@ -134,33 +143,36 @@ bool store_expire_leases(Store *store, gint64 silence_ms, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
     const SqlRows *freed =
-        sweep(store, arena, "device = NULL, claim_id = NULL, lease_until = NULL",
-              "status = 'queued' AND lease_until < whytap_now()", SQL_NO_PARAMS, error);
+        update_tasks(store, arena, "device = NULL, claim_id = NULL, lease_until = NULL",
+                     "status = 'queued' AND lease_until < whytap_now()", SQL_NO_PARAMS, error);
     if (!freed)
         return false;
     if (freed->count > 0)
-        store_ring(store, STORE_TOPIC_QUEUE);
+        store_notify(store, STORE_TOPIC_QUEUE);
 
     const SqlRows *lost =
-        sweep(store, arena, "status = 'lost'",
-              "status = 'running' AND coalesce(lease_until, heard_at + $1) < whytap_now()",
-              SQL_PARAMS(sql_integer(silence_ms * 1000)), error);
-    for (size_t i = 0; lost && i < lost->count; i++) {
+        update_tasks(store, arena, "status = 'lost'",
+                     "status = 'running' AND coalesce(lease_until, heard_at + $1) < whytap_now()",
+                     SQL_PARAMS(sql_integer(silence_ms * 1000)), error);
+    if (!lost)
+        return false;
+    for (size_t i = 0; i < lost->count; i++) {
         g_warning("task %s is lost: its host has fallen silent", lost->cells[i].bytes);
-        store_ring(store, STORE_TOPIC_TASK, lost->cells[i].bytes);
+        store_notify(store, STORE_TOPIC_TASK, lost->cells[i].bytes);
     }
-    return lost != NULL;
+    return true;
 }
 
-bool store_rein_in_leases(Store *store, gint64 lease_ms, GError **error)
+bool store_clamp_leases(Store *store, gint64 lease_ms, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    return sweep(store, arena, "created_at = whytap_now()",
-                 "status = 'queued' AND created_at > whytap_now() + 60000000", SQL_NO_PARAMS,
-                 error) &&
-           sweep(store, arena, "lease_until = whytap_now() + $1",
-                 "status IN ('queued', 'running') AND lease_until > whytap_now() + $1"
-                 " AND (status = 'queued' OR heard_at > whytap_now() + 60000000"
-                 " OR lease_until > whytap_now() + 7200000000)",
-                 SQL_PARAMS(sql_integer(lease_ms * 1000)), error) != NULL;
+    if (!update_tasks(store, arena, "created_at = whytap_now()",
+                      "status = 'queued' AND created_at > whytap_now() + 60000000", SQL_NO_PARAMS,
+                      error))
+        return false;
+    return update_tasks(store, arena, "lease_until = whytap_now() + $1",
+                        "status IN ('queued', 'running') AND lease_until > whytap_now() + $1"
+                        " AND (status = 'queued' OR heard_at > whytap_now() + 60000000"
+                        " OR lease_until > whytap_now() + 7200000000)",
+                        SQL_PARAMS(sql_integer(lease_ms * 1000)), error) != NULL;
 }

@@ -4,7 +4,10 @@
 
 #include "store/table.h"
 
-/* Three heartbeats' time. */
+/* event_status_is_final, as a condition on the column `status`. */
+#define SCHEMA_STATUS_IS_FINAL "status IN ('succeeded', 'failed', 'cancelled', 'error', 'lost')"
+
+/* Seen within three heartbeats. */
 #define SCHEMA_HOST_IS_ONLINE "seen_at > whytap_now() - 15000000"
 
 extern const Table schema_host;
@@ -20,7 +23,7 @@ extern const Table schema_screenshot_key;
 extern const Table schema_step_tools;
 extern const Table schema_model_miss;
 
-/* The table of each kind of event, in the order of a task's life. That is also the order in which
- * store_events locks the shared values. */
+/* The table of each kind of event, in the order in which a task reports them. That is also the
+ * order in which store_events locks the shared values. */
 enum { SCHEMA_RECORD_KINDS = 8 };
 extern const Table *const schema_records[SCHEMA_RECORD_KINDS];

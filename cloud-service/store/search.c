@@ -42,7 +42,8 @@ static GHashTable *take_keys(Sql *sql, Arena *arena, const Indexing *indexing, G
     return set;
 }
 
-/* Only what this takes off the backlog is its to index. The rest is another replica's, or deleted.
+/* Indexes the rows that it can take off the backlog. Another replica has the rest, or they are
+ * deleted.
  */
 static bool index_rows(Sql *sql, void *context, GError **error)
 {
@@ -58,8 +59,8 @@ static bool index_rows(Sql *sql, void *context, GError **error)
             memmove(sql_row(rows, kept++), sql_row(rows, i), rows->width * sizeof(SqlValue));
     }
     rows->count = kept;
-    return sql_post_over(sql, "INSERT INTO decision_search (task_id, step_index, words)", rows, "",
-                         error);
+    return sql_defer_over(sql, "INSERT INTO decision_search (task_id, step_index, words)", rows, "",
+                          error);
 }
 
 /* The terms are made before the transaction, which on SQLite holds up every other writer. */
@@ -112,12 +113,14 @@ static bool filter(Listing *listing, const Store *store, Arena *arena,
         listing_where(listing, arena, "page = ?", sql_text(request->page));
     if (request->outcome)
         listing_where(listing, arena, "outcome = ?", sql_text(outcome));
-    return (*request->query ? *terms : listing->value_count > 0) ||
-           FAULT(error, FAULT_INVALID_ARGUMENT,
-                 "query must have a word, or be empty beside a filter");
+    bool has_criterion = *request->query ? *terms != '\0' : listing->value_count > 0;
+    if (!has_criterion)
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "query must have a word, or be empty beside a filter");
+    return true;
 }
 
-Pb__SearchDecisionsResponse *store_search_decisions(Store *store, Arena *arena, const char *host,
+Pb__SearchDecisionsResponse *store_search_decisions(Store *store, Viewer viewer, Arena *arena,
                                                     const Pb__SearchDecisionsRequest *request,
                                                     GError **error)
 {
@@ -129,6 +132,7 @@ Pb__SearchDecisionsResponse *store_search_decisions(Store *store, Arena *arena, 
     };
     if (!filter(&listing, store, arena, request, error))
         return NULL;
+    const char *host = viewer_host_filter(viewer);
     if (host)
         listing_where(&listing, arena,
                       "decision_search.task_id IN (SELECT task_id FROM task WHERE host = ?)",

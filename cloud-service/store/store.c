@@ -4,7 +4,7 @@
 
 #include <sodium.h>
 
-enum { MAX_CONNECTIONS = 10, PRESSURE_MS = 100 };
+enum { MAX_CONNECTIONS = 10, OVERLOAD_MS = 100 };
 
 extern const EmbeddedFile store_migrations[];
 
@@ -15,7 +15,7 @@ Store *store_new(const char *url)
     Store *store = g_new(Store, 1);
     *store = (Store){.pool = sql_pool_new(url, MAX_CONNECTIONS - STORE_WRITERS),
                      .report_pool = sql_pool_new(url, STORE_WRITERS),
-                     .bell = sql_bell_new(),
+                     .notifier = sql_notifier_new(),
                      .url = g_strdup(url),
                      .is_postgresql = sql_is_postgresql(url)};
     return store;
@@ -23,7 +23,7 @@ Store *store_new(const char *url)
 
 void store_free(Store *store)
 {
-    sql_bell_free(store->bell);
+    sql_notifier_free(store->notifier);
     sql_pool_free(store->report_pool);
     sql_pool_free(store->pool);
     g_free(store->url);
@@ -38,7 +38,9 @@ int store_latest_migration(void)
 bool store_migrate(Store *store, int target, GError **error)
 {
     g_auto(SqlLease) lease = sql_pool_lease(store->pool, error);
-    return lease.sql && sql_migrate(lease.sql, store_migrations, target, error);
+    if (!lease.sql)
+        return false;
+    return sql_migrate(lease.sql, store_migrations, target, error);
 }
 
 bool store_ping(Store *store)
@@ -51,7 +53,9 @@ bool store_transaction(Store *store, bool (*body)(Sql *sql, void *context, GErro
                        void *context, GError **error)
 {
     g_auto(SqlLease) lease = sql_pool_lease(store->pool, error);
-    return lease.sql && sql_transaction(lease.sql, body, context, error);
+    if (!lease.sql)
+        return false;
+    return sql_transaction(lease.sql, body, context, error);
 }
 
 const char *store_skip_locked(const Store *store)
@@ -59,23 +63,23 @@ const char *store_skip_locked(const Store *store)
     return store->is_postgresql ? "FOR UPDATE SKIP LOCKED" : "";
 }
 
-void store_press(Store *store)
+void store_note_overload(Store *store)
 {
-    store->pressed_until = g_get_monotonic_time() + PRESSURE_MS * G_TIME_SPAN_MILLISECOND;
+    store->overloaded_until = g_get_monotonic_time() + OVERLOAD_MS * G_TIME_SPAN_MILLISECOND;
 }
 
-bool store_is_pressed(const Store *store)
+bool store_is_overloaded(const Store *store)
 {
-    return g_get_monotonic_time() < store->pressed_until;
+    return g_get_monotonic_time() < store->overloaded_until;
 }
 
-void store_ring(Store *store, const char *topic, ...)
+void store_notify(Store *store, const char *topic, ...)
 {
     va_list arguments;
     va_start(arguments, topic);
     g_autofree char *text = g_strdup_vprintf(topic, arguments);
     va_end(arguments);
-    sql_bell_ring(store->bell, text);
+    sql_notifier_notify(store->notifier, text);
 }
 
 SqlValue store_hash(Arena *arena, const void *bytes, size_t size)

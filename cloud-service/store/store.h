@@ -1,7 +1,7 @@
 /* The cloud's database. Any number of threads, and of processes, may use one at once. */
 #pragma once
 
-#include "sql/bell.h"
+#include "sql/notifier.h"
 #include "sql/pool.h"
 
 /* How many commits of reports may be in progress on PostgreSQL. Each keeps one of its cores busy.
@@ -10,14 +10,14 @@ enum { STORE_WRITERS = 2 };
 
 typedef struct {
     SqlPool *pool;
-    SqlPool *report_pool; /* apart, so that slow readers cannot hold up an acknowledgement */
-    SqlBell *bell;
+    SqlPool *report_pool; /* separate, so that slow reads cannot delay an acknowledgement */
+    SqlNotifier *notifier;
     char *url;
     bool is_postgresql;
-    _Atomic gint64 pressed_until; /* by the monotonic clock */
+    _Atomic gint64 overloaded_until; /* by the monotonic clock */
 } Store;
 
-/* What the bell is rung for. */
+/* The topics of notifications. */
 #define STORE_TOPIC_QUEUE "queue"         /* there may be a task to claim */
 #define STORE_TOPIC_DECISIONS "decisions" /* there may be some to index */
 #define STORE_TOPIC_TASK "task %s"        /* it has changed, or has new records */
@@ -40,17 +40,17 @@ bool store_ping(Store *store);
 bool store_transaction(Store *store, bool (*body)(Sql *sql, void *context, GError **error),
                        void *context, GError **error);
 
-/* Ends a SELECT whose rows are about to be changed, so that it passes over those that others hold.
+/* Ends a SELECT whose rows are about to be changed, so that it skips rows that others have locked.
  */
 const char *store_skip_locked(const Store *store);
 
-/* Says that reports arrive faster than they are stored, which is believed for a moment. Work that
- * can wait should then give way. */
-void store_press(Store *store);
-bool store_is_pressed(const Store *store);
+/* Notes, for 100 ms, that reports arrive faster than they are stored. Background work then yields.
+ */
+void store_note_overload(Store *store);
+bool store_is_overloaded(const Store *store);
 
-/* Rings the bell for one of the topics above. */
-void store_ring(Store *store, const char *topic, ...) G_GNUC_PRINTF(2, 3);
+/* Notifies the listeners of one of the topics above. */
+void store_notify(Store *store, const char *topic, ...) G_GNUC_PRINTF(2, 3);
 
 /* The hash under which a prompt, a picture or a token is kept, as a blob. */
 SqlValue store_hash(Arena *arena, const void *bytes, size_t size);

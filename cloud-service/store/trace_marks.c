@@ -1,12 +1,13 @@
 #include "store/trace_marks.h"
 
 #include "base/fault.h"
+#include "store/schema.h"
 
-enum { STRETCH = 5000 }; /* tasks */
+enum { SCAN_TASKS = 5000 }; /* tasks */
 
 #define HOUR "3600000000"
 #define STATE "status || ' ' || coalesce(heard_at, 0) || ' ' || step_count"
-#define ON_THE_ROUND                                                                    \
+#define AFTER_SCAN_POSITION                                                             \
     "WHERE (created_at, task_id) > ((SELECT coalesce(created_at, -9223372036854775807)" \
     " FROM trace_export), (SELECT coalesce(task_id, '') FROM trace_export))"            \
     " ORDER BY created_at, task_id"
@@ -19,9 +20,9 @@ static int run(Store *store, const char *query, SqlParams params, GError **error
     return rows ? (int)rows->count : -1;
 }
 
-/* A turn that ends over an hour from now was taken before the clock was set back. */
-bool store_take_trace_turn(bool *is_taken, Store *store, const char *holder, gint64 lease_ms,
-                           GError **error)
+/* A lease that ends over an hour from now was taken before the clock was set back. */
+bool store_take_trace_lease(bool *is_taken, Store *store, const char *holder, gint64 lease_ms,
+                            GError **error)
 {
     int count = run(store,
                     "UPDATE trace_export SET holder = $1, lease_until = whytap_now() + $2"
@@ -32,23 +33,24 @@ bool store_take_trace_turn(bool *is_taken, Store *store, const char *holder, gin
     return count >= 0;
 }
 
-bool store_keep_trace_turn(Store *store, const char *holder, gint64 lease_ms, GError **error)
+bool store_renew_trace_lease(Store *store, const char *holder, gint64 lease_ms, GError **error)
 {
     int count =
         run(store,
             "UPDATE trace_export SET lease_until = whytap_now() + $2 WHERE holder = $1 RETURNING 1",
             SQL_PARAMS(sql_text(holder), sql_integer(lease_ms * 1000)), error);
-    return count > 0 ||
-           (count == 0 && FAULT(error, FAULT_ABORTED, "another replica has taken over"));
+    if (count == 0)
+        return FAULT(error, FAULT_ABORTED, "another replica has taken over");
+    return count > 0;
 }
 
-void store_end_trace_turn(Store *store, const char *holder)
+void store_release_trace_lease(Store *store, const char *holder)
 {
     run(store, "UPDATE trace_export SET holder = NULL, lease_until = 0 WHERE holder = $1",
         SQL_PARAMS(sql_text(holder)), NULL);
 }
 
-GPtrArray *store_find_due_traces(Store *store, Arena *arena, TraceAmong among, GError **error)
+GPtrArray *store_find_due_traces(Store *store, Arena *arena, TraceSearch search, GError **error)
 {
     const char *query = arena_printf(
         arena,
@@ -56,11 +58,12 @@ GPtrArray *store_find_due_traces(Store *store, Arena *arena, TraceAmong among, G
         " (SELECT task_id, created_at, status, " STATE " AS state FROM task %s LIMIT %d) t"
         " LEFT JOIN trace_mark m ON m.task_id = t.task_id"
         " WHERE CASE t.status WHEN 'deleted' THEN m.task_id IS NOT NULL"
-        " ELSE t.status NOT IN ('queued', 'running') AND t.state <> coalesce(m.state, '')"
+        " ELSE t." SCHEMA_STATUS_IS_FINAL " AND t.state <> coalesce(m.state, '')"
         " AND coalesce(m.retry_at, 0) <= whytap_now() END"
         " ORDER BY t.created_at, t.task_id LIMIT %d",
-        among == TRACE_AMONG_ROUND ? ON_THE_ROUND : "ORDER BY created_at DESC, task_id DESC",
-        STRETCH, TRACE_MOST_DUE);
+        search == TRACE_SEARCH_SCAN ? AFTER_SCAN_POSITION
+                                    : "ORDER BY created_at DESC, task_id DESC",
+        SCAN_TASKS, TRACE_MOST_DUE);
     const SqlRows *rows = sql_pool_query(store->pool, arena, query, SQL_NO_PARAMS, error);
     if (!rows)
         return NULL;
@@ -78,54 +81,57 @@ GPtrArray *store_find_due_traces(Store *store, Arena *arena, TraceAmong among, G
     return marks;
 }
 
-/* Past the last task there is no row, which gives the NULLs that begin the next round. */
-bool store_advance_trace_round(Store *store, GError **error)
+/* Past the last task there is no row, which gives the NULLs that begin the next scan. */
+bool store_advance_trace_scan(Store *store, GError **error)
 {
     return run(store,
                "UPDATE trace_export SET (created_at, task_id) ="
-               " (SELECT created_at, task_id FROM task " ON_THE_ROUND " LIMIT 1 OFFSET $1)",
-               SQL_PARAMS(sql_integer(STRETCH - 1)), error) >= 0;
+               " (SELECT created_at, task_id FROM task " AFTER_SCAN_POSITION " LIMIT 1 OFFSET $1)",
+               SQL_PARAMS(sql_integer(SCAN_TASKS - 1)), error) >= 0;
 }
 
 typedef struct {
     const GPtrArray *marks;
-    gint64 rest_ms;
-} Putting;
+    gint64 backoff_ms;
+} MarkUpdate;
 
-static bool put_mark(Sql *sql, const TraceMark *mark, gint64 rest_ms, GError **error)
+static bool put_mark(Sql *sql, const TraceMark *mark, gint64 backoff_ms, GError **error)
 {
     bool is_done = mark->is_complete && !mark->is_refused;
     SqlValue sent = sql_blob(mark->sent->data, mark->sent->len * sizeof(guint64));
-    return sql_execute(
-               sql,
-               "INSERT INTO trace_mark (task_id, state, sent) VALUES ($1, $2, $3)"
-               " ON CONFLICT (task_id) DO UPDATE SET state = $2, sent = $3, retry_at = NULL,"
-               " refused_at = CASE WHEN $2 IS NULL THEN trace_mark.refused_at END",
-               SQL_PARAMS(sql_text(mark->task_id), sql_text(is_done ? mark->state : NULL), sent),
-               error) &&
-           (!mark->is_refused ||
-            sql_execute(sql,
-                        "UPDATE trace_mark SET refused_at = coalesce(refused_at, whytap_now()),"
-                        " retry_at = whytap_now() + CASE WHEN refused_at IS NULL THEN $2"
-                        " WHEN whytap_now() - refused_at > " HOUR " THEN " HOUR
-                        " ELSE whytap_now() - refused_at + $2 END WHERE task_id = $1",
-                        SQL_PARAMS(sql_text(mark->task_id), sql_integer(rest_ms * 1000)), error));
+    if (!sql_execute(
+            sql,
+            "INSERT INTO trace_mark (task_id, state, sent) VALUES ($1, $2, $3)"
+            " ON CONFLICT (task_id) DO UPDATE SET state = $2, sent = $3, retry_at = NULL,"
+            " refused_at = CASE WHEN $2 IS NULL THEN trace_mark.refused_at END",
+            SQL_PARAMS(sql_text(mark->task_id), sql_text(is_done ? mark->state : NULL), sent),
+            error))
+        return false;
+    if (!mark->is_refused)
+        return true;
+    return sql_execute(sql,
+                       "UPDATE trace_mark SET refused_at = coalesce(refused_at, whytap_now()),"
+                       " retry_at = whytap_now() + CASE WHEN refused_at IS NULL THEN $2"
+                       " WHEN whytap_now() - refused_at > " HOUR " THEN " HOUR
+                       " ELSE whytap_now() - refused_at + $2 END WHERE task_id = $1",
+                       SQL_PARAMS(sql_text(mark->task_id), sql_integer(backoff_ms * 1000)), error);
 }
 
 static bool put_marks(Sql *sql, void *context, GError **error)
 {
-    const Putting *putting = context;
-    for (guint i = 0; i < putting->marks->len; i++) {
-        if (!put_mark(sql, putting->marks->pdata[i], putting->rest_ms, error))
+    const MarkUpdate *update = context;
+    for (guint i = 0; i < update->marks->len; i++) {
+        if (!put_mark(sql, update->marks->pdata[i], update->backoff_ms, error))
             return false;
     }
     return true;
 }
 
-bool store_put_trace_marks(Store *store, const GPtrArray *marks, gint64 rest_ms, GError **error)
+bool store_put_trace_marks(Store *store, const GPtrArray *marks, gint64 backoff_ms, GError **error)
 {
-    return marks->len == 0 ||
-           store_transaction(store, put_marks, &(Putting){marks, rest_ms}, error);
+    if (marks->len == 0)
+        return true;
+    return store_transaction(store, put_marks, &(MarkUpdate){marks, backoff_ms}, error);
 }
 
 bool store_delete_trace_mark(Store *store, const char *task_id, GError **error)
@@ -134,7 +140,7 @@ bool store_delete_trace_mark(Store *store, const char *task_id, GError **error)
                error) >= 0;
 }
 
-bool store_wake_refused_traces(Store *store, GError **error)
+bool store_retry_refused_traces(Store *store, GError **error)
 {
     return run(store,
                "UPDATE trace_mark SET refused_at = NULL, retry_at = NULL WHERE retry_at IS NOT "

@@ -7,14 +7,15 @@
 
 #include "store/store.h"
 
-/* One process at a time has the turn. A turn that is not kept runs out after `lease_ms`. */
-bool store_take_trace_turn(bool *is_taken, Store *store, const char *holder, gint64 lease_ms,
-                           GError **error);
+/* One process at a time holds the lease to export. Unless it is renewed, it expires after
+ * `lease_ms`. */
+bool store_take_trace_lease(bool *is_taken, Store *store, const char *holder, gint64 lease_ms,
+                            GError **error);
 
 /* Fails with ABORTED if another has taken it. */
-bool store_keep_trace_turn(Store *store, const char *holder, gint64 lease_ms, GError **error);
+bool store_renew_trace_lease(Store *store, const char *holder, gint64 lease_ms, GError **error);
 
-void store_end_trace_turn(Store *store, const char *holder);
+void store_release_trace_lease(Store *store, const char *holder);
 
 typedef struct {
     const char *task_id;
@@ -26,21 +27,21 @@ typedef struct {
 
 /* Where to look, so that looking costs the same for any number of tasks. */
 typedef enum {
-    TRACE_AMONG_NEWEST,
-    TRACE_AMONG_ROUND, /* the next stretch of an endless round of all tasks */
-} TraceAmong;
+    TRACE_SEARCH_NEWEST,
+    TRACE_SEARCH_SCAN, /* the next part of a scan of all tasks, which wraps around */
+} TraceSearch;
 
 enum { TRACE_MOST_DUE = 200 };
 
 /* Up to TRACE_MOST_DUE of TraceMark, oldest first. A deleted task is due if it has a mark. */
-GPtrArray *store_find_due_traces(Store *store, Arena *arena, TraceAmong among, GError **error);
+GPtrArray *store_find_due_traces(Store *store, Arena *arena, TraceSearch search, GError **error);
 
-bool store_advance_trace_round(Store *store, GError **error);
+bool store_advance_trace_scan(Store *store, GError **error);
 
-/* A task that was refused rests for `rest_ms`, twice as long each time, and at most for an hour. */
-bool store_put_trace_marks(Store *store, const GPtrArray *marks, gint64 rest_ms, GError **error);
+/* A refused task is retried after `backoff_ms`, doubling each time up to an hour. */
+bool store_put_trace_marks(Store *store, const GPtrArray *marks, gint64 backoff_ms, GError **error);
 
 bool store_delete_trace_mark(Store *store, const char *task_id, GError **error);
 
-/* Ends the rest of every refused task. */
-bool store_wake_refused_traces(Store *store, GError **error);
+/* Makes every refused task due now. */
+bool store_retry_refused_traces(Store *store, GError **error);

@@ -27,7 +27,8 @@ static ProtobufCBinaryData pack(Arena *arena, const TraceTarget *target, const G
 }
 
 /* Some applications answer any path with their page. */
-static bool read_receipt(Receipt *receipt, Arena *arena, const HttpReply *reply, GError **error)
+static bool read_answer(CollectorReply *answer, Arena *arena, const HttpReply *reply,
+                        GError **error)
 {
     const char *type = http_reply_header(reply, "content-type");
     if (type && g_str_has_prefix(type, "text/html") && reply->body->len > 0)
@@ -35,7 +36,7 @@ static bool read_receipt(Receipt *receipt, Arena *arena, const HttpReply *reply,
     ProtobufCBinaryData bytes = {reply->body->len, (uint8_t *)reply->body->str};
     const Pb__TraceReceipt *body =
         message_unpack(arena, &pb__trace_receipt__descriptor, bytes, NULL);
-    receipt->dropped = body && body->partial_success ? body->partial_success->rejected_spans : 0;
+    answer->dropped = body && body->partial_success ? body->partial_success->rejected_spans : 0;
     return true;
 }
 
@@ -46,11 +47,11 @@ static const char *advice(long status)
     return status < 500 && status != 408 && status != 429 ? "; check the endpoint" : "";
 }
 
-bool collector_send(Receipt *receipt, HttpClient *client, const TraceTarget *target,
+bool collector_send(CollectorReply *answer, HttpClient *client, const TraceTarget *target,
                     const GPtrArray *spans, Deadline stop, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    *receipt = (Receipt){.wait_ms = RETRY_BY_POLICY};
+    *answer = (CollectorReply){.wait_ms = RETRY_BY_POLICY};
     ProtobufCBinaryData body = pack(arena, target, spans);
     HttpRequest request = {.method = "POST",
                            .url = target->url,
@@ -64,13 +65,13 @@ bool collector_send(Receipt *receipt, HttpClient *client, const TraceTarget *tar
         return false;
     long status = reply->status;
     if (status / 100 == 2)
-        return read_receipt(receipt, arena, reply, error);
+        return read_answer(answer, arena, reply, error);
     if (status == 400 || status == 413 || status == 422 || status == 500) {
-        receipt->refusal = status;
+        answer->refusal = status;
         return true;
     }
     /* Export never gives up, so a collector that asks for next to no wait would be flooded. */
     gint64 asked_ms = http_reply_wait_ms(reply, LONGEST_WAIT_MS);
-    receipt->wait_ms = asked_ms >= SHORTEST_WAIT_MS ? asked_ms : RETRY_BY_POLICY;
+    answer->wait_ms = asked_ms >= SHORTEST_WAIT_MS ? asked_ms : RETRY_BY_POLICY;
     return FAULT(error, FAULT_UNAVAILABLE, "it answered HTTP %ld%s", status, advice(status));
 }

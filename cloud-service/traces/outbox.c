@@ -5,13 +5,13 @@
 enum {
     BATCH_SPANS = 512,
     BATCH_BYTES = 1 << 20,
-    REFUSAL_PAUSE_MS = 100, /* spares a sick collector that refuses everything */
+    REFUSAL_PAUSE_MS = 100, /* avoids flooding a collector that refuses everything */
 };
 
 typedef struct {
-    Draft draft;
+    PendingSpan pending;
     TraceMark *mark;
-} Parcel;
+} QueuedSpan;
 
 struct Outbox {
     Exporter *exporter;
@@ -19,7 +19,7 @@ struct Outbox {
     GHashTable *sent; /* the open mark's ids */
 
     Arena *batch_arena;
-    GPtrArray *batch; /* of Parcel */
+    GPtrArray *batch; /* of QueuedSpan */
     size_t batch_bytes;
 };
 
@@ -57,14 +57,14 @@ void outbox_open(Outbox *outbox, TraceMark *mark)
                          g_memdup2(&g_array_index(mark->sent, guint64, i), sizeof(guint64)));
 }
 
-static void note_taken(const Exporter *exporter, Parcel *const *parcels, guint count,
+static void note_taken(const Exporter *exporter, QueuedSpan *const *queued_spans, guint count,
                        gint64 dropped)
 {
     for (guint i = 0; i < count; i++) {
-        const Draft *draft = &parcels[i]->draft;
-        g_array_append_val(parcels[i]->mark->sent, draft->id);
-        if (draft->outcome_id != draft->id)
-            g_array_append_val(parcels[i]->mark->sent, draft->outcome_id);
+        const PendingSpan *pending = &queued_spans[i]->pending;
+        g_array_append_val(queued_spans[i]->mark->sent, pending->id);
+        if (pending->outcome_id != pending->id)
+            g_array_append_val(queued_spans[i]->mark->sent, pending->outcome_id);
     }
     dropped = CLAMP(dropped, 0, (gint64)count);
     metrics_record(exporter->metrics, METRIC_SPANS, "outcome=\"sent\"", (double)(count - dropped));
@@ -84,29 +84,31 @@ static void note_refused(const Exporter *exporter, TraceMark *mark, long status)
     mark->is_refused = true;
 }
 
-/* Halves what is refused until the culprits stand alone. */
-static bool send(Exporter *exporter, Parcel *const *parcels, guint count, GError **error)
+/* Bisects a refused batch to find the spans that the collector will not take. */
+static bool send(Exporter *exporter, QueuedSpan *const *queued_spans, guint count, GError **error)
 {
     g_autoptr(GPtrArray) spans = g_ptr_array_new();
     for (guint i = 0; i < count; i++)
-        g_ptr_array_add(spans, parcels[i]->draft.span);
-    Receipt receipt;
-    if (!store_keep_trace_turn(exporter->store, exporter->holder, exporter->lease_ms, error))
+        g_ptr_array_add(spans, queued_spans[i]->pending.span);
+    CollectorReply answer;
+    if (!store_renew_trace_lease(exporter->store, exporter->holder, exporter->lease_ms, error))
         return false;
-    if (!collector_send(&receipt, exporter->client, &exporter->target, spans, exporter->stop,
+    if (!collector_send(&answer, exporter->client, &exporter->target, spans, exporter->stop,
                         error)) {
-        exporter->wait_ms = receipt.wait_ms;
+        exporter->wait_ms = answer.wait_ms;
         return false;
     }
-    if (receipt.refusal && !deadline_sleep(exporter->stop, REFUSAL_PAUSE_MS, error))
+    if (answer.refusal && !deadline_sleep(exporter->stop, REFUSAL_PAUSE_MS, error))
         return false;
-    if (receipt.refusal && count > 1)
-        return send(exporter, parcels, count / 2, error) &&
-               send(exporter, parcels + count / 2, count - count / 2, error);
-    if (receipt.refusal)
-        note_refused(exporter, parcels[0]->mark, receipt.refusal);
+    if (answer.refusal && count > 1) {
+        if (!send(exporter, queued_spans, count / 2, error))
+            return false;
+        return send(exporter, queued_spans + count / 2, count - count / 2, error);
+    }
+    if (answer.refusal)
+        note_refused(exporter, queued_spans[0]->mark, answer.refusal);
     else
-        note_taken(exporter, parcels, count, receipt.dropped);
+        note_taken(exporter, queued_spans, count, answer.dropped);
     return true;
 }
 
@@ -114,11 +116,11 @@ bool outbox_flush(Outbox *outbox, GError **error)
 {
     Exporter *exporter = outbox->exporter;
     GPtrArray *marks = outbox->marks;
-    gint64 rest_ms = exporter->target.delay_ms;
+    gint64 backoff_ms = exporter->target.delay_ms;
     if (outbox->batch->len > 0 &&
-        !send(exporter, (Parcel **)outbox->batch->pdata, outbox->batch->len, error))
+        !send(exporter, (QueuedSpan **)outbox->batch->pdata, outbox->batch->len, error))
         return false;
-    if (!store_put_trace_marks(exporter->store, marks, rest_ms, error))
+    if (!store_put_trace_marks(exporter->store, marks, backoff_ms, error))
         return false;
     if (marks->len > 1)
         g_ptr_array_remove_range(marks, 0, marks->len - 1);
@@ -126,25 +128,25 @@ bool outbox_flush(Outbox *outbox, GError **error)
     return true;
 }
 
-bool outbox_add(Outbox *outbox, const GPtrArray *drafts, GError **error)
+bool outbox_add(Outbox *outbox, const GPtrArray *spans, GError **error)
 {
-    for (guint i = 0; i < drafts->len; i++) {
-        const Draft *draft = drafts->pdata[i];
-        if (g_hash_table_contains(outbox->sent, &draft->outcome_id))
+    for (guint i = 0; i < spans->len; i++) {
+        const PendingSpan *pending = spans->pdata[i];
+        if (g_hash_table_contains(outbox->sent, &pending->outcome_id))
             continue;
         if ((outbox->batch->len >= BATCH_SPANS || outbox->batch_bytes >= BATCH_BYTES) &&
             !outbox_flush(outbox, error))
             return false;
 
         Arena *arena = outbox->batch_arena;
-        Parcel *parcel = ARENA_NEW(arena, Parcel, 1);
-        parcel->mark = outbox->marks->pdata[outbox->marks->len - 1];
-        parcel->draft =
-            g_hash_table_contains(outbox->sent, &draft->id)
-                ? draft_amend(arena, draft)
-                : (Draft){message_copy(arena, &draft->span->base), draft->id, draft->outcome_id};
-        g_ptr_array_add(outbox->batch, parcel);
-        outbox->batch_bytes += protobuf_c_message_get_packed_size(&parcel->draft.span->base);
+        QueuedSpan *queued = ARENA_NEW(arena, QueuedSpan, 1);
+        queued->mark = outbox->marks->pdata[outbox->marks->len - 1];
+        queued->pending = g_hash_table_contains(outbox->sent, &pending->id)
+                              ? span_amendment(arena, pending)
+                              : (PendingSpan){message_copy(arena, &pending->span->base),
+                                              pending->id, pending->outcome_id};
+        g_ptr_array_add(outbox->batch, queued);
+        outbox->batch_bytes += protobuf_c_message_get_packed_size(&queued->pending.span->base);
     }
     return true;
 }

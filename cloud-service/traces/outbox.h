@@ -13,7 +13,7 @@ typedef struct {
     Metrics *metrics;
     TraceTarget target;
     HttpClient *client;
-    const char *holder; /* of the turn */
+    const char *holder; /* of the lease */
     gint64 lease_ms;
     Deadline stop;
     gint64 wait_ms; /* that the collector last asked for, as retry_wait takes it */
@@ -24,10 +24,10 @@ typedef struct Outbox Outbox;
 /* Lives in `arena`, as its marks must. After a fault it is of no more use. */
 Outbox *outbox_new(Arena *arena, Exporter *exporter);
 
-/* Makes `mark` that of the drafts that follow. Set its is_complete after the last of them. */
+/* Makes `mark` that of the spans that follow. Set its is_complete after the last of them. */
 void outbox_open(Outbox *outbox, TraceMark *mark);
 
-/* Takes a list of Draft, and leaves out what the collector has. Sends whenever it is full. */
-bool outbox_add(Outbox *outbox, const GPtrArray *drafts, GError **error);
+/* Takes a list of PendingSpan, and leaves out what the collector has. Sends whenever it is full. */
+bool outbox_add(Outbox *outbox, const GPtrArray *spans, GError **error);
 
 bool outbox_flush(Outbox *outbox, GError **error);

@@ -141,9 +141,9 @@ static bool read_milliseconds(gint64 *milliseconds, Arena *arena, Pair variable,
 static bool read_content(bool *with_content, const char *value, GError **error)
 {
     *with_content = is(value, "true") || is(value, "span_only") || is(value, "span_and_event");
-    return *with_content || is(value, "false") || is(value, "no_content") ||
-           is(value, "event_only") ||
-           FAULT(error, FAULT_INVALID_ARGUMENT, CONTENT " must be true or false, not \"%s\"",
+    if (*with_content || is(value, "false") || is(value, "no_content") || is(value, "event_only"))
+        return true;
+    return FAULT(error, FAULT_INVALID_ARGUMENT, CONTENT " must be true or false, not \"%s\"",
                  value);
 }
 
@@ -153,8 +153,9 @@ static bool check_transport(Arena *arena, const TraceSettings *settings, GError 
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "OTEL_TRACES_EXPORTER must be otlp or none, not \"%s\"", settings->exporter);
     Pair protocol = choose(arena, "PROTOCOL", settings->protocol);
-    return !protocol.value || is(protocol.value, "http/protobuf") ||
-           FAULT(error, FAULT_INVALID_ARGUMENT,
+    if (!protocol.value || is(protocol.value, "http/protobuf"))
+        return true;
+    return FAULT(error, FAULT_INVALID_ARGUMENT,
                  "%s must be http/protobuf, not \"%s\"; set it so, and name the collector's HTTP "
                  "port, which is usually 4318",
                  protocol.name, protocol.value);
@@ -186,7 +187,11 @@ bool trace_target_resolve(TraceTarget *target, Arena *arena, const TraceSettings
                            (Pair){"OTEL_BSP_SCHEDULE_DELAY", settings->delay}, error))
         return false;
     target->headers = make_headers(arena, choose(arena, "HEADERS", settings->headers), error);
-    target->resource = target->headers ? make_resource(arena, settings, error) : NULL;
-    target->url = target->resource ? make_url(arena, settings->endpoint, error) : NULL;
+    if (!target->headers)
+        return false;
+    target->resource = make_resource(arena, settings, error);
+    if (!target->resource)
+        return false;
+    target->url = make_url(arena, settings->endpoint, error);
     return target->url != NULL;
 }

@@ -1,5 +1,5 @@
 /* OpenTelemetry's standard variables. They are often set for a whole machine, so they are judged
- * only if they turn export on. */
+ * only if they result export on. */
 #pragma once
 
 #include "cli/setting.h"

@@ -73,44 +73,44 @@ typedef struct {
     const char *error_type; /* NULL unless it failed */
     const char *error;      /* content; may be NULL */
     Attributes attributes;
-} Outline;
+} SpanFields;
 
-static Draft *draft_new(Trace *trace, Arena *arena, Outline outline)
+static PendingSpan *span_new(Trace *trace, Arena *arena, SpanFields fields)
 {
-    Draft *draft = ARENA_NEW(arena, Draft, 1);
-    draft->id = draft->outcome_id = make_id(trace, arena, outline.key);
-    if (outline.outcome)
-        draft->outcome_id =
-            make_id(trace, arena, arena_printf(arena, "%s %s", outline.key, outline.outcome));
+    PendingSpan *pending = ARENA_NEW(arena, PendingSpan, 1);
+    pending->id = pending->outcome_id = make_id(trace, arena, fields.key);
+    if (fields.outcome)
+        pending->outcome_id =
+            make_id(trace, arena, arena_printf(arena, "%s %s", fields.key, fields.outcome));
 
-    Pb__Span *span = draft->span = message_new(arena, &pb__span__descriptor);
+    Pb__Span *span = pending->span = message_new(arena, &pb__span__descriptor);
     guint64 root_id = make_id(trace, arena, "task");
     span->trace_id = trace->id;
-    span->span_id = id_bytes(arena, draft->id);
-    if (draft->id != root_id)
+    span->span_id = id_bytes(arena, pending->id);
+    if (pending->id != root_id)
         span->parent_span_id = id_bytes(arena, root_id);
-    span->name = outline.subject ? arena_printf(arena, "%s %s", outline.operation, outline.subject)
-                                 : outline.operation;
+    span->name = fields.subject ? arena_printf(arena, "%s %s", fields.operation, fields.subject)
+                                : fields.operation;
     span->kind = PB__SPAN_KIND__SPAN_KIND_INTERNAL;
-    span->start_time_unix_nano = nanoseconds(outline.start);
-    span->end_time_unix_nano = nanoseconds(outline.end);
-    if (outline.error_type) {
+    span->start_time_unix_nano = nanoseconds(fields.start);
+    span->end_time_unix_nano = nanoseconds(fields.end);
+    if (fields.error_type) {
         span->status = message_new(arena, &pb__span_status__descriptor);
         span->status->code = PB__SPAN_CODE__SPAN_CODE_ERROR;
-        span->status->message = trace->with_content && outline.error
-                                    ? content_text(arena, outline.error)
-                                    : outline.error_type;
+        span->status->message = trace->with_content && fields.error
+                                    ? content_text(arena, fields.error)
+                                    : fields.error_type;
     }
-    attribute_text(outline.attributes, "error.type", outline.error_type);
-    attribute_text(outline.attributes, "gen_ai.operation.name", outline.operation);
-    attribute_text(outline.attributes, "gen_ai.conversation.id", trace->task->task_id);
-    attribute_text(outline.attributes, "whytap.task.id", trace->task->task_id);
-    MESSAGE_SET_LIST(span, attributes, outline.attributes.list);
+    attribute_text(fields.attributes, "error.type", fields.error_type);
+    attribute_text(fields.attributes, "gen_ai.operation.name", fields.operation);
+    attribute_text(fields.attributes, "gen_ai.conversation.id", trace->task->task_id);
+    attribute_text(fields.attributes, "whytap.task.id", trace->task->task_id);
+    MESSAGE_SET_LIST(span, attributes, fields.attributes.list);
 
-    trace->first = MIN(trace->first, outline.start);
-    trace->last = MAX(trace->last, outline.end);
-    trace->clock = outline.end;
-    return draft;
+    trace->first = MIN(trace->first, fields.start);
+    trace->last = MAX(trace->last, fields.end);
+    trace->clock = fields.end;
+    return pending;
 }
 
 /* A record names its model, but not who served it. */
@@ -122,45 +122,45 @@ static const char *provider_of(const char *model)
 }
 
 /* It begins at the trace's clock. */
-static Draft *draft_chat(Trace *trace, Arena *arena, Outline outline, const Pb__Usage *usage,
-                         guint32 latency_ms)
+static PendingSpan *span_of_chat(Trace *trace, Arena *arena, SpanFields fields,
+                                 const Pb__Usage *usage, guint32 latency_ms)
 {
-    trace->provider = provider_of(outline.subject);
-    attribute_text(outline.attributes, "gen_ai.provider.name", trace->provider);
-    attribute_text(outline.attributes, "gen_ai.request.model", outline.subject);
-    attribute_text(outline.attributes, "gen_ai.response.model", outline.subject);
+    trace->provider = provider_of(fields.subject);
+    attribute_text(fields.attributes, "gen_ai.provider.name", trace->provider);
+    attribute_text(fields.attributes, "gen_ai.request.model", fields.subject);
+    attribute_text(fields.attributes, "gen_ai.response.model", fields.subject);
     if (usage) {
-        attribute_number(outline.attributes, "gen_ai.usage.input_tokens", usage->input_tokens);
-        attribute_number(outline.attributes, "gen_ai.usage.output_tokens", usage->output_tokens);
-        attribute_number(outline.attributes, "gen_ai.usage.cache_read.input_tokens",
+        attribute_number(fields.attributes, "gen_ai.usage.input_tokens", usage->input_tokens);
+        attribute_number(fields.attributes, "gen_ai.usage.output_tokens", usage->output_tokens);
+        attribute_number(fields.attributes, "gen_ai.usage.cache_read.input_tokens",
                          usage->cached_input_tokens);
     }
-    outline.operation = "chat";
-    outline.start = trace->clock;
-    outline.end = trace->clock + latency_ms * G_TIME_SPAN_MILLISECOND;
-    Draft *draft = draft_new(trace, arena, outline);
-    draft->span->kind = PB__SPAN_KIND__SPAN_KIND_CLIENT;
-    return draft;
+    fields.operation = "chat";
+    fields.start = trace->clock;
+    fields.end = trace->clock + latency_ms * G_TIME_SPAN_MILLISECOND;
+    PendingSpan *pending = span_new(trace, arena, fields);
+    pending->span->kind = PB__SPAN_KIND__SPAN_KIND_CLIENT;
+    return pending;
 }
 
-static GPtrArray *draft_misses(Trace *trace, Arena *arena, const GPtrArray *misses)
+static GPtrArray *span_of_misses(Trace *trace, Arena *arena, const GPtrArray *misses)
 {
-    GPtrArray *drafts = arena_list(arena);
+    GPtrArray *spans = arena_list(arena);
     for (guint i = 0; i < misses->len; i++) {
         const Pb__ModelMiss *miss = misses->pdata[i];
-        Outline outline = {
+        SpanFields fields = {
             .key = arena_printf(arena, "miss %d %d", miss->step_index, miss->attempt),
             .subject = short_name(arena, miss->model),
             .error_type = "no_decision",
             .error = miss->reason,
             .attributes = attributes_new(arena),
         };
-        attribute_number(outline.attributes, "whytap.step.index", miss->step_index);
+        attribute_number(fields.attributes, "whytap.step.index", miss->step_index);
         if (trace->with_content)
-            content_of_miss(outline.attributes, miss);
-        g_ptr_array_add(drafts, draft_chat(trace, arena, outline, miss->usage, miss->latency_ms));
+            content_of_miss(fields.attributes, miss);
+        g_ptr_array_add(spans, span_of_chat(trace, arena, fields, miss->usage, miss->latency_ms));
     }
-    return drafts;
+    return spans;
 }
 
 static bool asked_a_model(const Pb__PlannerDecisionRecord *decision)
@@ -171,27 +171,28 @@ static bool asked_a_model(const Pb__PlannerDecisionRecord *decision)
     return decision->model || decision->usage || decision->latency_ms || decision->rationale;
 }
 
-static Draft *draft_decision(Trace *trace, Arena *arena, const Pb__PlannerDecisionRecord *decision)
+static PendingSpan *span_of_decision(Trace *trace, Arena *arena,
+                                     const Pb__PlannerDecisionRecord *decision)
 {
-    Outline outline = {
+    SpanFields fields = {
         .key = arena_printf(arena, "chat %d", decision->step_index),
         .subject = short_name(arena, decision->model),
         .attributes = attributes_new(arena),
     };
-    attribute_number(outline.attributes, "whytap.step.index", decision->step_index);
+    attribute_number(fields.attributes, "whytap.step.index", decision->step_index);
     if (trace->with_content)
-        content_of_chat(outline.attributes, decision);
-    return draft_chat(trace, arena, outline, decision->usage, decision->latency_ms);
+        content_of_chat(fields.attributes, decision);
+    return span_of_chat(trace, arena, fields, decision->usage, decision->latency_ms);
 }
 
-static Draft *draft_action(Trace *trace, Arena *arena, TraceStep step)
+static PendingSpan *span_of_action(Trace *trace, Arena *arena, TraceStep step)
 {
     const Pb__PlannerDecisionRecord *decision = step.decision;
     const char *result = !step.result ? "unknown" : step.result->success ? "done" : "failed";
     const char *verdict =
         step.verdict ? message_enum_name(arena, &pb__outcome__descriptor, step.verdict->outcome)
                      : NULL;
-    Outline outline = {
+    SpanFields fields = {
         .key = arena_printf(arena, "action %d", decision->step_index),
         .outcome = arena_printf(arena, "%s %s", result, verdict ? verdict : ""),
         .operation = "execute_tool",
@@ -203,8 +204,8 @@ static Draft *draft_action(Trace *trace, Arena *arena, TraceStep step)
         .error = step.result ? step.result->error : NULL,
         .attributes = attributes_new(arena),
     };
-    Attributes attributes = outline.attributes;
-    attribute_text(attributes, "gen_ai.tool.name", outline.subject);
+    Attributes attributes = fields.attributes;
+    attribute_text(attributes, "gen_ai.tool.name", fields.subject);
     attribute_text(attributes, "gen_ai.tool.type", "function");
     attribute_number(attributes, "whytap.step.index", decision->step_index);
     attribute_text(attributes, "whytap.step.result", result);
@@ -216,7 +217,7 @@ static Draft *draft_action(Trace *trace, Arena *arena, TraceStep step)
                        message_enum_name(arena, &pb__source__descriptor, decision->source));
     if (trace->with_content)
         content_of_action(attributes, decision, step.result);
-    return draft_new(trace, arena, outline);
+    return span_new(trace, arena, fields);
 }
 
 /* A miss has no time of its own, so the requests are laid end to end, up to the decision's. */
@@ -230,35 +231,35 @@ GPtrArray *trace_step(Trace *trace, Arena *arena, const GPtrArray *misses, Trace
         trace->clock =
             timestamp_microseconds(step.decision->decided_at) - asking_ms * G_TIME_SPAN_MILLISECOND;
     }
-    GPtrArray *drafts = draft_misses(trace, arena, misses);
+    GPtrArray *spans = span_of_misses(trace, arena, misses);
     if (has_chat)
-        g_ptr_array_add(drafts, draft_decision(trace, arena, step.decision));
-    g_ptr_array_add(drafts, draft_action(trace, arena, step));
-    return drafts;
+        g_ptr_array_add(spans, span_of_decision(trace, arena, step.decision));
+    g_ptr_array_add(spans, span_of_action(trace, arena, step));
+    return spans;
 }
 
 /* It has no token counts, which a collector would add to those of its children. */
 GPtrArray *trace_end(Trace *trace, Arena *arena, const GPtrArray *misses)
 {
-    GPtrArray *drafts = draft_misses(trace, arena, misses);
+    GPtrArray *spans = span_of_misses(trace, arena, misses);
     const Pb__Task *task = trace->task;
     const char *status = message_enum_name(arena, &pb__task_status__descriptor, task->status);
-    bool is_well = task->status == PB__TASK_STATUS__TASK_STATUS_SUCCEEDED ||
-                   task->status == PB__TASK_STATUS__TASK_STATUS_CANCELLED;
+    bool is_ok = task->status == PB__TASK_STATUS__TASK_STATUS_SUCCEEDED ||
+                 task->status == PB__TASK_STATUS__TASK_STATUS_CANCELLED;
     gint64 end = MAX(trace->last, trace->clock);
-    Outline outline = {
+    SpanFields fields = {
         .key = "task",
         .outcome = status,
         .operation = "invoke_agent",
         .subject = "whytap",
         .start = MIN(trace->first, trace->clock),
         .end = task->finished_at ? MAX(end, timestamp_microseconds(task->finished_at)) : end,
-        .error_type = is_well ? NULL : status,
+        .error_type = is_ok ? NULL : status,
         .error = task->summary,
         .attributes = attributes_new(arena),
     };
-    Attributes attributes = outline.attributes;
-    attribute_text(attributes, "gen_ai.agent.name", outline.subject);
+    Attributes attributes = fields.attributes;
+    attribute_text(attributes, "gen_ai.agent.name", fields.subject);
     attribute_text(attributes, "gen_ai.provider.name", trace->provider);
     attribute_text(attributes, "whytap.task.status", status);
     attribute_text(attributes, "whytap.task.history",
@@ -268,16 +269,16 @@ GPtrArray *trace_end(Trace *trace, Arena *arena, const GPtrArray *misses)
     attribute_text(attributes, "whytap.task.device", short_name(arena, task->device));
     if (trace->with_content)
         content_of_task(attributes, task);
-    g_ptr_array_add(drafts, draft_new(trace, arena, outline));
-    return drafts;
+    g_ptr_array_add(spans, span_new(trace, arena, fields));
+    return spans;
 }
 
-Draft draft_amend(Arena *arena, const Draft *draft)
+PendingSpan span_amendment(Arena *arena, const PendingSpan *pending)
 {
-    Pb__Span *span = message_copy(arena, &draft->span->base);
+    Pb__Span *span = message_copy(arena, &pending->span->base);
     span->name = arena_printf(arena, "late outcome of %s", span->name);
     span->parent_span_id = span->span_id;
-    span->span_id = id_bytes(arena, draft->outcome_id);
+    span->span_id = id_bytes(arena, pending->outcome_id);
     span->start_time_unix_nano = span->end_time_unix_nano;
     size_t kept = 0;
     for (size_t i = 0; i < span->n_attributes; i++) {
@@ -285,5 +286,5 @@ Draft draft_amend(Arena *arena, const Draft *draft)
             span->attributes[kept++] = span->attributes[i];
     }
     span->n_attributes = kept;
-    return (Draft){span, draft->outcome_id, draft->outcome_id};
+    return (PendingSpan){span, pending->outcome_id, pending->outcome_id};
 }

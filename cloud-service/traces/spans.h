@@ -17,7 +17,7 @@ typedef struct {
     Pb__Span *span;
     guint64 id;         /* the span's 8 bytes */
     guint64 outcome_id; /* differs when a later record changes how the span ended; may be `id` */
-} Draft;
+} PendingSpan;
 
 /* One task's trace, which takes its steps in order and then ends. */
 typedef struct Trace Trace;
@@ -31,10 +31,10 @@ typedef struct {
     const Pb__StepVerdict *verdict; /* may be NULL */
 } TraceStep;
 
-/* Each returns a list of Draft. `misses` are those since the last decision, in order. */
+/* Each returns a list of PendingSpan. `misses` are those since the last decision, in order. */
 GPtrArray *trace_step(Trace *trace, Arena *arena, const GPtrArray *misses, TraceStep step);
 GPtrArray *trace_end(Trace *trace, Arena *arena, const GPtrArray *misses);
 
 /* A span cannot be changed once it is sent. This is a child of it that tells the new outcome, and
  * that no collector counts as another call. */
-Draft draft_amend(Arena *arena, const Draft *draft);
+PendingSpan span_amendment(Arena *arena, const PendingSpan *pending);

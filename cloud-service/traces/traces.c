@@ -3,9 +3,10 @@
 #include "base/fault.h"
 #include "base/retry.h"
 #include "base/stop.h"
+#include "event/event.h"
 #include "http/url.h"
 #include "store/history.h"
-#include "traces/walk.h"
+#include "traces/task_reader.h"
 
 #include <stdatomic.h>
 
@@ -15,7 +16,7 @@ struct Traces {
     Arena *arena;
     Exporter exporter;
     const char *shown_url;
-    bool has_woken_refused;
+    bool has_retried_refused;
     atomic_bool stopping;
     GThread *thread;
 };
@@ -24,23 +25,24 @@ static bool export_task(Outbox *outbox, const Exporter *exporter, TraceMark *mar
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GError) cause = NULL;
-    const Pb__Task *task = store_get_task(exporter->store, arena, mark->task_id, &cause);
+    const Pb__Task *task =
+        store_get_task(exporter->store, VIEWER_SERVICE, arena, mark->task_id, &cause);
     if (fault_is(cause, FAULT_NOT_FOUND))
         return store_delete_trace_mark(exporter->store, mark->task_id, error);
     if (!task)
         return fault_pass(error, &cause);
-    if (task->status == PB__TASK_STATUS__TASK_STATUS_RUNNING)
+    if (!event_status_is_final(task->status))
         return true; /* it was lost, and its host has just come back */
     outbox_open(outbox, mark);
-    mark->is_complete = walk_task(outbox, exporter, task, error);
+    mark->is_complete = task_reader_send_spans(outbox, exporter, task, error);
     return mark->is_complete;
 }
 
 /* Returns how many tasks were due, or -1 on a fault. Sets `*met_refusal` if there was one. */
-static int export_due(bool *met_refusal, Exporter *exporter, TraceAmong among, GError **error)
+static int export_due(bool *met_refusal, Exporter *exporter, TraceSearch search, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    const GPtrArray *marks = store_find_due_traces(exporter->store, arena, among, error);
+    const GPtrArray *marks = store_find_due_traces(exporter->store, arena, search, error);
     if (!marks)
         return -1;
     Outbox *outbox = outbox_new(arena, exporter);
@@ -60,33 +62,40 @@ static int export_due(bool *met_refusal, Exporter *exporter, TraceAmong among, G
 static bool export_some(bool *is_behind, Traces *traces, GError **error)
 {
     Exporter *exporter = &traces->exporter;
-    /* A restart may have mended the settings. */
-    if (!traces->has_woken_refused && !store_wake_refused_traces(exporter->store, error))
+    /* A restart may have fixed the settings. */
+    if (!traces->has_retried_refused && !store_retry_refused_traces(exporter->store, error))
         return false;
-    traces->has_woken_refused = true;
+    traces->has_retried_refused = true;
 
     bool met_refusal = false;
-    int newest = export_due(&met_refusal, exporter, TRACE_AMONG_NEWEST, error);
-    int older = newest < 0 ? -1 : export_due(&met_refusal, exporter, TRACE_AMONG_ROUND, error);
+    int newest = export_due(&met_refusal, exporter, TRACE_SEARCH_NEWEST, error);
+    if (newest < 0)
+        return false;
+    int older = export_due(&met_refusal, exporter, TRACE_SEARCH_SCAN, error);
+    if (older < 0)
+        return false;
     *is_behind = !met_refusal && (newest == TRACE_MOST_DUE || older > 0);
-    return older == TRACE_MOST_DUE ||
-           (older >= 0 && store_advance_trace_round(exporter->store, error));
+    if (older == TRACE_MOST_DUE)
+        return true; /* this part of the scan has more */
+    return store_advance_trace_scan(exporter->store, error);
 }
 
-typedef enum { TURN_FAILED, TURN_IS_ANOTHERS, TURN_DONE, TURN_BEHIND } Turn;
+typedef enum { PASS_FAILED, PASS_SKIPPED, PASS_DONE, PASS_BEHIND } PassResult;
 
-static Turn take_turn(Traces *traces, GError **error)
+static PassResult run_pass(Traces *traces, GError **error)
 {
     const Exporter *exporter = &traces->exporter;
     bool is_taken, is_behind;
-    if (!store_take_trace_turn(&is_taken, exporter->store, exporter->holder, exporter->lease_ms,
-                               error))
-        return TURN_FAILED;
+    if (!store_take_trace_lease(&is_taken, exporter->store, exporter->holder, exporter->lease_ms,
+                                error))
+        return PASS_FAILED;
     if (!is_taken)
-        return TURN_IS_ANOTHERS;
+        return PASS_SKIPPED;
     bool is_exported = export_some(&is_behind, traces, error);
-    store_end_trace_turn(exporter->store, exporter->holder);
-    return !is_exported ? TURN_FAILED : is_behind ? TURN_BEHIND : TURN_DONE;
+    store_release_trace_lease(exporter->store, exporter->holder);
+    if (!is_exported)
+        return PASS_FAILED;
+    return is_behind ? PASS_BEHIND : PASS_DONE;
 }
 
 static void *work(void *context)
@@ -98,15 +107,15 @@ static void *work(void *context)
     while (!traces->stopping) {
         g_autoptr(GError) error = NULL;
         exporter->wait_ms = RETRY_BY_POLICY;
-        Turn turn = take_turn(traces, &error);
-        if (turn != TURN_IS_ANOTHERS)
-            metrics_record(exporter->metrics, METRIC_TRACES_UP, "", turn != TURN_FAILED);
-        if (turn >= TURN_DONE && retry.count > 0) {
+        PassResult result = run_pass(traces, &error);
+        if (result != PASS_SKIPPED)
+            metrics_record(exporter->metrics, METRIC_TRACES_UP, "", result != PASS_FAILED);
+        if (result >= PASS_DONE && retry.count > 0) {
             g_message("traces are being sent again");
             retry.count = 0;
         }
-        if (turn != TURN_FAILED) {
-            deadline_sleep(exporter->stop, turn == TURN_BEHIND ? 0 : delay_ms, NULL);
+        if (result != PASS_FAILED) {
+            deadline_sleep(exporter->stop, result == PASS_BEHIND ? 0 : delay_ms, NULL);
         } else if (!traces->stopping) {
             if (retry.count == 0)
                 g_warning("cannot send traces to %s, and will keep trying: %s", traces->shown_url,

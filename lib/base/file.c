@@ -63,24 +63,35 @@ json_t *file_read_json(Arena *arena, const char *path, GError **error)
                       problem.column, problem.text);
 }
 
-static bool write_through(const char *path, const char *bytes, size_t size)
+static bool write_in_place(const char *path, const char *bytes, gssize size)
 {
+    size_t length = size < 0 ? strlen(bytes) : (size_t)size;
     g_autoptr(FILE) file = fopen(path, "wb");
-    return file && fwrite(bytes, 1, size, file) == size && fflush(file) == 0;
+    if (!file || fwrite(bytes, 1, length, file) != length)
+        return false;
+    return fflush(file) == 0;
+}
+
+/* On failure, sets `cause` or else errno. */
+static bool replace(const char *path, const char *bytes, gssize size, GError **cause)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (g_mkdir_with_parents(folder, 0777) != 0)
+        return false;
+    return g_file_set_contents(path, bytes, size, cause);
 }
 
 bool file_write(const char *path, const char *bytes, gssize size, GError **error)
 {
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autoptr(GError) cause = NULL;
     /* A link, a pipe or a device must stay what it is. */
     bool is_special =
         g_file_test(path, G_FILE_TEST_IS_SYMLINK) ||
         (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR));
-    bool is_written = is_special
-                          ? write_through(path, bytes, size < 0 ? strlen(bytes) : (size_t)size)
-                          : g_mkdir_with_parents(folder, 0777) == 0 &&
-                                g_file_set_contents(path, bytes, size, &cause);
-    return is_written || FAULT(error, FAULT_INVALID_ARGUMENT, "cannot write %s: %s", path,
-                               cause ? cause->message : g_strerror(errno));
+    g_autoptr(GError) cause = NULL;
+    bool is_written =
+        is_special ? write_in_place(path, bytes, size) : replace(path, bytes, size, &cause);
+    if (!is_written)
+        return FAULT(error, FAULT_INVALID_ARGUMENT, "cannot write %s: %s", path,
+                     cause ? cause->message : g_strerror(errno));
+    return true;
 }

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-typedef enum { LOG_PLAIN, LOG_TIMED, LOG_JSON } LogForm;
+typedef enum { LOG_PLAIN, LOG_TIMED, LOG_JSON } LogFormat;
 
 static const char *now(Arena *arena)
 {
@@ -17,17 +17,21 @@ static const char *level_name(GLogLevelFlags level)
 {
     if (level & (G_LOG_LEVEL_ERROR | G_LOG_LEVEL_CRITICAL))
         return "error";
-    return level & G_LOG_LEVEL_WARNING ? "warning" : level & G_LOG_LEVEL_DEBUG ? "debug" : "info";
+    if (level & G_LOG_LEVEL_WARNING)
+        return "warning";
+    if (level & G_LOG_LEVEL_DEBUG)
+        return "debug";
+    return "info";
 }
 
 static void write_line(const char *domain, GLogLevelFlags level, const char *message, void *context)
 {
     if (g_log_writer_default_would_drop(level, domain))
         return;
-    LogForm form = GPOINTER_TO_INT(context);
+    LogFormat format = GPOINTER_TO_INT(context);
     g_autoptr(Arena) arena = arena_new();
     const char *text = text_printable(arena, message);
-    if (form == LOG_JSON) {
+    if (format == LOG_JSON) {
         json_t *line = json_pack("{ss ss ss}", "time", now(arena), "level", level_name(level),
                                  "message", text);
         fprintf(stderr, "%s\n", json_doc_dump(arena, json_doc_adopt(arena, line)));
@@ -35,7 +39,7 @@ static void write_line(const char *domain, GLogLevelFlags level, const char *mes
     }
     if (!(level & G_LOG_LEVEL_MESSAGE))
         text = arena_printf(arena, "%s: %s", level_name(level), text);
-    fprintf(stderr, "%s: %s\n", form == LOG_TIMED ? now(arena) : g_get_prgname(), text);
+    fprintf(stderr, "%s: %s\n", format == LOG_TIMED ? now(arena) : g_get_prgname(), text);
 }
 
 void log_start(void)

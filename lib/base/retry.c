@@ -12,5 +12,7 @@ bool retry_wait(Retry *retry, Deadline deadline, gint64 asked_ms)
         return false;
     gint64 wait_ms = asked_ms >= 0 ? asked_ms : backoff_ms(retry);
     retry->count++;
-    return wait_ms < deadline_left_ms(deadline) && deadline_sleep(deadline, wait_ms, NULL);
+    if (wait_ms >= deadline_left_ms(deadline))
+        return false;
+    return deadline_sleep(deadline, wait_ms, NULL);
 }

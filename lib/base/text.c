@@ -40,7 +40,7 @@ const char *text_shorten(Arena *arena, const char *text, size_t limit, const cha
     return arena_printf(arena, "%.*s%s", end ? (int)(end - text) : 0, text, mark);
 }
 
-static bool steers_the_display(gunichar c)
+static bool is_display_control(gunichar c)
 {
     bool breaks_line = c == 0x2028 || c == 0x2029;
     bool overrides_direction = (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
@@ -54,7 +54,7 @@ void text_append_printable(GString *line, const char *bytes, size_t size)
     const char *at = mended ? mended : bytes, *end = at + (mended ? strlen(mended) : size);
     const char *copied_to = at;
     for (; at < end; at = g_utf8_next_char(at)) {
-        if (g_ascii_isprint(*at) || !steers_the_display(g_utf8_get_char(at)))
+        if (g_ascii_isprint(*at) || !is_display_control(g_utf8_get_char(at)))
             continue;
         g_string_append_len(line, copied_to, at - copied_to);
         copied_to = g_utf8_next_char(at);

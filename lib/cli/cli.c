@@ -213,9 +213,9 @@ ExitCode cli_main(const Program *program, char **argv)
 {
     g_set_prgname(program->name);
     log_start();
-    signal(SIGPIPE, SIG_IGN); /* a closed pipe or socket must not cut a task short */
-    signal(SIGXFSZ,
-           SIG_IGN); /* nor a limit on file sizes, which is then an error like a full disk */
+    /* A closed pipe or a file size limit must be an error from write(), and not end the process. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
 
     ExitCode code = dispatch(program, argv + 1);
     if ((fflush(stdout) != 0 || ferror(stdout)) && code == EXIT_DONE) {

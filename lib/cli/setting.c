@@ -80,8 +80,9 @@ static bool store(void *member, Arena *arena, const Setting *setting, const char
 {
     if (setting->kind == SETTING_SWITCH) {
         *(bool *)member = g_str_equal(value, "true") || g_str_equal(value, "1");
-        return *(bool *)member || g_str_equal(value, "false") || g_str_equal(value, "0") ||
-               FAULT(error, FAULT_INVALID_ARGUMENT, "must be true or false, not \"%s\"", value);
+        if (*(bool *)member || g_str_equal(value, "false") || g_str_equal(value, "0"))
+            return true;
+        return FAULT(error, FAULT_INVALID_ARGUMENT, "must be true or false, not \"%s\"", value);
     }
     if (setting->kind != SETTING_NUMBER) {
         *(const char **)member = arena_strdup(arena, value);
@@ -112,9 +113,10 @@ bool setting_resolve(void *values, Arena *arena, const Setting *setting, const c
         return false;
     if (!given.value)
         given = (Given){setting->fallback, name};
+    if (!given.value && setting->required)
+        return FAULT(error, FAULT_INVALID_ARGUMENT, "%s is required: %s", name, setting->help);
     if (!given.value)
-        return !setting->required ||
-               FAULT(error, FAULT_INVALID_ARGUMENT, "%s is required: %s", name, setting->help);
+        return true;
 
     if (store((char *)values + setting->offset, arena, setting, given.value, error))
         return true;

@@ -57,6 +57,14 @@ bool event_check_id(const char *id, GError **error)
     return true;
 }
 
+bool event_check_id_field(const char *field, const char *id, GError **error)
+{
+    if (event_check_id(id, error))
+        return true;
+    g_prefix_error(error, "%s ", field);
+    return false;
+}
+
 const char *event_new_task_id(Arena *arena)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
@@ -82,15 +90,17 @@ bool event_check_labels(const char *const *labels, size_t count, GError **error)
         if (!event_check_id(labels[i], error))
             return false;
     }
-    return count <= MAX_LABELS ||
-           FAULT(error, FAULT_INVALID_ARGUMENT, "must be at most %d", MAX_LABELS);
+    if (count <= MAX_LABELS)
+        return true;
+    return FAULT(error, FAULT_INVALID_ARGUMENT, "must be at most %d", MAX_LABELS);
 }
 
 bool event_check_image(const Pb__Image *image, GError **error)
 {
     const char *const types[] = {"image/png", "image/jpeg", "image/webp", NULL};
-    return (image->data.len > 0 && g_strv_contains(types, image->media_type)) ||
-           FAULT(error, FAULT_INVALID_ARGUMENT,
+    if ((image->data.len > 0 && g_strv_contains(types, image->media_type)))
+        return true;
+    return FAULT(error, FAULT_INVALID_ARGUMENT,
                  "image must have data, of the type image/png, image/jpeg or image/webp");
 }
 
@@ -160,10 +170,8 @@ bool event_check(const Event *event, GError **error)
     if (!record)
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "the request holds no event of a kind that this version knows");
-    if (!event_check_id(event_task_id(event), error)) {
-        g_prefix_error(error, "task_id ");
+    if (!event_check_id_field("task_id", event_task_id(event), error))
         return false;
-    }
     for (unsigned i = 0; i < record->descriptor->n_fields; i++) {
         if (!check_field(record, &record->descriptor->fields[i], error))
             return false;

@@ -38,6 +38,9 @@ bool event_status_is_final(Pb__TaskStatus status);
 /* The rule for the ids of tasks and the names of hosts. The message starts with "must be". */
 bool event_check_id(const char *id, GError **error);
 
+/* The same, with a message that starts with the name of `field`. */
+bool event_check_id_field(const char *field, const char *id, GError **error);
+
 /* A new task id. It sorts by time, and is short enough to type. */
 const char *event_new_task_id(Arena *arena);
 

@@ -91,14 +91,15 @@ static bool refuse(Source source, const char *wanted, GError **error)
                  wanted);
 }
 
-/* GLib's decoder passes over what it does not know, so the text must also be the bytes' own. */
+/* GLib's decoder skips invalid characters, so the result is encoded again and compared. */
 static bool read_bytes(ProtobufCBinaryData *bytes, Arena *arena, Source source, GError **error)
 {
     const char *text = json_string_value(source.json);
     if (text)
         bytes->data = arena_adopt(arena, g_base64_decode(text, &bytes->len), g_free);
-    return (text && g_str_equal(text, to_base64(arena, bytes))) ||
-           refuse(source, "base64, with its padding", error);
+    if ((text && g_str_equal(text, to_base64(arena, bytes))))
+        return true;
+    return refuse(source, "base64, with its padding", error);
 }
 
 static bool read_number(void *member, Arena *arena, bool is_signed, Source source, GError **error)

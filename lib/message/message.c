@@ -99,7 +99,7 @@ void *message_unpack(Arena *arena, const ProtobufCMessageDescriptor *type,
                      ProtobufCBinaryData bytes, GError **error)
 {
     g_autoptr(Arena) scratch = arena_new();
-    if (!wire_mend(&bytes, scratch, type, error))
+    if (!wire_repair_text(&bytes, scratch, type, error))
         return NULL;
 
     ProtobufCAllocator allocator = {.alloc = allocate, .free = keep, .allocator_data = arena};

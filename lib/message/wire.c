@@ -79,16 +79,16 @@ typedef struct {
     size_t fields;
 } Walk;
 
-static bool mend_message(ProtobufCBinaryData *bytes, const ProtobufCMessageDescriptor *type,
-                         Walk *walk, GError **error);
+static bool repair_message(ProtobufCBinaryData *bytes, const ProtobufCMessageDescriptor *type,
+                           Walk *walk, GError **error);
 
-static bool mend_payload(ProtobufCBinaryData *payload, const ProtobufCFieldDescriptor *field,
-                         Walk *walk, GError **error)
+static bool repair_payload(ProtobufCBinaryData *payload, const ProtobufCFieldDescriptor *field,
+                           Walk *walk, GError **error)
 {
     if (!field || !payload->data)
         return true;
     if (field->type == PROTOBUF_C_TYPE_MESSAGE)
-        return mend_message(payload, field->descriptor, walk, error);
+        return repair_message(payload, field->descriptor, walk, error);
 
     const char *bytes = (const char *)payload->data;
     if (field->type == PROTOBUF_C_TYPE_STRING && !text_is_sound(bytes, payload->len)) {
@@ -98,10 +98,10 @@ static bool mend_payload(ProtobufCBinaryData *payload, const ProtobufCFieldDescr
     return true;
 }
 
-/* The recursion is as deep as the schema, which has no recursive type. Sound bytes are not copied.
+/* The recursion is as deep as the schema, which has no recursive type. Valid bytes are not copied.
  */
-static bool mend_message(ProtobufCBinaryData *bytes, const ProtobufCMessageDescriptor *type,
-                         Walk *walk, GError **error)
+static bool repair_message(ProtobufCBinaryData *bytes, const ProtobufCMessageDescriptor *type,
+                           Walk *walk, GError **error)
 {
     GString *copy = NULL;
     const uint8_t *copied_to = bytes->data;
@@ -112,8 +112,8 @@ static bool mend_message(ProtobufCBinaryData *bytes, const ProtobufCMessageDescr
             return FAULT(error, FAULT_INVALID_ARGUMENT, "a message may hold at most %d values",
                          MESSAGE_MAX_FIELDS);
         ProtobufCBinaryData payload = field.payload;
-        if (!mend_payload(&payload, protobuf_c_message_descriptor_get_field(type, field.number),
-                          walk, error))
+        if (!repair_payload(&payload, protobuf_c_message_descriptor_get_field(type, field.number),
+                            walk, error))
             return false;
         if (payload.data == field.payload.data)
             continue;
@@ -134,8 +134,8 @@ static bool mend_message(ProtobufCBinaryData *bytes, const ProtobufCMessageDescr
     return true;
 }
 
-bool wire_mend(ProtobufCBinaryData *bytes, Arena *arena, const ProtobufCMessageDescriptor *type,
-               GError **error)
+bool wire_repair_text(ProtobufCBinaryData *bytes, Arena *arena,
+                      const ProtobufCMessageDescriptor *type, GError **error)
 {
-    return mend_message(bytes, type, &(Walk){.arena = arena}, error);
+    return repair_message(bytes, type, &(Walk){.arena = arena}, error);
 }

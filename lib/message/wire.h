@@ -18,5 +18,5 @@ typedef struct {
 bool wire_next(WireField *field, ProtobufCBinaryData *rest);
 
 /* Checks `bytes` as a `type`. If any text in it needs mending, points `bytes` at a mended copy. */
-bool wire_mend(ProtobufCBinaryData *bytes, Arena *arena, const ProtobufCMessageDescriptor *type,
-               GError **error);
+bool wire_repair_text(ProtobufCBinaryData *bytes, Arena *arena,
+                      const ProtobufCMessageDescriptor *type, GError **error);

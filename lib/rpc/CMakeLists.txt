@@ -1,6 +1,6 @@
 whytap_module(rpc
   SOURCES address.c call.c client.c core.c exchange.c health.c inflate.c reflection.c security.c
-          server.c
+          server.c server_state.c
   PUBLIC whytap_cli whytap_message
   PRIVATE PkgConfig::grpc PkgConfig::zlib)
 

@@ -35,8 +35,8 @@ bool call_poll(Call *call, Batch *batch)
     return pluck(call, batch, 0);
 }
 
-/* gRPC writes to a pending batch's memory, so a batch is always seen to its end. */
-static void abandon(Call *call, Batch *batch)
+/* gRPC writes to a pending batch's memory, so a batch must end before its memory goes. */
+static void cancel_and_await(Call *call, Batch *batch)
 {
     if (batch->state != BATCH_PENDING)
         return;
@@ -48,10 +48,10 @@ bool call_await(Call *call, Batch *batch, Deadline deadline, GError **error)
 {
     while (!pluck(call, batch, deadline_slice_ms(deadline))) {
         if (!deadline_check(deadline, error)) {
-            if (call->lateness)
+            if (call->timeout_message)
                 grpc_call_cancel_with_status(call->handle, GRPC_STATUS_RESOURCE_EXHAUSTED,
-                                             call->lateness, NULL);
-            abandon(call, batch);
+                                             call->timeout_message, NULL);
+            cancel_and_await(call, batch);
             return false;
         }
     }
@@ -60,8 +60,8 @@ bool call_await(Call *call, Batch *batch, Deadline deadline, GError **error)
 
 void call_clear(Call *call)
 {
-    abandon(call, &call->receiving);
-    abandon(call, &call->ending);
+    cancel_and_await(call, &call->receiving);
+    cancel_and_await(call, &call->ending);
     g_clear_pointer(&call->incoming, grpc_byte_buffer_destroy);
     g_clear_pointer(&call->handle, grpc_call_unref);
     grpc_completion_queue_destroy(call->queue);
@@ -97,8 +97,11 @@ bool call_send(Call *call, const ProtobufCMessage *message, const grpc_op *last,
     call_start(call, &sending, ops, count);
     bool in_time = call_await(call, &sending, deadline, error);
     g_clear_pointer(&buffer, grpc_byte_buffer_destroy);
-    return in_time && (sending.state == BATCH_SUCCEEDED ||
-                       FAULT(error, FAULT_UNAVAILABLE, "the call was cut off"));
+    if (!in_time)
+        return false;
+    if (sending.state != BATCH_SUCCEEDED)
+        return FAULT(error, FAULT_UNAVAILABLE, "the call was cut off");
+    return true;
 }
 
 static void start_receiving(Call *call)

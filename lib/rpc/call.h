@@ -18,7 +18,8 @@ typedef struct {
     grpc_metadata *headers; /* sent with whatever goes first */
     size_t header_count;
     bool headers_sent;
-    const char *lateness; /* on a server: what the client is told when a wait for it runs out */
+    const char
+        *timeout_message; /* on a server: what the client is told when a wait for it runs out */
     Batch receiving;
     grpc_byte_buffer *incoming;
     Batch ending; /* completes when the call is over, for whatever reason */

@@ -144,8 +144,11 @@ static bool transmit(RpcStream *stream, const ProtobufCMessage *message, const g
         return fault_pass(error, &cause);
 
     /* The call is over. Its status says why, and comes only after any messages that are unread. */
-    return call_discard(&stream->call, deadline, error) && check_status(stream, deadline, error) &&
-           fault_pass(error, &cause);
+    if (!call_discard(&stream->call, deadline, error))
+        return false;
+    if (!check_status(stream, deadline, error))
+        return false;
+    return fault_pass(error, &cause);
 }
 
 bool rpc_stream_send(RpcStream *stream, const ProtobufCMessage *message, Deadline deadline,
@@ -188,5 +191,7 @@ void *rpc_client_call(RpcClient *client, Arena *arena, const char *path,
     }
     if (!check_status(stream, deadline, error))
         return NULL;
-    return response ? response : FAULT_NULL(error, FAULT_INTERNAL, "the server sent no response");
+    if (!response)
+        return FAULT_NULL(error, FAULT_INTERNAL, "the server sent no response");
+    return response;
 }

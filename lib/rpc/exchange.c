@@ -8,7 +8,7 @@
 /* A status message travels as a header, percent-encoded, and clients take 8 KiB of headers. */
 enum { MAX_STATUS_BYTES = 2000 };
 
-Exchange *exchange_new(RpcServer *server)
+Exchange *exchange_new(ServerState *server)
 {
     Exchange *exchange = g_new0(Exchange, 1);
     exchange->public.arena = arena_new();
@@ -33,7 +33,7 @@ void rpc_cancel(RpcExchange *exchange, Fault code, const char *reason)
                                  reason, NULL);
 }
 
-/* For a wait that is the client's doing. */
+/* The deadline for a wait on the client. */
 static Deadline stall_deadline(const Exchange *exchange)
 {
     gint64 stall_ms = exchange->server->service.stall_ms;
@@ -60,10 +60,19 @@ void *rpc_receive(RpcExchange *exchange, Arena *arena, GError **error)
     return call_receive(call, arena, exchange->method->request_type, DEADLINE_NEVER, error);
 }
 
+void *rpc_receive_only_request(RpcExchange *exchange, GError **error)
+{
+    void *request = rpc_receive(exchange, exchange->arena, error);
+    if (!request && !*error)
+        return FAULT_NULL(error, FAULT_INVALID_ARGUMENT, "the call has no request");
+    return request;
+}
+
 bool rpc_check_stopping(RpcExchange *exchange, GError **error)
 {
-    return !rpc_server_is_stopping(((Exchange *)exchange)->server) ||
-           FAULT(error, FAULT_UNAVAILABLE, RPC_STOPPING);
+    if (server_state_is_stopping(((Exchange *)exchange)->server))
+        return FAULT(error, FAULT_UNAVAILABLE, RPC_STOPPING);
+    return true;
 }
 
 bool rpc_is_readable(RpcExchange *exchange)
@@ -106,7 +115,7 @@ static Deadline client_deadline(Exchange *exchange)
 
 static int count_open_streams(const Exchange *exchange, int change)
 {
-    RpcServer *server = exchange->server;
+    ServerState *server = exchange->server;
     void *method = (void *)exchange->public.method;
     MONITOR_HOLD(&server->monitor);
     int count = GPOINTER_TO_INT(g_hash_table_lookup(server->open_streams, method)) + change;
@@ -117,11 +126,12 @@ static int count_open_streams(const Exchange *exchange, int change)
 /* Anyone may open these, so they must not be able to take every thread. */
 static bool run_open_stream(Exchange *exchange, GError **error)
 {
-    bool served =
-        count_open_streams(exchange, 1) <= RPC_MAX_OPEN_STREAMS
-            ? exchange->public.method->stream(&exchange->public, error)
-            : FAULT(error, FAULT_RESOURCE_EXHAUSTED,
-                    "the limit of %d streams of this method is reached", RPC_MAX_OPEN_STREAMS);
+    if (count_open_streams(exchange, 1) > RPC_MAX_OPEN_STREAMS) {
+        count_open_streams(exchange, -1);
+        return FAULT(error, FAULT_RESOURCE_EXHAUSTED,
+                     "the limit of %d streams of this method is reached", RPC_MAX_OPEN_STREAMS);
+    }
+    bool served = exchange->public.method->stream(&exchange->public, error);
     count_open_streams(exchange, -1);
     return served;
 }
@@ -132,7 +142,7 @@ static bool run_method(ProtobufCMessage **response, Exchange *exchange, GError *
     const RpcService *service = &exchange->server->service;
     g_autofree char *path = rpc_core_string(exchange->details.method);
     bool is_open = false;
-    public->method = rpc_server_find(exchange->server, path, &is_open);
+    public->method = server_state_find_method(exchange->server, path, &is_open);
     if (!public->method)
         return FAULT(error, FAULT_UNIMPLEMENTED, "this service has no method %s", path);
 
@@ -144,9 +154,9 @@ static bool run_method(ProtobufCMessage **response, Exchange *exchange, GError *
     if (public->method->stream)
         return is_open ? run_open_stream(exchange, error) : public->method->stream(public, error);
 
-    const void *request = rpc_receive(public, public->arena, error);
+    const void *request = rpc_receive_only_request(public, error);
     if (!request)
-        return !*error && FAULT(error, FAULT_INVALID_ARGUMENT, "the call has no request");
+        return false;
     *response = public->method->unary(public, request, error);
     return *response != NULL;
 }
@@ -182,10 +192,11 @@ void exchange_serve(Exchange *exchange)
     grpc_op ending = {.op = GRPC_OP_RECV_CLOSE_ON_SERVER,
                       .data.recv_close_on_server = {&exchange->cancelled}};
     call_start(call, &call->ending, &ending, 1);
-    call->lateness = arena_printf(arena,
-                                  "the client has stalled for the limit of %g seconds; it must "
-                                  "send its request, and read each response, sooner",
-                                  (double)exchange->server->service.stall_ms / 1000);
+    call->timeout_message =
+        arena_printf(arena,
+                     "the client has stalled for the limit of %g seconds; it must "
+                     "send its request, and read each response, sooner",
+                     (double)exchange->server->service.stall_ms / 1000);
 
     g_autoptr(GError) error = NULL;
     ProtobufCMessage *response = NULL;

@@ -1,21 +1,22 @@
-/* grpc.health.v1 */
+#include "rpc/health.h"
+
 #include "base/fault.h"
 #include "grpc/health/v1/health.pb-c.h"
 #include "message/message.h"
-#include "rpc/exchange.h"
+#include "rpc/server_state.h"
 
 enum { WATCH_INTERVAL_MS = 500 };
 
 typedef Pb__HealthCheckResponse__ServingStatus Status;
 #define STATUS(name) PB__HEALTH_CHECK_RESPONSE__SERVING_STATUS__##name
 
-static Status status_of(RpcServer *server, const char *service)
+static Status status_of(ServerState *server, const char *service)
 {
     g_autoptr(Arena) arena = arena_new();
-    GPtrArray *services = rpc_server_services(server, arena);
+    GPtrArray *services = server_state_service_names(server, arena);
     if (*service && !g_ptr_array_find_with_equal_func(services, service, g_str_equal, NULL))
         return STATUS(SERVICE_UNKNOWN);
-    if (rpc_server_is_stopping(server) || !server->service.is_healthy(server->service.context))
+    if (server_state_is_stopping(server) || !server->service.is_healthy(server->service.context))
         return STATUS(NOT_SERVING);
     return STATUS(SERVING);
 }
@@ -39,7 +40,7 @@ static bool watch(RpcExchange *exchange, GError **error)
     Pb__HealthCheckResponse *response =
         message_new(exchange->arena, &pb__health_check_response__descriptor);
     do {
-        bool stopping = rpc_server_is_stopping(exchange->context); /* first, so that it is told */
+        bool stopping = server_state_is_stopping(exchange->context); /* first, so that it is told */
         Status previous = response->status;
         response->status = status_of(exchange->context, request->service);
         if (response->status != previous && !rpc_send(exchange, &response->base, error))

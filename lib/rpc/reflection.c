@@ -1,11 +1,13 @@
-/* grpc.reflection.v1 and v1alpha, answered from the descriptor set that protoc made at build time.
- * Only names are needed from it, so it is read as it lies, without unpacking. */
+/* Answers from the descriptor set that protoc made at build time. Only names are needed from it, so
+ * it is read in its wire format, without unpacking. */
+#include "rpc/reflection.h"
+
 #include "base/embedded.h"
 #include "base/fault.h"
 #include "grpc/reflection/v1/reflection.pb-c.h"
 #include "message/message.h"
 #include "message/wire.h"
-#include "rpc/exchange.h"
+#include "rpc/server_state.h"
 
 #include <string.h>
 
@@ -98,9 +100,9 @@ static void answer_file(Pb__ServerReflectionResponse *response, Arena *arena,
 }
 
 static void answer_services(Pb__ServerReflectionResponse *response, Arena *arena,
-                            const RpcServer *server)
+                            const ServerState *server)
 {
-    GPtrArray *names = rpc_server_services(server, arena);
+    GPtrArray *names = server_state_service_names(server, arena);
     Pb__ListServiceResponse *list = message_new(arena, &pb__list_service_response__descriptor);
     list->n_service = names->len;
     list->service = ARENA_NEW(arena, Pb__ServiceResponse *, names->len);

@@ -2,67 +2,31 @@
 
 #include "base/fault.h"
 #include "rpc/exchange.h"
+#include "rpc/health.h"
+#include "rpc/reflection.h"
 
 #include <grpc/grpc_security.h>
-#include <string.h>
 
-/* The service's own methods first, then those that are open to anyone. */
-#define METHOD_TABLES(server)                                                 \
-    {                                                                         \
-        (server)->service.methods, rpc_health_methods, rpc_reflection_methods \
-    }
+struct RpcServer {
+    ServerState state;
+    grpc_server *handle;
+    grpc_completion_queue *arrivals;
+    GThread *acceptor;
+    int port;
+};
 
-/* With this experiment, which gRPC 1.51 has on, an idle connection holds on to a buffer of 64 KiB.
- * Only the environment can turn it off, and that is safe to change only before there are threads.
- */
-__attribute__((constructor)) static void size_read_buffers_by_need(void)
-{
-    g_setenv("GRPC_EXPERIMENTS", "-tcp_read_chunks", FALSE);
-}
-
-const RpcMethod *rpc_server_find(const RpcServer *server, const char *path, bool *is_open)
-{
-    const RpcMethod *tables[] = METHOD_TABLES(server);
-    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
-        *is_open = i > 0;
-        for (const RpcMethod *method = tables[i]; method->path; method++) {
-            if (g_str_equal(method->path, path))
-                return method;
-        }
-    }
-    return NULL;
-}
-
-GPtrArray *rpc_server_services(const RpcServer *server, Arena *arena)
-{
-    GPtrArray *names = arena_list(arena);
-    const RpcMethod *tables[] = METHOD_TABLES(server);
-    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
-        for (const RpcMethod *method = tables[i]; method->path; method++) {
-            char *name = arena_copy(arena, method->path + 1, strcspn(method->path + 1, "/"));
-            if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
-                g_ptr_array_add(names, name);
-        }
-    }
-    return names;
-}
-
-bool rpc_server_is_stopping(RpcServer *server)
+static bool admit(ServerState *server, Exchange *exchange)
 {
     MONITOR_HOLD(&server->monitor);
-    return server->stopping;
-}
-
-static bool admit(RpcServer *server, Exchange *exchange)
-{
-    MONITOR_HOLD(&server->monitor);
-    return g_hash_table_size(server->exchanges) < RPC_MAX_CALLS &&
-           g_hash_table_add(server->exchanges, exchange);
+    if (g_hash_table_size(server->exchanges) >= RPC_MAX_CALLS)
+        return false;
+    g_hash_table_add(server->exchanges, exchange);
+    return true;
 }
 
 /* Freed under the lock, so that rpc_server_stop never cancels a call that is gone, and knows that
  * all are gone when the set is empty. */
-static void dismiss(RpcServer *server, Exchange *exchange)
+static void release(ServerState *server, Exchange *exchange)
 {
     MONITOR_HOLD(&server->monitor);
     g_hash_table_remove(server->exchanges, exchange);
@@ -74,21 +38,24 @@ static void *serve(void *context)
 {
     Exchange *exchange = context;
     exchange_serve(exchange);
-    dismiss(exchange->server, exchange);
+    release(exchange->server, exchange);
     return NULL;
 }
 
 static bool start_thread(Exchange *exchange)
 {
     pthread_t thread;
-    return pthread_create(&thread, NULL, serve, exchange) == 0 && pthread_detach(thread) == 0;
+    if (pthread_create(&thread, NULL, serve, exchange) != 0)
+        return false;
+    pthread_detach(thread);
+    return true;
 }
 
 static void *accept_calls(void *context)
 {
     RpcServer *server = context;
     for (;;) {
-        Exchange *exchange = exchange_new(server);
+        Exchange *exchange = exchange_new(&server->state);
         grpc_server_request_call(server->handle, &exchange->call.handle, &exchange->details,
                                  &exchange->headers, exchange->call.queue, server->arrivals,
                                  exchange);
@@ -96,11 +63,11 @@ static void *accept_calls(void *context)
             exchange_free(exchange);
             return NULL;
         }
-        if (!admit(server, exchange) || !start_thread(exchange)) {
+        if (!admit(&server->state, exchange) || !start_thread(exchange)) {
             rpc_cancel(&exchange->public, FAULT_UNAVAILABLE,
                        "the service has too many calls in progress (the limit is " G_STRINGIFY(
                            RPC_MAX_CALLS) "); try again");
-            dismiss(server, exchange);
+            release(&server->state, exchange);
         }
     }
 }
@@ -109,9 +76,9 @@ static void destroy(RpcServer *server)
 {
     grpc_server_destroy(server->handle);
     grpc_completion_queue_destroy(server->arrivals);
-    g_hash_table_unref(server->exchanges);
-    g_hash_table_unref(server->open_streams);
-    monitor_clear(&server->monitor);
+    g_hash_table_unref(server->state.exchanges);
+    g_hash_table_unref(server->state.open_streams);
+    monitor_clear(&server->state.monitor);
     g_free(server);
     rpc_core_stop();
 }
@@ -132,12 +99,15 @@ RpcServer *rpc_server_start(const RpcEndpoint *endpoint, const RpcService *servi
     };
     rpc_core_start();
     RpcServer *server = g_new0(RpcServer, 1);
-    server->service = *service;
+    server->state = (ServerState){
+        .service = *service,
+        .method_tables = {service->methods, rpc_health_methods, rpc_reflection_methods},
+    };
     server->handle = grpc_server_create(&(grpc_channel_args){G_N_ELEMENTS(args), args}, NULL);
     server->arrivals = grpc_completion_queue_create_for_next(NULL);
-    server->exchanges = g_hash_table_new(NULL, NULL);
-    server->open_streams = g_hash_table_new(NULL, NULL);
-    monitor_init(&server->monitor);
+    server->state.exchanges = g_hash_table_new(NULL, NULL);
+    server->state.open_streams = g_hash_table_new(NULL, NULL);
+    monitor_init(&server->state.monitor);
     grpc_server_register_completion_queue(server->handle, server->arrivals, NULL);
 
     grpc_server_credentials *credentials = credentials_for(endpoint);
@@ -163,10 +133,10 @@ int rpc_server_port(const RpcServer *server)
 
 static void end_idle_streams(RpcServer *server)
 {
-    MONITOR_HOLD(&server->monitor);
-    server->stopping = true;
+    MONITOR_HOLD(&server->state.monitor);
+    server->state.stopping = true;
     GHashTableIter each;
-    g_hash_table_iter_init(&each, server->exchanges);
+    g_hash_table_iter_init(&each, server->state.exchanges);
     for (void *exchange; g_hash_table_iter_next(&each, &exchange, NULL);) {
         if (((Exchange *)exchange)->idle)
             rpc_cancel(exchange, FAULT_UNAVAILABLE, RPC_STOPPING);
@@ -175,8 +145,9 @@ static void end_idle_streams(RpcServer *server)
 
 static void await_handlers(RpcServer *server, Deadline deadline)
 {
-    MONITOR_HOLD(&server->monitor);
-    while (g_hash_table_size(server->exchanges) > 0 && monitor_wait(&server->monitor, deadline))
+    MONITOR_HOLD(&server->state.monitor);
+    while (g_hash_table_size(server->state.exchanges) > 0 &&
+           monitor_wait(&server->state.monitor, deadline))
         ;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/monitor.h"
 #include "message/message.h"
+#include "skill_store/database.h"
 #include "whytap/v1/host.pb-c.h"
 
 #include <string.h>
@@ -18,7 +19,7 @@ struct Catalog {
     const char *model;
     Monitor monitor;
     bool is_loaded;
-    gint64 stamp;       /* the skill_store's, from before the entries were read */
+    gint64 stamp;       /* of all skills, from before the entries were read */
     GHashTable *by_id;  /* owns the entries */
     GPtrArray *entries; /* its values */
 };
@@ -145,15 +146,13 @@ static bool refresh(Catalog *catalog, Sql *sql, gint64 stamp, GError **error)
 bool catalog_use(Catalog *catalog, void (*use)(const GPtrArray *entries, void *context),
                  void *context, GError **error)
 {
-    g_autoptr(Arena) arena = arena_new();
-    const SqlRows *rows =
-        sql_pool_query(catalog->pool, arena, "SELECT max(stamp) FROM shelf", SQL_NO_PARAMS, error);
-    if (!rows)
+    gint64 stamp;
+    if (!skill_db_read_stamp(&stamp, catalog->pool, error))
         return false;
     MONITOR_HOLD(&catalog->monitor);
-    if (!catalog->is_loaded || catalog->stamp != rows->cells[0].integer) {
+    if (!catalog->is_loaded || catalog->stamp != stamp) {
         g_auto(SqlLease) lease = sql_pool_lease(catalog->pool, error);
-        if (!lease.sql || !refresh(catalog, lease.sql, rows->cells[0].integer, error))
+        if (!lease.sql || !refresh(catalog, lease.sql, stamp, error))
             return false;
     }
     use(catalog->entries, context);

@@ -8,8 +8,8 @@
 
 enum { MOST_TERMS = 32 }; /* of a query: one bit for each */
 
-#define MEANING_SHARE 0.8   /* of a score; the words have the rest */
-#define STEP_TERM_WORTH 0.5 /* of a term that is in a skill's steps but not in its goal */
+#define EMBEDDING_SHARE 0.8  /* of a score; the words have the rest */
+#define STEP_TERM_WEIGHT 0.5 /* of a term that is in a skill's steps but not in its goal */
 
 /* Which of the query's terms a skill has. */
 typedef struct {
@@ -19,8 +19,8 @@ typedef struct {
 
 typedef struct {
     GPtrArray *terms;
-    size_t holders[MOST_TERMS]; /* how many skills have each */
-    double weights[MOST_TERMS]; /* together 1 */
+    size_t skill_counts[MOST_TERMS]; /* how many skills have each */
+    double weights[MOST_TERMS];      /* together 1 */
 } Query;
 
 static bool is_eligible(const Entry *entry, const Ranking *ranking)
@@ -37,7 +37,7 @@ static Hits find_terms(Query *query, const Entry *entry)
     for (guint i = 0; i < query->terms->len; i++) {
         if (!strstr(entry->text_terms, query->terms->pdata[i]))
             continue;
-        query->holders[i]++;
+        query->skill_counts[i]++;
         hits.in_text |= 1U << i;
         hits.in_goal |= strstr(entry->goal_terms, query->terms->pdata[i]) ? 1U << i : 0;
     }
@@ -49,8 +49,9 @@ static void weigh_terms(Query *query, size_t skills)
 {
     double total = 0;
     for (guint i = 0; i < query->terms->len; i++) {
-        double holders = (double)query->holders[i];
-        total += query->weights[i] = log(1 + ((double)skills - holders + 0.5) / (holders + 0.5));
+        double skill_counts = (double)query->skill_counts[i];
+        total += query->weights[i] =
+            log(1 + ((double)skills - skill_counts + 0.5) / (skill_counts + 0.5));
     }
     for (guint i = 0; i < query->terms->len; i++)
         query->weights[i] /= total;
@@ -62,18 +63,19 @@ static double score_words(const Query *query, Hits hits)
     double score = 0;
     for (guint i = 0; i < query->terms->len; i++) {
         if (hits.in_text >> i & 1)
-            score += query->weights[i] * (hits.in_goal >> i & 1 ? 1 : STEP_TERM_WORTH);
+            score += query->weights[i] * (hits.in_goal >> i & 1 ? 1 : STEP_TERM_WEIGHT);
     }
     return score;
 }
 
-static Candidate judge(Ranking *ranking, Arena *scratch, const Query *query, Hits hits)
+static Candidate score_entry(Ranking *ranking, Arena *scratch, const Query *query, Hits hits)
 {
     const Entry *entry = hits.entry;
     Candidate candidate = {entry->skill_id, entry->version, score_words(query, hits), false, 0};
-    if (vector_fits(ranking->meaning, entry->vector)) {
-        double cosine = vector_cosine(ranking->meaning, entry->vector);
-        candidate.score = MEANING_SHARE * MAX(cosine, 0) + (1 - MEANING_SHARE) * candidate.score;
+    if (vector_is_comparable(ranking->query_vector, entry->vector)) {
+        double cosine = vector_cosine(ranking->query_vector, entry->vector);
+        candidate.score =
+            EMBEDDING_SHARE * MAX(cosine, 0) + (1 - EMBEDDING_SHARE) * candidate.score;
         ranking->by_vector++;
     }
     candidate.score = MIN(candidate.score, 1);
@@ -107,7 +109,7 @@ static void keep_if_among_best(Ranking *ranking, Candidate candidate)
     g_array_set_size(best, MIN(best->len, ranking->limit));
 }
 
-void rank_glance(const GPtrArray *entries, void *context)
+void rank_find_wording(const GPtrArray *entries, void *context)
 {
     Ranking *ranking = context;
     g_autoptr(Arena) scratch = arena_new();
@@ -136,7 +138,7 @@ void rank_entries(const GPtrArray *entries, void *context)
     ranking->best = arena_adopt(ranking->arena, g_array_new(FALSE, FALSE, sizeof(Candidate)),
                                 (GDestroyNotify)g_array_unref);
     for (size_t i = 0; i < ranking->eligible; i++)
-        keep_if_among_best(ranking, judge(ranking, scratch, &query, hits[i]));
+        keep_if_among_best(ranking, score_entry(ranking, scratch, &query, hits[i]));
     for (guint i = 0; i < ranking->best->len; i++) {
         Candidate *kept = &g_array_index(ranking->best, Candidate, i);
         kept->skill_id = arena_strdup(ranking->arena, kept->skill_id);

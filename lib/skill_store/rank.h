@@ -17,18 +17,18 @@ typedef struct {
     Arena *arena;
     const Pb__SearchSkillsRequest *request;
     guint limit;
-    Vector meaning; /* of the query; may be empty */
+    Vector query_vector; /* may be empty */
 
     /* The answer. */
     size_t eligible;  /* how many skills the request's filters let through */
     bool has_wording; /* one of those has the query's wording */
-    size_t by_vector; /* how many of them could be compared by meaning */
+    size_t by_vector; /* how many of them could be compared by embedding */
     GArray *best;     /* of Candidate, best first */
 } Ranking;
 
 /* These suit catalog_use, with a Ranking as `context`. */
 
-/* A quick look, which only sets has_wording, and leaves `eligible` 0 if no skill is. */
-void rank_glance(const GPtrArray *entries, void *context);
+/* A quick pass that sets has_wording. It leaves `eligible` 0 only if no skill is eligible. */
+void rank_find_wording(const GPtrArray *entries, void *context);
 
 void rank_entries(const GPtrArray *entries, void *context);

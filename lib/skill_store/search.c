@@ -1,18 +1,20 @@
-/* SearchSkills. It looks for the wording first, which tells how long meaning is worth waiting for.
- */
+/* SearchSkills. It first looks for a skill with the same wording. If there is one, the embedding
+ * only orders the other matches, and gets a shorter timeout. */
 #include "base/fault.h"
 #include "base/text.h"
 #include "event/event.h"
 #include "message/message.h"
-#include "skill_store/parts.h"
+#include "skill_store/database.h"
 #include "skill_store/rank.h"
+#include "skill_store/skill_store.h"
+#include "skill_store/state.h"
 
 enum {
     DEFAULT_MATCHES = 10,
     MOST_MATCHES = 100,
     LONGEST_EMBEDDED_QUERY = 1000,
-    PATIENCE_MS = 3000,
-    PATIENCE_WITH_A_MATCH_MS = 200, /* meaning then only orders the runners-up */
+    EMBED_TIMEOUT_MS = 3000,
+    EMBED_TIMEOUT_WITH_A_MATCH_MS = 200,
 };
 
 static bool check_request(const Pb__SearchSkillsRequest *request, Arena *arena, GError **error)
@@ -24,27 +26,29 @@ static bool check_request(const Pb__SearchSkillsRequest *request, Arena *arena, 
     if (!message_enum_name(arena, &pb__platform__descriptor, (int)request->platform))
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "platform has a value that this version does not know");
-    return request->limit >= 0 ||
-           FAULT(error, FAULT_INVALID_ARGUMENT, "limit must not be negative");
+    if (request->limit >= 0)
+        return true;
+    return FAULT(error, FAULT_INVALID_ARGUMENT, "limit must not be negative");
 }
 
 /* Leaves at least half of the caller's time for the answer by words. */
-static Deadline patience(const SkillStoreCall *call, bool has_wording)
+static Deadline embed_deadline(const SkillStoreCall *call, bool has_wording)
 {
-    return deadline_within(call->deadline, MIN(has_wording ? PATIENCE_WITH_A_MATCH_MS : PATIENCE_MS,
-                                               deadline_left_ms(call->deadline) / 2));
+    return deadline_within(call->deadline,
+                           MIN(has_wording ? EMBED_TIMEOUT_WITH_A_MATCH_MS : EMBED_TIMEOUT_MS,
+                               deadline_left_ms(call->deadline) / 2));
 }
 
-/* Gives the ranking the query's meaning, or says why it has none. */
-static bool find_meaning(const char **why_not, const SkillStoreCall *call, Ranking *ranking,
-                         GError **error)
+/* Sets the ranking's query vector, or else `*why_not`. */
+static bool embed_query(const char **why_not, const SkillStoreCall *call, Ranking *ranking,
+                        GError **error)
 {
     Embedder *embedder = call->skill_store->embedder;
     if (!embedder) {
         *why_not = "no embedding model is set; set AI_EMBEDDING_BASE_URL and AI_EMBEDDING_MODEL";
         return true;
     }
-    if (!catalog_use(call->skill_store->catalog, rank_glance, ranking, error))
+    if (!catalog_use(call->skill_store->catalog, rank_find_wording, ranking, error))
         return false;
     if (ranking->eligible == 0)
         return true;
@@ -53,13 +57,14 @@ static bool find_meaning(const char **why_not, const SkillStoreCall *call, Ranki
     const char *query =
         text_shorten(call->arena, ranking->request->query, LONGEST_EMBEDDED_QUERY, "");
     const Embedding *embedding = embedder_embed(embedder, call->arena, &query, 1,
-                                                patience(call, ranking->has_wording), &cause);
-    if (embedding)
-        ranking->meaning = vector_of_embedding(call->arena, *embedding);
-    else
+                                                embed_deadline(call, ranking->has_wording), &cause);
+    if (!embedding) {
         *why_not = arena_strdup(call->arena, cause->message);
-    if (embedding && call->skill_store->is_own && !ranking->has_wording)
-        backlog_catch_up(call->skill_store, call->deadline);
+        return true;
+    }
+    ranking->query_vector = vector_of_embedding(call->arena, *embedding);
+    if (call->skill_store->is_local && !ranking->has_wording)
+        backlog_catch_up(call->skill_store->backlog, call->deadline);
     return true;
 }
 
@@ -75,8 +80,8 @@ static GPtrArray *read_matches(const SkillStoreCall *call, const GArray *best, G
         const Candidate *candidate = &g_array_index(best, Candidate, i);
         g_autoptr(GError) cause = NULL;
         Pb__SkillMatch *match = message_new(call->arena, &pb__skill_match__descriptor);
-        match->skill = skill_store_read(lease.sql, call->arena, candidate->skill_id,
-                                        candidate->version, &cause);
+        match->skill =
+            skill_db_read(lease.sql, call->arena, candidate->skill_id, candidate->version, &cause);
         if (fault_is(cause, FAULT_NOT_FOUND))
             continue;
         if (!match->skill) {
@@ -103,8 +108,9 @@ Pb__SearchSkillsResponse *skill_store_search(const SkillStoreCall *call,
         .request = request,
         .limit = request->limit ? MIN(request->limit, MOST_MATCHES) : DEFAULT_MATCHES,
     };
-    if (!find_meaning(&response->words_only, call, &ranking, error) ||
-        !catalog_use(call->skill_store->catalog, rank_entries, &ranking, error))
+    if (!embed_query(&response->words_only, call, &ranking, error))
+        return NULL;
+    if (!catalog_use(call->skill_store->catalog, rank_entries, &ranking, error))
         return NULL;
     if (!response->words_only && ranking.eligible > 0 && ranking.by_vector == 0)
         response->words_only = arena_printf(call->arena, "the skills have no embeddings by %s yet",

@@ -32,7 +32,7 @@ typedef struct {
     bool is_operator;   /* a person, whose put brings back a skill that was set aside */
 } SkillStoreCall;
 
-/* Neither of these fails for the embedding endpoint's sake. */
+/* These two succeed even if the embedding endpoint is down. */
 Pb__SearchSkillsResponse *skill_store_search(const SkillStoreCall *call,
                                              const Pb__SearchSkillsRequest *request,
                                              GError **error);

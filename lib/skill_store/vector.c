@@ -30,7 +30,7 @@ Vector vector_of_embedding(Arena *arena, Embedding embedding)
     return vector_of_bytes(values, embedding.size);
 }
 
-bool vector_fits(Vector a, Vector b)
+bool vector_is_comparable(Vector a, Vector b)
 {
     return a.size == b.size && a.length > 0 && b.length > 0;
 }

@@ -15,7 +15,7 @@ Vector vector_of_bytes(const void *bytes, size_t size);
 
 Vector vector_of_embedding(Arena *arena, Embedding embedding);
 
-/* Whether they have a cosine. */
-bool vector_fits(Vector a, Vector b);
+/* Whether they have the same size, and neither is zero. */
+bool vector_is_comparable(Vector a, Vector b);
 
 double vector_cosine(Vector a, Vector b);

@@ -1,7 +1,9 @@
 /* What each engine provides. Private to this folder. */
 #pragma once
 
-#include "sql/sql.h"
+#include "sql/value.h"
+
+typedef struct Sql Sql;
 
 typedef struct {
     const char *name;        /* as in the names of migration files */
@@ -17,8 +19,8 @@ typedef struct {
     SqlRows *(*query)(Sql *sql, Arena *arena, const char *query, SqlParams params, GError **error);
     SqlRows *(*query_over)(Sql *sql, Arena *arena, const char *head, const SqlRows *rows,
                            const char *tail, GError **error);
-    bool (*post_over)(Sql *sql, const char *head, const SqlRows *rows, const char *tail,
-                      GError **error);
+    bool (*defer_over)(Sql *sql, const char *head, const SqlRows *rows, const char *tail,
+                       GError **error);
     bool (*script)(Sql *sql, const char *script, GError **error);
 } SqlDriver;
 
@@ -27,15 +29,3 @@ struct Sql {
     const SqlDriver *driver;
     bool has_met_damage;
 };
-
-extern const SqlDriver sql_postgresql;
-extern const SqlDriver sql_sqlite;
-
-bool sql_postgresql_url_is_sound(const char *url);
-
-/* The socket to poll for notifications. */
-int sql_postgresql_socket(Sql *sql);
-
-/* Adds the payloads that other sessions have sent. Does not block. False if the connection is dead.
- */
-bool sql_postgresql_take_notifications(Sql *sql, GPtrArray *payloads, Arena *arena);

@@ -63,7 +63,9 @@ static bool read_version(Migration *migration, Sql *sql, GError **error)
 static bool apply_next(Sql *sql, void *context, GError **error)
 {
     Migration *migration = context;
-    if (!sql_script(sql, sql->driver->lock_schema, error) || !read_version(migration, sql, error))
+    if (!sql_script(sql, sql->driver->lock_schema, error))
+        return false;
+    if (!read_version(migration, sql, error))
         return false;
     int latest = sql_migrate_latest(migration->files);
     if (migration->reached > latest)

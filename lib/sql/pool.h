@@ -10,7 +10,7 @@ typedef struct SqlPool SqlPool;
 SqlPool *sql_pool_new(const char *url, guint limit);
 void sql_pool_free(SqlPool *pool);
 
-/* A connection on loan. Declare it with g_auto, which gives it back. */
+/* A borrowed connection. Declare it with g_auto, which gives it back. */
 typedef struct {
     SqlPool *pool;
     Sql *sql; /* NULL if none could be had */

@@ -1,3 +1,5 @@
+#include "sql/postgresql.h"
+
 #include "base/fault.h"
 #include "sql/postgresql_session.h"
 
@@ -6,10 +8,12 @@
 static SqlRows *run(Postgresql *db, Arena *arena, const char *query, PostgresqlParams params,
                     GError **error)
 {
-    const PGresult *result = postgresql_post(db, query, params, error)
-                                 ? postgresql_collect(db, arena, postgresql_deadline(), error)
-                                 : NULL;
-    return result ? postgresql_rows(arena, result) : NULL;
+    if (!postgresql_enqueue(db, query, params, error))
+        return NULL;
+    const PGresult *result = postgresql_collect(db, arena, postgresql_deadline(), error);
+    if (!result)
+        return NULL;
+    return postgresql_rows(arena, result);
 }
 
 static SqlRows *run_query(Sql *sql, Arena *arena, const char *query, SqlParams params,
@@ -35,12 +39,12 @@ static SqlRows *query_over(Sql *sql, Arena *arena, const char *head, const SqlRo
                postgresql_column_arrays(arena, rows), error);
 }
 
-static bool post_over(Sql *sql, const char *head, const SqlRows *rows, const char *tail,
-                      GError **error)
+static bool defer_over(Sql *sql, const char *head, const SqlRows *rows, const char *tail,
+                       GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    return postgresql_post((Postgresql *)sql, over_arrays(arena, head, rows->width, tail),
-                           postgresql_column_arrays(arena, rows), error);
+    return postgresql_enqueue((Postgresql *)sql, over_arrays(arena, head, rows->width, tail),
+                              postgresql_column_arrays(arena, rows), error);
 }
 
 static bool run_script(Sql *sql, const char *script, GError **error)
@@ -48,35 +52,45 @@ static bool run_script(Sql *sql, const char *script, GError **error)
     return postgresql_run_text((Postgresql *)sql, script, DEADLINE_NEVER, error);
 }
 
-/* A process that vanishes in a transaction would keep its locks until TCP gave up, which takes
- * hours, and each query that we abandoned would go on waiting for them. */
+/* The timeouts bound the damage from a process that vanishes in a transaction. It would otherwise
+ * keep its locks until TCP gave up, hours later, while abandoned queries queued behind them. */
 static bool begin(Sql *sql, GError **error)
 {
     Postgresql *db = (Postgresql *)sql;
     const PostgresqlParams none = {0};
-    return postgresql_post(db, "BEGIN ISOLATION LEVEL READ COMMITTED", none, error) &&
-           postgresql_post(db,
-                           "SELECT set_config('idle_in_transaction_session_timeout', '5s', TRUE),"
-                           " set_config('lock_timeout', '8s', TRUE)",
-                           none, error);
+    if (!postgresql_enqueue(db, "BEGIN ISOLATION LEVEL READ COMMITTED", none, error))
+        return false;
+    return postgresql_enqueue(
+        db,
+        "SELECT set_config('idle_in_transaction_session_timeout', '5s', TRUE),"
+        " set_config('lock_timeout', '8s', TRUE)",
+        none, error);
+}
+
+static bool roll_back(Postgresql *db, GError **error)
+{
+    /* Flush first: an error from a deferred statement would abort the ROLLBACK too. */
+    if (!db->abandoned)
+        postgresql_flush(db, NULL);
+    if (db->abandoned)
+        return true; /* closing the connection rolls back */
+    return postgresql_run_text(db, "ROLLBACK", postgresql_deadline(), error);
 }
 
 static bool end(Sql *sql, bool commit, GError **error)
 {
     Postgresql *db = (Postgresql *)sql;
+    if (!commit)
+        return roll_back(db, error);
+    if (!postgresql_enqueue(db, "COMMIT", (PostgresqlParams){0}, error))
+        return false;
     g_autoptr(Arena) arena = arena_new();
-    if (!commit) {
-        /* A posted statement's refusal would take the rollback with it. An abandoned connection is
-         * rolled back by being closed. */
-        if (!db->abandoned)
-            postgresql_catch_up(db, NULL);
-        return db->abandoned || postgresql_run_text(db, "ROLLBACK", postgresql_deadline(), error);
-    }
-    PGresult *result = postgresql_post(db, "COMMIT", (PostgresqlParams){0}, error)
-                           ? postgresql_collect(db, arena, postgresql_deadline(), error)
-                           : NULL;
-    return result && (g_str_equal(PQcmdStatus(result), "COMMIT") ||
-                      FAULT(error, FAULT_INTERNAL, "PostgreSQL rolled the transaction back"));
+    PGresult *result = postgresql_collect(db, arena, postgresql_deadline(), error);
+    if (!result)
+        return false;
+    if (!g_str_equal(PQcmdStatus(result), "COMMIT"))
+        return FAULT(error, FAULT_INTERNAL, "PostgreSQL rolled the transaction back");
+    return true;
 }
 
 /* An idle connection has something to read only when the server has hung up. */
@@ -101,6 +115,24 @@ static void log_notice(void *context G_GNUC_UNUSED, const char *notice)
     g_debug("PostgreSQL: %s", notice);
 }
 
+static bool configure(Postgresql *db, GError **error)
+{
+    if (PQstatus(db->handle) != CONNECTION_OK || PQsetnonblocking(db->handle, 1) != 0)
+        return postgresql_fail(db, NULL, error);
+
+    const char *encoding = PQparameterStatus(db->handle, "server_encoding");
+    if (g_strcmp0(encoding, "UTF8") != 0 && g_strcmp0(encoding, "SQL_ASCII") != 0)
+        return FAULT(error, FAULT_FAILED_PRECONDITION,
+                     "the database's encoding is %s, which cannot hold all text; create it "
+                     "with ENCODING 'UTF8'",
+                     encoding);
+    PQsetNoticeProcessor(db->handle, log_notice, NULL);
+    /* Makes the server stop a query that we have abandoned. Older servers lack the setting. */
+    postgresql_run_text(db, "SET client_connection_check_interval = '1s'", postgresql_deadline(),
+                        NULL);
+    return true;
+}
+
 static Sql *connect_to(const char *url, GError **error)
 {
     /* The URL may override what comes before it. A migration has no time limit, so only keepalive
@@ -113,28 +145,15 @@ static Sql *connect_to(const char *url, GError **error)
     db->base.driver = &sql_postgresql;
     db->handle = PQconnectdbParams(names, values, 1);
     db->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_autoptr(Sql) sql = &db->base;
-    if (PQstatus(db->handle) != CONNECTION_OK || PQsetnonblocking(db->handle, 1) != 0) {
-        postgresql_fail(db, NULL, error);
-        return NULL;
-    }
-
-    const char *encoding = PQparameterStatus(db->handle, "server_encoding");
-    if (g_strcmp0(encoding, "UTF8") != 0 && g_strcmp0(encoding, "SQL_ASCII") != 0)
-        return FAULT_NULL(error, FAULT_FAILED_PRECONDITION,
-                          "the database's encoding is %s, which cannot hold all text; create it "
-                          "with ENCODING 'UTF8'",
-                          encoding);
-    PQsetNoticeProcessor(db->handle, log_notice, NULL);
-    /* Or the server runs an abandoned query to its end. Not every server has the setting. */
-    postgresql_run_text(db, "SET client_connection_check_interval = '1s'", postgresql_deadline(),
-                        NULL);
-    return g_steal_pointer(&sql);
+    if (configure(db, error))
+        return &db->base;
+    disconnect(&db->base);
+    return NULL;
 }
 
 /* libpq would read part of a password with a bare @ or / in it as a host or a port, and quote that
  * part in its error. */
-bool sql_postgresql_url_is_sound(const char *url)
+bool sql_postgresql_url_is_valid(const char *url)
 {
     PQconninfoOption *options = PQconninfoParse(url, NULL);
     bool parses = options != NULL;
@@ -171,6 +190,6 @@ const SqlDriver sql_postgresql = {
     .end = end,
     .query = run_query,
     .query_over = query_over,
-    .post_over = post_over,
+    .defer_over = defer_over,
     .script = run_script,
 };

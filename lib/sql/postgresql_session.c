@@ -76,7 +76,7 @@ bool postgresql_is_pipelining(const Postgresql *db)
     return PQpipelineStatus(db->handle) != PQ_PIPELINE_OFF;
 }
 
-static bool is_refusal(const PGresult *result)
+static bool is_error(const PGresult *result)
 {
     ExecStatusType status = PQresultStatus(result);
     return status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK && status != PGRES_EMPTY_QUERY;
@@ -97,29 +97,35 @@ PGresult *postgresql_collect(Postgresql *db, Arena *arena, Deadline deadline, GE
             PQexitPipelineMode(db->handle);
             break;
         }
-        if (result && !(outcome && is_refusal(outcome)))
+        if (result && !(outcome && is_error(outcome)))
             outcome = result;
-        /* In a pipeline, a NULL only parts one statement's results from the next one's. */
+        /* In a pipeline, a NULL only separates one statement's results from the next one's. */
         if (!result && (!postgresql_is_pipelining(db) || PQstatus(db->handle) != CONNECTION_OK))
             break;
     }
-    bool succeeded = !is_refusal(outcome) && !postgresql_is_pipelining(db);
-    return succeeded || postgresql_fail(db, outcome, error) ? outcome : NULL;
+    if (is_error(outcome) || postgresql_is_pipelining(db)) {
+        postgresql_fail(db, outcome, error);
+        return NULL;
+    }
+    return outcome;
 }
 
-bool postgresql_catch_up(Postgresql *db, GError **error)
+bool postgresql_flush(Postgresql *db, GError **error)
 {
+    if (!postgresql_is_pipelining(db))
+        return true;
     g_autoptr(Arena) arena = arena_new();
-    return !postgresql_is_pipelining(db) ||
-           postgresql_collect(db, arena, postgresql_deadline(), error);
+    return postgresql_collect(db, arena, postgresql_deadline(), error) != NULL;
 }
 
 bool postgresql_run_text(Postgresql *db, const char *script, Deadline deadline, GError **error)
 {
+    if (!postgresql_flush(db, error))
+        return false;
+    if (!PQsendQuery(db->handle, script))
+        return postgresql_fail(db, NULL, error);
     g_autoptr(Arena) arena = arena_new();
-    return postgresql_catch_up(db, error) &&
-           (PQsendQuery(db->handle, script) || postgresql_fail(db, NULL, error)) &&
-           postgresql_collect(db, arena, deadline, error);
+    return postgresql_collect(db, arena, deadline, error) != NULL;
 }
 
 static const char *prepare(Postgresql *db, const char *query, PostgresqlParams params,
@@ -130,16 +136,19 @@ static const char *prepare(Postgresql *db, const char *query, PostgresqlParams p
         return known;
     g_autoptr(Arena) arena = arena_new();
     const char *name = arena_printf(arena, "whytap_%u", g_hash_table_size(db->statements));
-    if (!postgresql_catch_up(db, error) ||
-        !(PQsendPrepare(db->handle, name, query, params.count, params.types) ||
-          postgresql_fail(db, NULL, error)) ||
-        !postgresql_collect(db, arena, postgresql_deadline(), error))
+    if (!postgresql_flush(db, error))
+        return NULL;
+    if (!PQsendPrepare(db->handle, name, query, params.count, params.types)) {
+        postgresql_fail(db, NULL, error);
+        return NULL;
+    }
+    if (!postgresql_collect(db, arena, postgresql_deadline(), error))
         return NULL;
     g_hash_table_insert(db->statements, g_strdup(query), g_strdup(name));
     return g_hash_table_lookup(db->statements, query);
 }
 
-bool postgresql_post(Postgresql *db, const char *query, PostgresqlParams params, GError **error)
+bool postgresql_enqueue(Postgresql *db, const char *query, PostgresqlParams params, GError **error)
 {
     if (db->abandoned)
         return FAULT(error, FAULT_UNAVAILABLE, "PostgreSQL has stopped answering");
@@ -148,8 +157,12 @@ bool postgresql_post(Postgresql *db, const char *query, PostgresqlParams params,
         !postgresql_run_text(db, "DISCARD PLANS", postgresql_deadline(), error))
         return false;
     const char *name = prepare(db, query, params, error);
-    return name && ((PQenterPipelineMode(db->handle) &&
-                     PQsendQueryPrepared(db->handle, name, params.count, params.values,
-                                         params.lengths, params.formats, 1 /* binary */)) ||
-                    postgresql_fail(db, NULL, error));
+    if (!name)
+        return false;
+    if (!PQenterPipelineMode(db->handle))
+        return postgresql_fail(db, NULL, error);
+    if (!PQsendQueryPrepared(db->handle, name, params.count, params.values, params.lengths,
+                             params.formats, 1 /* binary */))
+        return postgresql_fail(db, NULL, error);
+    return true;
 }

@@ -1,5 +1,5 @@
-/* The conversation with a PostgreSQL server: statements go into libpq's pipeline, and no wait for
- * their results is endless. Private to this folder. */
+/* A session with a PostgreSQL server. Statements go into libpq's pipeline, and each wait for
+ * results takes a deadline. Private to this folder. */
 #pragma once
 
 #include "base/deadline.h"
@@ -21,16 +21,16 @@ bool postgresql_fail(Postgresql *db, const PGresult *result, GError **error);
 Deadline postgresql_deadline(void);
 
 /* Adds a statement to the pipeline. It stays prepared. */
-bool postgresql_post(Postgresql *db, const char *query, PostgresqlParams params, GError **error);
+bool postgresql_enqueue(Postgresql *db, const char *query, PostgresqlParams params, GError **error);
 
-/* Whether any statement has been posted and not collected. */
+/* Whether any statement has been enqueued and not collected. */
 bool postgresql_is_pipelining(const Postgresql *db);
 
-/* Waits for all that has been sent. Gives the last result, or fails with the first refusal. */
+/* Waits for all that has been sent. Gives the last result, or fails with the first error. */
 PGresult *postgresql_collect(Postgresql *db, Arena *arena, Deadline deadline, GError **error);
 
-/* Collects the statements that were posted, if any. */
-bool postgresql_catch_up(Postgresql *db, GError **error);
+/* Collects the statements that were enqueued, if any. */
+bool postgresql_flush(Postgresql *db, GError **error);
 
-/* Catches up, and then runs statements that are not prepared. */
+/* Flushes, and then runs statements that are not prepared. */
 bool postgresql_run_text(Postgresql *db, const char *script, Deadline deadline, GError **error);

@@ -24,7 +24,11 @@ static const struct {
 
 static size_t encoded_size(const SqlValue *value)
 {
-    return value->type == SQL_INTEGER ? 8 : value->type == SQL_BOOLEAN ? 1 : value->size;
+    if (value->type == SQL_INTEGER)
+        return 8;
+    if (value->type == SQL_BOOLEAN)
+        return 1;
+    return value->size;
 }
 
 static void append_big_endian(GString *out, gint64 number, size_t size)

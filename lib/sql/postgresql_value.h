@@ -1,7 +1,7 @@
 /* Values in PostgreSQL's binary format. Private to this folder. */
 #pragma once
 
-#include "sql/sql.h"
+#include "sql/value.h"
 
 #include <libpq-fe.h>
 

@@ -1,6 +1,7 @@
+#include "sql/sqlite.h"
+
 #include "base/fault.h"
 #include "base/retry.h"
-#include "sql/driver.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -50,16 +51,6 @@ static bool run_script(Sql *sql, const char *script, GError **error)
     return sqlite3_exec(db->handle, script, NULL, NULL, NULL) == SQLITE_OK || fail(db, error);
 }
 
-static bool begin(Sql *sql, GError **error)
-{
-    return sql_execute(sql, "BEGIN IMMEDIATE", SQL_NO_PARAMS, error);
-}
-
-static bool end(Sql *sql, bool commit, GError **error)
-{
-    return sql_execute(sql, commit ? "COMMIT" : "ROLLBACK", SQL_NO_PARAMS, error);
-}
-
 static void disconnect(Sql *sql)
 {
     Sqlite *db = (Sqlite *)sql;
@@ -83,10 +74,10 @@ static bool create_private(const char *path, GError **error)
         return FAULT(error, FAULT_UNAVAILABLE, "cannot make the folder %s: %s", folder,
                      g_strerror(errno));
     int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (file < 0)
-        return errno == EEXIST ||
-               FAULT(error, FAULT_UNAVAILABLE, "cannot make %s: %s", path, g_strerror(errno));
-    close(file);
+    if (file < 0 && errno != EEXIST)
+        return FAULT(error, FAULT_UNAVAILABLE, "cannot make %s: %s", path, g_strerror(errno));
+    if (file >= 0)
+        close(file);
     return true;
 }
 
@@ -96,7 +87,7 @@ static void now(sqlite3_context *call, int count G_GNUC_UNUSED,
     sqlite3_result_int64(call, g_get_real_time());
 }
 
-/* SQLite's own knows only A to Z. */
+/* Replaces SQLite's lower(), which handles only A to Z. */
 static void lower(sqlite3_context *call, int count G_GNUC_UNUSED, sqlite3_value **values)
 {
     const char *bytes = (const char *)sqlite3_value_text(values[0]);
@@ -120,20 +111,26 @@ static bool configure(Sqlite *db, GError **error)
     return true;
 }
 
+static bool open_file(Sqlite *db, GError **error)
+{
+    if (!create_private(db->path, error))
+        return false;
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
+    if (sqlite3_open_v2(db->path, &db->handle, flags, NULL) != SQLITE_OK)
+        return fail(db, error);
+    return configure(db, error);
+}
+
 static Sql *connect_to(const char *url, GError **error)
 {
     Sqlite *db = g_new0(Sqlite, 1);
     db->base.driver = &sql_sqlite;
     db->path = g_strdup(url);
     db->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize);
-    g_autoptr(Sql) sql = &db->base;
-
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
-    if (!create_private(url, error) ||
-        (sqlite3_open_v2(url, &db->handle, flags, NULL) != SQLITE_OK && !fail(db, error)) ||
-        !configure(db, error))
-        return NULL;
-    return g_steal_pointer(&sql);
+    if (open_file(db, error))
+        return &db->base;
+    disconnect(&db->base);
+    return NULL;
 }
 
 static bool is_reusable(Sql *sql)
@@ -243,11 +240,27 @@ static SqlRows *query_over(Sql *sql, Arena *arena, const char *head, const SqlRo
     return run_each((Sqlite *)sql, arena, query, rows, error);
 }
 
-static bool post_over(Sql *sql, const char *head, const SqlRows *rows, const char *tail,
-                      GError **error)
+static bool defer_over(Sql *sql, const char *head, const SqlRows *rows, const char *tail,
+                       GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
     return query_over(sql, arena, head, rows, tail, error) != NULL;
+}
+
+static bool execute(Sql *sql, const char *query, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    return run_query(sql, arena, query, SQL_NO_PARAMS, error) != NULL;
+}
+
+static bool begin(Sql *sql, GError **error)
+{
+    return execute(sql, "BEGIN IMMEDIATE", error);
+}
+
+static bool end(Sql *sql, bool commit, GError **error)
+{
+    return execute(sql, commit ? "COMMIT" : "ROLLBACK", error);
 }
 
 const SqlDriver sql_sqlite = {
@@ -261,6 +274,6 @@ const SqlDriver sql_sqlite = {
     .end = end,
     .query = run_query,
     .query_over = query_over,
-    .post_over = post_over,
+    .defer_over = defer_over,
     .script = run_script,
 };

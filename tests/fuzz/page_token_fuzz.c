@@ -34,8 +34,9 @@ static void fill_store(Arena *arena)
         record->task_id = arena_printf(arena, "task-%d", i / TASKS);
         record->step_index = 1 + i % TASKS;
         record->tool_name = "tap";
-        Reported *one = ARENA_NEW(arena, Reported, 1);
-        *one = (Reported){.host = "host", .event = event_new(arena, &record->base)};
+        ReportedEvent *one = ARENA_NEW(arena, ReportedEvent, 1);
+        *one = (ReportedEvent){.viewer = VIEWER_HOST("host"),
+                               .event = event_new(arena, &record->base)};
         g_ptr_array_add(reported, one);
     }
     g_assert(store_migrate(store, store_latest_migration(), NULL) &&
@@ -48,7 +49,8 @@ static const char *list_tasks(Arena *arena, const char *token, GError **error)
     Pb__ListTasksRequest *request = message_new(arena, &pb__list_tasks_request__descriptor);
     request->page_size = 1;
     request->page_token = token;
-    const Pb__ListTasksResponse *page = store_list_tasks(store, arena, NULL, request, error);
+    const Pb__ListTasksResponse *page =
+        store_list_tasks(store, VIEWER_SERVICE, arena, request, error);
     return page ? page->next_page_token : NULL;
 }
 
@@ -58,7 +60,8 @@ static const char *list_decisions(Arena *arena, const char *token, GError **erro
     request->task_id = "task-0";
     request->page_size = 1;
     request->page_token = token;
-    const Pb__ListDecisionsResponse *page = store_list_decisions(store, arena, request, error);
+    const Pb__ListDecisionsResponse *page =
+        store_list_decisions(store, VIEWER_SERVICE, arena, request, error);
     for (size_t i = 0; page && i < page->n_decisions; i++)
         g_assert(g_str_equal(page->decisions[i]->task_id, request->task_id));
     return page ? page->next_page_token : NULL;

@@ -68,7 +68,7 @@ static void read_pages(Model *model, int task, GError **error)
         report_some(model);
         request->page_size = 1 + arbitrary_below(model->source, 40);
         const Pb__ListDecisionsResponse *page =
-            store_list_decisions(model->store, model->arena, request, error);
+            store_list_decisions(model->store, VIEWER_SERVICE, model->arena, request, error);
         assert_ok(page);
         for (size_t i = 0; i < page->n_decisions; i++) {
             assert_true(step = step_after(model, task, step));

@@ -63,8 +63,8 @@ const char **fixture_report(Store *store, Arena *arena, const char *host, void *
     GError *fault = NULL, **error = &fault;
     GPtrArray *batch = arena_list(arena);
     for (; *records; records++) {
-        Reported *reported = ARENA_NEW(arena, Reported, 1);
-        *reported = (Reported){host, event_new(arena, *records), NULL};
+        ReportedEvent *reported = ARENA_NEW(arena, ReportedEvent, 1);
+        *reported = (ReportedEvent){VIEWER_HOST(host), event_new(arena, *records), NULL};
         assert_ok(event_check(reported->event, error));
         g_ptr_array_add(batch, reported);
     }
@@ -72,7 +72,7 @@ const char **fixture_report(Store *store, Arena *arena, const char *host, void *
 
     const char **rejections = ARENA_NEW(arena, const char *, batch->len);
     for (guint i = 0; i < batch->len; i++) {
-        GError *rejection = ((Reported *)batch->pdata[i])->rejection;
+        GError *rejection = ((ReportedEvent *)batch->pdata[i])->rejection;
         arena_adopt(arena, rejection, (GDestroyNotify)g_error_free);
         rejections[i] = rejection ? rejection->message : NULL;
     }
@@ -84,7 +84,8 @@ const Pb__ListDecisionsResponse *fixture_decisions(Store *store, Arena *arena, c
     GError *fault = NULL, **error = &fault;
     Pb__ListDecisionsRequest *request = message_new(arena, &pb__list_decisions_request__descriptor);
     request->task_id = task_id;
-    const Pb__ListDecisionsResponse *page = store_list_decisions(store, arena, request, error);
+    const Pb__ListDecisionsResponse *page =
+        store_list_decisions(store, VIEWER_SERVICE, arena, request, error);
     assert_ok(page);
     return page;
 }

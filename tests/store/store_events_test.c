@@ -1,7 +1,7 @@
 #include "fixture.h"
 #include "message/timestamp.h"
 #include "store/ingest.h"
-#include "store/offer.h"
+#include "store/step_tools.h"
 
 TEST(the_log_holds_the_prompt_the_call_and_four_nullable_texts)
 {
@@ -101,18 +101,21 @@ TEST(every_field_of_every_kind_of_event_reads_back)
     assert_same(arena, page->decisions[0], filled(arena, &pb__planner_decision_record__descriptor));
     assert_same(arena, page->results[0], filled(arena, &pb__step_result__descriptor));
     assert_same(arena, page->verdicts[0], filled(arena, &pb__step_verdict__descriptor));
-    assert_same(arena, store_get_screenshot(store, arena, "t", G_MAXINT32, error),
+    assert_same(arena, store_get_screenshot(store, VIEWER_SERVICE, arena, "t", G_MAXINT32, error),
                 filled(arena, &pb__step_screenshot__descriptor));
-    assert_same(arena, store_get_offer(&(bool){false}, store, arena, "t", G_MAXINT32, error),
-                filled(arena, &pb__step_tools__descriptor));
+    assert_same(
+        arena,
+        store_get_step_tools(&(bool){false}, store, VIEWER_SERVICE, arena, "t", G_MAXINT32, error),
+        filled(arena, &pb__step_tools__descriptor));
 
     Pb__ListModelMissesRequest *request =
         message_new(arena, &pb__list_model_misses_request__descriptor);
     request->task_id = "t";
-    assert_same(arena, store_list_model_misses(store, arena, request, error)->misses[0],
+    assert_same(arena,
+                store_list_model_misses(store, VIEWER_SERVICE, arena, request, error)->misses[0],
                 filled(arena, &pb__model_miss__descriptor));
 
-    const Pb__Task *task = store_get_task(store, arena, "t", error);
+    const Pb__Task *task = store_get_task(store, VIEWER_SERVICE, arena, "t", error);
     const Pb__TaskStarted *start = filled(arena, &pb__task_started__descriptor);
     const Pb__TaskFinished *ending = filled(arena, &pb__task_finished__descriptor);
     assert_text(task->goal, start->goal);
@@ -149,7 +152,7 @@ TEST(the_first_host_to_report_a_task_owns_it)
     assert_contains(rejections[0], "another host");
     assert_null(rejections[1]);
 
-    const Pb__Task *task = store_get_task(store, arena, "t", error);
+    const Pb__Task *task = store_get_task(store, VIEWER_SERVICE, arena, "t", error);
     assert_text(task->host, "first");
     assert_int_equal(task->status, PB__TASK_STATUS__TASK_STATUS_RUNNING);
     assert_int_equal(fixture_decisions(store, arena, "t")->n_decisions, 1);
@@ -165,7 +168,7 @@ TEST(a_late_start_does_not_undo_a_finish_and_a_second_finish_is_rejected)
         REPORT(store, "h", filled(arena, &pb__task_started__descriptor), ending);
     assert_null(rejections[0]);
     assert_contains(rejections[1], "its status is not the same");
-    assert_int_equal(store_get_task(store, arena, "t", error)->status,
+    assert_int_equal(store_get_task(store, VIEWER_SERVICE, arena, "t", error)->status,
                      PB__TASK_STATUS__TASK_STATUS_FAILED);
 }
 
@@ -200,11 +203,12 @@ TEST(an_event_that_the_database_refuses_does_not_sink_its_batch)
     assert_int_equal(fixture_decisions(store, arena, "t")->n_decisions, 2);
 }
 
-static Delivery *begin(Ingest *ingest, Arena *arena, const char *task_id, int step_index)
+static PendingWrite *begin(Ingest *ingest, Arena *arena, const char *task_id, int step_index)
 {
-    Reported *reported = ARENA_NEW(arena, Reported, 1);
-    *reported = (Reported){
-        "h", event_new(arena, &fixture_decision(arena, task_id, step_index)->base), NULL};
+    ReportedEvent *reported = ARENA_NEW(arena, ReportedEvent, 1);
+    *reported = (ReportedEvent){
+        VIEWER_HOST("h"), event_new(arena, &fixture_decision(arena, task_id, step_index)->base),
+        NULL};
     GPtrArray *batch = arena_list(arena);
     g_ptr_array_add(batch, reported);
     return ingest_begin(ingest, batch, 1);
@@ -226,7 +230,7 @@ TEST(deliveries_that_wait_together_are_committed_together)
     fixture_need_postgresql("only PostgreSQL tells a row's transaction");
     Store *store = fixture_store(arena);
     Ingest *ingest = ingest_start(store);
-    Delivery *deliveries[50];
+    PendingWrite *deliveries[50];
     {
         g_auto(SqlLease) blocker = sql_pool_lease(store->pool, error);
         assert_ok(sql_script(blocker.sql, "BEGIN; LOCK task", error));
@@ -253,24 +257,24 @@ TEST(a_report_is_stored_while_readers_hold_every_connection_of_theirs)
         sql_lease_end(&readers[i]);
 }
 
-TEST(only_a_pile_of_reports_presses_the_store)
+TEST(only_a_backlog_of_reports_counts_as_overload)
 {
     Store *store = fixture_store(arena);
     Ingest *ingest = ingest_start(store);
     assert_ok(ingest_end(begin(ingest, arena, "t", 1), error));
-    assert_int_equal(store->pressed_until, 0);
+    assert_int_equal(store->overloaded_until, 0);
 
     GPtrArray *pile = arena_list(arena);
     for (int step = 1; step <= 100; step++) {
-        Reported *reported = ARENA_NEW(arena, Reported, 1);
-        *reported =
-            (Reported){"h", event_new(arena, &fixture_decision(arena, "t", step)->base), NULL};
+        ReportedEvent *reported = ARENA_NEW(arena, ReportedEvent, 1);
+        *reported = (ReportedEvent){
+            VIEWER_HOST("h"), event_new(arena, &fixture_decision(arena, "t", step)->base), NULL};
         g_ptr_array_add(pile, reported);
     }
     gint64 before = g_get_monotonic_time();
     assert_ok(ingest_end(ingest_begin(ingest, pile, 1), error));
     ingest_stop(ingest);
-    assert_true(store->pressed_until > before);
+    assert_true(store->overloaded_until > before);
 }
 
 TEST(two_writers_that_get_the_same_events_in_opposite_orders_store_each_once)
@@ -339,7 +343,7 @@ int main(void)
         cmocka_unit_test(a_delivery_that_is_not_committed_fails_and_leaves_nothing),
         cmocka_unit_test(deliveries_that_wait_together_are_committed_together),
         cmocka_unit_test(a_report_is_stored_while_readers_hold_every_connection_of_theirs),
-        cmocka_unit_test(only_a_pile_of_reports_presses_the_store),
+        cmocka_unit_test(only_a_backlog_of_reports_counts_as_overload),
         cmocka_unit_test(two_writers_that_get_the_same_events_in_opposite_orders_store_each_once),
         cmocka_unit_test(a_replica_that_vanishes_in_a_transaction_loses_its_locks),
         cmocka_unit_test(the_pool_replaces_connections_that_the_server_has_ended),

@@ -1,5 +1,11 @@
+#include "event/reason.h"
 #include "fixture.h"
 #include "message/timestamp.h"
+#include "store/deletion.h"
+#include "store/hosts.h"
+#include "store/queue.h"
+#include "store/schema.h"
+#include "store/step_tools.h"
 
 static Pb__ListDecisionsRequest *request_for(Arena *arena, const char *task_id, int page_size)
 {
@@ -24,7 +30,7 @@ TEST(pages_of_any_size_give_every_decision_once_in_step_order)
         int seen = 0;
         do {
             const Pb__ListDecisionsResponse *page =
-                store_list_decisions(store, arena, request, error);
+                store_list_decisions(store, VIEWER_SERVICE, arena, request, error);
             assert_ok(page);
             assert_int_equal(page->n_decisions, MIN(sizes[i] ? sizes[i] : 100, COUNT - seen));
             for (size_t j = 0; j < page->n_decisions; j++)
@@ -47,7 +53,8 @@ TEST(a_page_stays_under_what_a_default_client_accepts)
     Pb__ListDecisionsRequest *request = request_for(arena, "t", 0);
     size_t seen = 0;
     do {
-        const Pb__ListDecisionsResponse *page = store_list_decisions(store, arena, request, error);
+        const Pb__ListDecisionsResponse *page =
+            store_list_decisions(store, VIEWER_SERVICE, arena, request, error);
         assert_ok(page);
         assert_in_range(protobuf_c_message_get_packed_size(&page->base), 1, (4 << 20) - 1);
         for (size_t i = 0; i < page->n_decisions; i++)
@@ -62,7 +69,8 @@ TEST(a_page_token_serves_only_the_list_that_gave_it)
     Store *store = fixture_store(arena);
     REPORT(store, "h", fixture_decision(arena, "t", 1), fixture_decision(arena, "t", 2));
     const char *tokens[] = {
-        store_list_decisions(store, arena, request_for(arena, "t", 1), error)->next_page_token,
+        store_list_decisions(store, VIEWER_SERVICE, arena, request_for(arena, "t", 1), error)
+            ->next_page_token,
         "garbage",
         "W10=",
         "=",
@@ -71,11 +79,12 @@ TEST(a_page_token_serves_only_the_list_that_gave_it)
     Pb__ListDecisionsRequest *request = request_for(arena, "other", 1);
     for (size_t i = 0; i < G_N_ELEMENTS(tokens); i++) {
         request->page_token = tokens[i];
-        assert_fault(store_list_decisions(store, arena, request, error), FAULT_INVALID_ARGUMENT,
-                     "page_token");
+        assert_fault(store_list_decisions(store, VIEWER_SERVICE, arena, request, error),
+                     FAULT_INVALID_ARGUMENT, "page_token");
     }
-    assert_fault(store_list_decisions(store, arena, request_for(arena, "t", -1), error),
-                 FAULT_INVALID_ARGUMENT, "page_size");
+    assert_fault(
+        store_list_decisions(store, VIEWER_SERVICE, arena, request_for(arena, "t", -1), error),
+        FAULT_INVALID_ARGUMENT, "page_size");
 }
 
 static const char *task_ids(Store *store, Arena *arena, const char *host, GError **error)
@@ -84,7 +93,8 @@ static const char *task_ids(Store *store, Arena *arena, const char *host, GError
     request->page_size = 2;
     GString *ids = arena_string(arena);
     do {
-        const Pb__ListTasksResponse *page = store_list_tasks(store, arena, host, request, error);
+        const Pb__ListTasksResponse *page = store_list_tasks(
+            store, host ? VIEWER_HOST(host) : VIEWER_SERVICE, arena, request, error);
         assert_ok(page);
         for (size_t i = 0; i < page->n_tasks; i++)
             g_string_append(ids, page->tasks[i]->task_id);
@@ -109,7 +119,8 @@ TEST(tasks_are_listed_newest_first_for_all_or_for_one_host)
 static const char *filtered(Store *store, Arena *arena, const Pb__ListTasksRequest *request,
                             GError **error)
 {
-    const Pb__ListTasksResponse *page = store_list_tasks(store, arena, NULL, request, error);
+    const Pb__ListTasksResponse *page =
+        store_list_tasks(store, VIEWER_SERVICE, arena, request, error);
     assert_ok(page);
     GString *ids = arena_string(arena);
     for (size_t i = 0; i < page->n_tasks; i++)
@@ -166,7 +177,7 @@ TEST(a_task_has_its_steps_tokens_duration_and_first_unmet_expectation)
         fixture_query(store, arena, arena_printf(arena, "INSERT INTO %s", rows[i]));
 
     const Pb__Task *task =
-        store_list_tasks(store, arena, NULL,
+        store_list_tasks(store, VIEWER_SERVICE, arena,
                          message_new(arena, &pb__list_tasks_request__descriptor), error)
             ->tasks[0];
     assert_true(task->step_count == 3 && task->duration_ms == 2500 && task->first_unmet_step == 2);
@@ -177,8 +188,69 @@ TEST(a_task_has_its_steps_tokens_duration_and_first_unmet_expectation)
 TEST(what_is_missing_is_not_found)
 {
     Store *store = fixture_store(arena);
-    assert_fault(store_get_task(store, arena, "t", error), FAULT_NOT_FOUND, "there is no task t");
-    assert_fault(store_get_screenshot(store, arena, "t", 3, error), FAULT_NOT_FOUND, "step 3");
+    assert_fault(store_get_task(store, VIEWER_SERVICE, arena, "t", error), FAULT_NOT_FOUND,
+                 "there is no task t");
+    assert_fault(store_get_screenshot(store, VIEWER_SERVICE, arena, "t", 3, error), FAULT_NOT_FOUND,
+                 "step 3");
+}
+
+TEST(a_viewer_reaches_nothing_of_a_task_that_is_not_its_own)
+{
+    Store *store = fixture_store(arena);
+    REPORT(store, "owner", fixture_decision(arena, "t", 1));
+    Pb__ListModelMissesRequest *misses =
+        message_new(arena, &pb__list_model_misses_request__descriptor);
+    misses->task_id = "t";
+    const Viewer strangers[] = {VIEWER_HOST("other"), {0}};
+    for (const Viewer *viewer = strangers; viewer < strangers + G_N_ELEMENTS(strangers); viewer++) {
+#define ASSERT_DENIED(call) assert_fault(call, FAULT_PERMISSION_DENIED, "")
+        ASSERT_DENIED(store_get_task(store, *viewer, arena, "t", error));
+        ASSERT_DENIED(store_get_decision(store, *viewer, arena, "t", 1, error));
+        ASSERT_DENIED(store_get_screenshot(store, *viewer, arena, "t", 1, error));
+        ASSERT_DENIED(store_get_step_tools(&(bool){false}, store, *viewer, arena, "t", 1, error));
+        ASSERT_DENIED(
+            store_list_decisions(store, *viewer, arena, request_for(arena, "t", 0), error));
+        ASSERT_DENIED(store_list_model_misses(store, *viewer, arena, misses, error));
+        ASSERT_DENIED(store_list_step_keys(store, *viewer, arena, "t", 1, error));
+        ASSERT_DENIED(store_list_hosts(
+            store, *viewer, arena, message_new(arena, &pb__list_hosts_request__descriptor), error));
+        ASSERT_DENIED(store_cancel_task(store, *viewer, "t", error));
+        ASSERT_DENIED(store_delete_task(store, *viewer, "t", error));
+        const Pb__ListTasksRequest *all = message_new(arena, &pb__list_tasks_request__descriptor);
+        assert_int_equal(store_list_tasks(store, *viewer, arena, all, error)->n_tasks, 0);
+    }
+    assert_ok(store_get_decision(store, VIEWER_HOST("owner"), arena, "t", 1, error));
+}
+
+static const char *reason_for(Store *store, Arena *arena, const char *task_id)
+{
+    g_autoptr(GError) cause = NULL;
+    store_get_task(store, VIEWER_HOST("h"), arena, task_id, &cause);
+    return arena_strdup(arena, fault_reason(cause));
+}
+
+TEST(a_task_that_cannot_be_read_has_a_reason_code)
+{
+    Store *store = fixture_store(arena);
+    REPORT(store, "other", fixture_decision(arena, "theirs", 1),
+           fixture_decision(arena, "gone", 1));
+    assert_ok(store_delete_task(store, VIEWER_SERVICE, "gone", error));
+    assert_text(reason_for(store, arena, "never"), REASON_TASK_UNKNOWN);
+    assert_text(reason_for(store, arena, "gone"), REASON_TASK_DELETED);
+    assert_text(reason_for(store, arena, "theirs"), REASON_TASK_NOT_OWNED);
+}
+
+TEST(sql_and_c_agree_on_which_statuses_are_final)
+{
+    Store *store = fixture_store(arena);
+    const ProtobufCEnumDescriptor *statuses = &pb__task_status__descriptor;
+    for (unsigned i = 0; i < statuses->n_values; i++) {
+        int status = statuses->values[i].value;
+        const char *query = arena_printf(
+            arena, "SELECT count(*) FROM (SELECT '%s' AS status) t WHERE " SCHEMA_STATUS_IS_FINAL,
+            message_enum_name(arena, statuses, status));
+        assert_int_equal(fixture_number(store, query), event_status_is_final(status));
+    }
 }
 
 int main(void)
@@ -191,6 +263,9 @@ int main(void)
         cmocka_unit_test(tasks_are_filtered_by_status_host_time_and_goal),
         cmocka_unit_test(a_task_has_its_steps_tokens_duration_and_first_unmet_expectation),
         cmocka_unit_test(what_is_missing_is_not_found),
+        cmocka_unit_test(a_viewer_reaches_nothing_of_a_task_that_is_not_its_own),
+        cmocka_unit_test(a_task_that_cannot_be_read_has_a_reason_code),
+        cmocka_unit_test(sql_and_c_agree_on_which_statuses_are_final),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -38,7 +38,7 @@ TEST(rows_from_migration_1_read_back_with_nulls_after_the_upgrade)
         const Pb__PlannerDecisionRecord *old = page->decisions[i];
         assert_true(!old->rationale && !old->thinking && !old->purpose && !old->expected_outcome);
     }
-    assert_int_equal(store_get_task(store, arena, "old", error)->status,
+    assert_int_equal(store_get_task(store, VIEWER_SERVICE, arena, "old", error)->status,
                      PB__TASK_STATUS__TASK_STATUS_LOST);
 }
 

@@ -27,15 +27,16 @@ static Pb__Device *device(Arena *arena, Pb__Platform platform, const char **labe
 static const char *claim(Store *store, Arena *arena, const Pb__Device *taker, gint64 milliseconds)
 {
     GError *fault = NULL, **error = &fault;
-    const Pb__Task *task = store_claim_task(store, arena, taker ? taker : device(arena, 0, NULL),
-                                            "claim", milliseconds, error);
+    const Pb__Task *task =
+        store_claim_task(store, VIEWER_HOST("h"), arena, taker ? taker : device(arena, 0, NULL),
+                         "claim", milliseconds, error);
     assert_ok(!fault);
     return task ? task->task_id : NULL;
 }
 
 static Pb__TaskStatus status_of(Store *store, Arena *arena, const char *task_id)
 {
-    const Pb__Task *task = store_get_task(store, arena, task_id, NULL);
+    const Pb__Task *task = store_get_task(store, VIEWER_SERVICE, arena, task_id, NULL);
     assert_non_null(task);
     return task->status;
 }
@@ -44,13 +45,13 @@ TEST(the_same_submission_again_queues_nothing_and_another_under_its_id_is_refuse
 {
     Store *store = fixture_store(arena);
     Pb__SubmitTaskRequest *request = order(arena, "t");
-    assert_ok(store_submit_task(store, arena, request, error));
+    assert_ok(store_submit_task(store, VIEWER_SERVICE, arena, request, error));
     assert_text(claim(store, arena, NULL, HOUR_MS), "t");
-    assert_ok(store_submit_task(store, arena, request, error));
+    assert_ok(store_submit_task(store, VIEWER_SERVICE, arena, request, error));
     assert_null(claim(store, arena, NULL, HOUR_MS));
     request->app = "another";
-    assert_fault(store_submit_task(store, arena, request, error), FAULT_ALREADY_EXISTS,
-                 "task_id t");
+    assert_fault(store_submit_task(store, VIEWER_SERVICE, arena, request, error),
+                 FAULT_ALREADY_EXISTS, "task_id t");
 }
 
 TEST(a_device_gets_the_oldest_task_that_suits_it)
@@ -62,7 +63,7 @@ TEST(a_device_gets_the_oldest_task_that_suits_it)
     orders[1]->labels = LABELS("tablet", "rack_1");
     orders[1]->n_labels = 2;
     for (size_t i = 0; i < G_N_ELEMENTS(orders); i++)
-        assert_ok(store_submit_task(store, arena, orders[i], error));
+        assert_ok(store_submit_task(store, VIEWER_SERVICE, arena, orders[i], error));
 
     const Pb__Device *near_miss =
         device(arena, PB__PLATFORM__PLATFORM_ANDROID, LABELS("tablet", "rack-1"));
@@ -72,18 +73,19 @@ TEST(a_device_gets_the_oldest_task_that_suits_it)
     assert_null(claim(store, arena, near_miss, HOUR_MS));
     assert_text(claim(store, arena, full, HOUR_MS), "1-ios");
     assert_text(claim(store, arena, full, HOUR_MS), "2-labels");
-    assert_text(store_get_task(store, arena, "2-labels", error)->labels[1], "rack_1");
+    assert_text(store_get_task(store, VIEWER_SERVICE, arena, "2-labels", error)->labels[1],
+                "rack_1");
 }
 
 TEST(a_claim_that_never_starts_goes_back_to_the_queue)
 {
     Store *store = fixture_store(arena);
-    assert_ok(store_submit_task(store, arena, order(arena, "t"), error));
+    assert_ok(store_submit_task(store, VIEWER_SERVICE, arena, order(arena, "t"), error));
     assert_text(claim(store, arena, NULL, PAST_MS), "t");
     assert_contains(REPORT(store, "h", fixture_decision(arena, "t", 1))[0], "is queued");
 
     assert_ok(store_expire_leases(store, HOUR_MS, error));
-    assert_fault(store_start_task(store, "t", "claim", "h", HOUR_MS, error),
+    assert_fault(store_start_task(store, VIEWER_HOST("h"), "t", "claim", HOUR_MS, error),
                  FAULT_FAILED_PRECONDITION, "ran out");
     assert_text(claim(store, arena, NULL, HOUR_MS), "t");
 }
@@ -92,21 +94,21 @@ TEST(a_started_task_is_lost_and_not_run_again_and_a_late_finish_replaces_that)
 {
     Store *store = fixture_store(arena);
     bool is_cancelled = true;
-    assert_ok(store_submit_task(store, arena, order(arena, "t"), error) &&
+    assert_ok(store_submit_task(store, VIEWER_SERVICE, arena, order(arena, "t"), error) &&
               claim(store, arena, NULL, HOUR_MS));
-    assert_ok(store_start_task(store, "t", "claim", "h", PAST_MS, error));
-    assert_ok(store_start_task(store, "t", "claim", "h", PAST_MS, error));
-    assert_fault(store_start_task(store, "t", "claim", "other", HOUR_MS, error),
+    assert_ok(store_start_task(store, VIEWER_HOST("h"), "t", "claim", PAST_MS, error));
+    assert_ok(store_start_task(store, VIEWER_HOST("h"), "t", "claim", PAST_MS, error));
+    assert_fault(store_start_task(store, VIEWER_HOST("other"), "t", "claim", HOUR_MS, error),
                  FAULT_FAILED_PRECONDITION, "");
-    assert_ok(store_renew_lease(&is_cancelled, store, "t", "h", HOUR_MS, error) &&
+    assert_ok(store_renew_lease(&is_cancelled, store, VIEWER_HOST("h"), "t", HOUR_MS, error) &&
               store_expire_leases(store, PAST_MS, error));
     assert_true(!is_cancelled && status_of(store, arena, "t") == STATUS(RUNNING));
 
-    assert_ok(store_renew_lease(&is_cancelled, store, "t", "h", PAST_MS, error) &&
+    assert_ok(store_renew_lease(&is_cancelled, store, VIEWER_HOST("h"), "t", PAST_MS, error) &&
               store_expire_leases(store, HOUR_MS, error));
     assert_int_equal(status_of(store, arena, "t"), STATUS(LOST));
     assert_null(claim(store, arena, NULL, HOUR_MS));
-    assert_fault(store_renew_lease(&is_cancelled, store, "t", "h", HOUR_MS, error),
+    assert_fault(store_renew_lease(&is_cancelled, store, VIEWER_HOST("h"), "t", HOUR_MS, error),
                  FAULT_FAILED_PRECONDITION, "not running");
 
     Pb__TaskFinished *ending = message_new(arena, &pb__task_finished__descriptor);
@@ -127,20 +129,20 @@ TEST(a_task_with_no_lease_is_lost_after_a_long_silence_until_its_host_is_heard_a
     assert_int_equal(status_of(store, arena, "t"), STATUS(LOST));
 
     bool is_cancelled = false;
-    assert_ok(store_cancel_task(store, "t", error) &&
-              store_renew_lease(&is_cancelled, store, "t", "h", HOUR_MS, error));
+    assert_ok(store_cancel_task(store, VIEWER_SERVICE, "t", error) &&
+              store_renew_lease(&is_cancelled, store, VIEWER_HOST("h"), "t", HOUR_MS, error));
     assert_true(is_cancelled && status_of(store, arena, "t") == STATUS(RUNNING));
 }
 
 TEST(a_claim_from_before_the_clock_was_set_back_ends_as_any_other)
 {
     Store *store = fixture_store(arena);
-    assert_ok(store_submit_task(store, arena, order(arena, "far"), error) &&
+    assert_ok(store_submit_task(store, VIEWER_SERVICE, arena, order(arena, "far"), error) &&
               claim(store, arena, NULL, HOUR_MS / 6));
-    assert_ok(store_rein_in_leases(store, HOUR_MS, error) &&
+    assert_ok(store_clamp_leases(store, HOUR_MS, error) &&
               store_expire_leases(store, HOUR_MS, error));
     assert_null(claim(store, arena, NULL, HOUR_MS));
-    assert_ok(store_rein_in_leases(store, PAST_MS, error) &&
+    assert_ok(store_clamp_leases(store, PAST_MS, error) &&
               store_expire_leases(store, HOUR_MS, error));
     assert_text(claim(store, arena, NULL, HOUR_MS), "far");
 }
@@ -148,29 +150,29 @@ TEST(a_claim_from_before_the_clock_was_set_back_ends_as_any_other)
 TEST(a_task_from_before_the_clock_was_set_back_keeps_its_turn)
 {
     Store *store = fixture_store(arena);
-    assert_ok(store_submit_task(store, arena, order(arena, "early"), error) &&
+    assert_ok(store_submit_task(store, VIEWER_SERVICE, arena, order(arena, "early"), error) &&
               sql_pool_query(store->pool, arena,
                              "UPDATE task SET created_at = created_at + 600000000", SQL_NO_PARAMS,
                              error) &&
-              store_rein_in_leases(store, HOUR_MS, error) &&
-              store_submit_task(store, arena, order(arena, "late"), error));
+              store_clamp_leases(store, HOUR_MS, error) &&
+              store_submit_task(store, VIEWER_SERVICE, arena, order(arena, "late"), error));
     assert_text(claim(store, arena, NULL, HOUR_MS), "early");
 }
 
 TEST(cancelling_ends_a_queued_task_and_tells_the_host_of_a_running_one)
 {
     Store *store = fixture_store(arena);
-    assert_ok(store_submit_task(store, arena, order(arena, "claimed"), error) &&
+    assert_ok(store_submit_task(store, VIEWER_SERVICE, arena, order(arena, "claimed"), error) &&
               claim(store, arena, NULL, HOUR_MS));
     REPORT(store, "h", fixture_decision(arena, "running", 1));
-    assert_ok(store_cancel_task(store, "claimed", error) &&
-              store_cancel_task(store, "running", error));
+    assert_ok(store_cancel_task(store, VIEWER_SERVICE, "claimed", error) &&
+              store_cancel_task(store, VIEWER_SERVICE, "running", error));
 
     assert_int_equal(status_of(store, arena, "claimed"), STATUS(CANCELLED));
-    assert_fault(store_start_task(store, "claimed", "claim", "h", HOUR_MS, error),
+    assert_fault(store_start_task(store, VIEWER_HOST("h"), "claimed", "claim", HOUR_MS, error),
                  FAULT_FAILED_PRECONDITION, "cancelled");
     bool is_cancelled = false;
-    assert_ok(store_renew_lease(&is_cancelled, store, "running", "h", HOUR_MS, error));
+    assert_ok(store_renew_lease(&is_cancelled, store, VIEWER_HOST("h"), "running", HOUR_MS, error));
     assert_true(is_cancelled);
 }
 
@@ -178,7 +180,8 @@ static void *claim_all(void *store)
 {
     g_autoptr(Arena) arena = arena_new();
     int count = 0;
-    while (store_claim_task(store, arena, device(arena, 0, NULL), "claim", HOUR_MS, NULL))
+    while (store_claim_task(store, VIEWER_HOST("h"), arena, device(arena, 0, NULL), "claim",
+                            HOUR_MS, NULL))
         count++;
     return GINT_TO_POINTER(count);
 }
@@ -188,8 +191,8 @@ TEST(many_claimers_never_get_the_same_task)
     enum { TASKS = 120 };
     Store *store = fixture_store(arena);
     for (int i = 0; i < TASKS; i++)
-        assert_ok(
-            store_submit_task(store, arena, order(arena, arena_printf(arena, "t%d", i)), error));
+        assert_ok(store_submit_task(store, VIEWER_SERVICE, arena,
+                                    order(arena, arena_printf(arena, "t%d", i)), error));
     GThread *threads[6];
     int claimed = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(threads); i++)
@@ -199,20 +202,20 @@ TEST(many_claimers_never_get_the_same_task)
     assert_int_equal(claimed, TASKS);
 }
 
-TEST(a_ring_reaches_another_process_through_postgresql)
+TEST(a_notification_reaches_another_process_through_postgresql)
 {
     fixture_need_postgresql("on SQLite, one process does it all");
     const char *url = fixture_new_url(arena);
     Store *here = fixture_open(arena, url), *there = fixture_open(arena, url);
-    g_autoptr(SqlListener) wanted = sql_listener_new(there->bell, "wanted");
-    g_autoptr(SqlListener) other = sql_listener_new(there->bell, "other");
-    sql_bell_relay(here->bell, url);
-    sql_bell_relay(there->bell, url);
+    g_autoptr(SqlListener) wanted = sql_listener_new(there->notifier, "wanted");
+    g_autoptr(SqlListener) other = sql_listener_new(there->notifier, "other");
+    sql_notifier_start_relay(here->notifier, url);
+    sql_notifier_start_relay(there->notifier, url);
     /* Connecting wakes everyone. */
     assert_true(sql_listener_wait(wanted, DEADLINE_NEVER) &&
                 sql_listener_wait(other, DEADLINE_NEVER));
 
-    store_ring(here, "wanted");
+    store_notify(here, "wanted");
     assert_true(sql_listener_wait(wanted, DEADLINE_NEVER));
     assert_false(sql_listener_wait(other, (Deadline){0}));
 }
@@ -231,7 +234,7 @@ int main(void)
         cmocka_unit_test(a_task_from_before_the_clock_was_set_back_keeps_its_turn),
         cmocka_unit_test(cancelling_ends_a_queued_task_and_tells_the_host_of_a_running_one),
         cmocka_unit_test(many_claimers_never_get_the_same_task),
-        cmocka_unit_test(a_ring_reaches_another_process_through_postgresql),
+        cmocka_unit_test(a_notification_reaches_another_process_through_postgresql),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

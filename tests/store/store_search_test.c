@@ -17,8 +17,8 @@ static const char *found(Store *store, Arena *arena, const char *host,
     GString *steps = arena_string(arena);
     request->page_size = 1;
     do {
-        const Pb__SearchDecisionsResponse *page =
-            store_search_decisions(store, arena, host, request, error);
+        const Pb__SearchDecisionsResponse *page = store_search_decisions(
+            store, host ? VIEWER_HOST(host) : VIEWER_SERVICE, arena, request, error);
         assert_ok(page);
         for (size_t i = 0; i < page->n_decisions; i++)
             g_string_append_printf(steps, "%d", page->decisions[i]->step_index);
@@ -107,9 +107,9 @@ TEST(a_huge_text_of_distinct_and_endless_words_is_indexed)
 TEST(a_query_with_no_word_is_refused)
 {
     Store *store = fixture_store(arena);
-    assert_fault(store_search_decisions(store, arena, "h", query(arena, ""), error),
+    assert_fault(store_search_decisions(store, VIEWER_HOST("h"), arena, query(arena, ""), error),
                  FAULT_INVALID_ARGUMENT, "query");
-    assert_fault(store_search_decisions(store, arena, NULL, query(arena, "?!"), error),
+    assert_fault(store_search_decisions(store, VIEWER_SERVICE, arena, query(arena, "?!"), error),
                  FAULT_INVALID_ARGUMENT, "query");
 }
 

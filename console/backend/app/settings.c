@@ -36,8 +36,9 @@ const SettingGroup settings_cloud = {"Cloud", cloud_rows};
 
 static bool check_path(const char *path, GError **error)
 {
-    return g_regex_match_simple("\\A/[!\"$-~]*\\z", path, G_REGEX_RAW, 0) ||
-           FAULT(error, FAULT_INVALID_ARGUMENT, "must be a path, such as /tasks/TASK_ID");
+    if (!g_regex_match_simple("\\A/[!\"$-~]*\\z", path, G_REGEX_RAW, 0))
+        return FAULT(error, FAULT_INVALID_ARGUMENT, "must be a path, such as /tasks/TASK_ID");
+    return true;
 }
 
 static const Setting link_rows[] = {

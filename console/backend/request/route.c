@@ -11,8 +11,8 @@
 
 enum { SMALL_BODY = 4 << 10, LARGE_BODY = 4 << 20 };
 
-/* The first row whose path matches is the route. No type here is one that a form can send, so a
- * browser asks before it lets another site's page post, and is never given leave. */
+/* The first row whose path matches is the route. An HTML form can send none of these content types,
+ * so a cross-site POST needs a CORS preflight, which is never granted. */
 static const struct {
     const char *path;
     RouteKind kind;
@@ -40,7 +40,7 @@ static Route refuse(unsigned status, const char *reason)
     return (Route){.kind = ROUTE_REFUSED, .status = status, .reason = reason};
 }
 
-/* A name that is not ours is how a page that has rebound its own name to our address arrives. */
+/* Checking the Host header defeats DNS rebinding. */
 static bool is_our_host(const char *host, const char *hostnames)
 {
     if (matches("(\\d+(\\.\\d+){3}|\\[[[:xdigit:]:.]+\\]|(?i)localhost)(:\\d+)?", host))
@@ -67,7 +67,7 @@ static bool is_from_our_page(const RequestHead *head)
     return after_scheme && g_ascii_strcasecmp(after_scheme + 3, head->host) == 0;
 }
 
-static Route judge_post(const RequestHead *head, Route route, const char *content_type)
+static Route route_post(const RequestHead *head, Route route, const char *content_type)
 {
     if (!g_str_equal(head->method, "POST"))
         return refuse(405, "This address takes only POST.");
@@ -92,19 +92,20 @@ Route route_request(const RequestHead *head, const char *hostnames)
     Route route = {.kind = routes[row].kind,
                    .name = head->path + strlen(routes[row].name_after),
                    .body_limit = routes[row].body_limit};
-    /* A balancer's probe uses any name, and learns nothing. */
+    /* A load balancer's health check may use any Host, and the answer reveals nothing. */
     if (route.kind != ROUTE_HEALTH && !is_our_host(head->host, hostnames))
         return refuse(421, "The Console is not known by this name. To allow it, start "
                            "cloud-console with the name in --hostnames.");
     if (routes[row].content_type)
-        return judge_post(head, route, routes[row].content_type);
+        return route_post(head, route, routes[row].content_type);
     return matches("GET|HEAD", head->method) ? route : refuse(405, "This address takes only GET.");
 }
 
 bool route_check_hostnames(const char *hostnames, GError **error)
 {
-    return matches(" *" NAME "( *, *" NAME ")* *", hostnames) ||
-           FAULT(error, FAULT_INVALID_ARGUMENT,
-                 "must be names with commas between and no scheme or port, such as "
-                 "console.example.com");
+    if (!matches(" *" NAME "( *, *" NAME ")* *", hostnames))
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "must be names with commas between and no scheme or port, such as "
+                     "console.example.com");
+    return true;
 }

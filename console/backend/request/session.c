@@ -30,9 +30,10 @@ static const unsigned char *decode(size_t *size, Arena *arena, const char *text)
 
 bool session_check_token(const char *token, GError **error)
 {
-    return g_regex_match_simple("\\A[!-~]{1,512}\\z", token, G_REGEX_RAW, 0) ||
-           FAULT(error, FAULT_INVALID_ARGUMENT,
-                 "must be the one word that `cloud-service token create` printed");
+    if (!g_regex_match_simple("\\A[!-~]{1,512}\\z", token, G_REGEX_RAW, 0))
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "must be the one word that `cloud-service token create` printed");
+    return true;
 }
 
 const char *session_new_secret(Arena *arena)

@@ -1,6 +1,7 @@
-/* The files of the page, which are compiled in. */
+#include "server/assets.h"
+
 #include "base/embedded.h"
-#include "server/visit.h"
+#include "server/reply.h"
 
 #include <string.h>
 
@@ -31,37 +32,37 @@ static const char *media_type(const char *name)
     return "application/octet-stream";
 }
 
-static enum MHD_Result serve(const Visit *visit, const char *name)
+static enum MHD_Result serve(const HttpExchange *exchange, const char *name)
 {
-    const char *encodings = visit_header(visit, "Accept-Encoding");
+    const char *encodings = exchange_header(exchange, "Accept-Encoding");
     const EmbeddedFile *packed = encodings && strstr(encodings, "gzip")
-                                     ? find(arena_printf(visit->arena, "%s.gz", name))
+                                     ? find(arena_printf(exchange->arena, "%s.gz", name))
                                      : NULL;
     const EmbeddedFile *file = packed ? packed : find(name);
     if (!file)
-        return reply_text(visit, MHD_HTTP_NOT_FOUND, "There is no such file.");
+        return reply_text(exchange, MHD_HTTP_NOT_FOUND, "There is no such file.");
 
     g_autofree char *digest =
         g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)file->data, file->size);
-    const char *tag = arena_printf(visit->arena, "\"%s\"", digest);
-    bool is_cached = g_strcmp0(visit_header(visit, "If-None-Match"), tag) == 0;
+    const char *tag = arena_printf(exchange->arena, "\"%s\"", digest);
+    bool is_cached = g_strcmp0(exchange_header(exchange, "If-None-Match"), tag) == 0;
     struct MHD_Response *response =
         MHD_create_response_from_buffer(file->size, (void *)file->data, MHD_RESPMEM_PERSISTENT);
     MHD_add_response_header(response, "ETag", tag);
     MHD_add_response_header(response, "Vary", "Accept-Encoding");
     if (packed)
         MHD_add_response_header(response, "Content-Encoding", "gzip");
-    return reply_send(visit, is_cached ? MHD_HTTP_NOT_MODIFIED : MHD_HTTP_OK, media_type(name),
+    return reply_send(exchange, is_cached ? MHD_HTTP_NOT_MODIFIED : MHD_HTTP_OK, media_type(name),
                       response);
 }
 
-enum MHD_Result assets_serve_file(Visit *visit)
+enum MHD_Result assets_serve_file(HttpExchange *exchange)
 {
-    return serve(visit, visit->route.name);
+    return serve(exchange, exchange->route.name);
 }
 
 /* The script reads the address, and shows what it names. */
-enum MHD_Result assets_serve_page(Visit *visit)
+enum MHD_Result assets_serve_page(HttpExchange *exchange)
 {
-    return serve(visit, "index.html");
+    return serve(exchange, "index.html");
 }

@@ -2,7 +2,10 @@
 
 #include "base/fault.h"
 #include "rpc/address.h"
-#include "server/visit.h"
+#include "server/assets.h"
+#include "server/relay.h"
+#include "server/reply.h"
+#include "server/sign_in.h"
 
 #include <errno.h>
 #include <string.h>
@@ -11,87 +14,90 @@
  * fit the usual limit of 1,024. */
 enum { MOST_CONNECTIONS = 384, HEAD_BYTES = 128 << 10 };
 
-static enum MHD_Result refuse(Visit *visit)
+static enum MHD_Result refuse(HttpExchange *exchange)
 {
-    return reply_text(visit, visit->route.status, visit->route.reason);
+    return reply_text(exchange, exchange->route.status, exchange->route.reason);
 }
 
-static enum MHD_Result say_ok(Visit *visit)
+static enum MHD_Result say_ok(HttpExchange *exchange)
 {
-    return reply_text(visit, MHD_HTTP_OK, "SERVING");
+    return reply_text(exchange, MHD_HTTP_OK, "SERVING");
 }
 
-static enum MHD_Result (*const answers[])(Visit *) = {
+static enum MHD_Result (*const handlers[])(HttpExchange *) = {
     [ROUTE_REFUSED] = refuse,
     [ROUTE_HEALTH] = say_ok,
     [ROUTE_ASSET] = assets_serve_file,
     [ROUTE_PAGE] = assets_serve_page,
-    [ROUTE_SIGN_IN] = entrance_sign_in,
-    [ROUTE_USE_LINK] = entrance_use_link,
-    [ROUTE_SIGN_OUT] = entrance_sign_out,
+    [ROUTE_SIGN_IN] = sign_in_with_token,
+    [ROUTE_USE_LINK] = sign_in_with_link,
+    [ROUTE_SIGN_OUT] = sign_out,
     [ROUTE_CALL] = relay_call,
 };
 
-static Visit *begin_visit(const ConsoleSetup *setup, struct MHD_Connection *connection,
-                          const char *method, const char *path)
+static HttpExchange *begin_exchange(const ConsoleSetup *setup, struct MHD_Connection *connection,
+                                    const char *method, const char *path)
 {
     Arena *arena = arena_new();
-    Visit *visit = ARENA_NEW(arena, Visit, 1);
-    *visit = (Visit){
+    HttpExchange *exchange = ARENA_NEW(arena, HttpExchange, 1);
+    *exchange = (HttpExchange){
         .arena = arena,
         .connection = connection,
         .setup = setup,
-        .line =
+        .upstream =
             MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context,
         .body = arena_string(arena),
     };
     RequestHead head = {
         .method = method,
         .path = arena_strdup(arena, path),
-        .host = visit_header(visit, "Host"),
-        .origin = visit_header(visit, "Origin"),
-        .fetch_site = visit_header(visit, "Sec-Fetch-Site"),
-        .content_type = visit_header(visit, "Content-Type"),
-        .content_length = visit_header(visit, "Content-Length"),
+        .host = exchange_header(exchange, "Host"),
+        .origin = exchange_header(exchange, "Origin"),
+        .fetch_site = exchange_header(exchange, "Sec-Fetch-Site"),
+        .content_type = exchange_header(exchange, "Content-Type"),
+        .content_length = exchange_header(exchange, "Content-Length"),
     };
-    visit->route = route_request(&head, setup->hostnames);
-    return visit;
+    exchange->route = route_request(&head, setup->hostnames);
+    return exchange;
 }
 
 /* Called with the head, with each piece of the body, and once more at its end. */
-static enum MHD_Result advance(void *setup, struct MHD_Connection *connection, const char *path,
-                               const char *method, const char *version G_GNUC_UNUSED,
-                               const char *piece, size_t *piece_size, void **state)
+static enum MHD_Result handle_request(void *setup, struct MHD_Connection *connection,
+                                      const char *path, const char *method,
+                                      const char *version G_GNUC_UNUSED, const char *piece,
+                                      size_t *piece_size, void **state)
 {
-    Visit *visit = *state;
-    if (!visit) {
-        *state = visit = begin_visit(setup, connection, method, path);
-        return visit->route.kind == ROUTE_REFUSED ? refuse(visit) : MHD_YES;
+    HttpExchange *exchange = *state;
+    if (!exchange) {
+        *state = exchange = begin_exchange(setup, connection, method, path);
+        return exchange->route.kind == ROUTE_REFUSED ? refuse(exchange) : MHD_YES;
     }
     if (*piece_size == 0)
-        return answers[visit->route.kind](visit);
-    if (*piece_size > visit->route.body_limit - visit->body->len)
+        return handlers[exchange->route.kind](exchange);
+    if (*piece_size > exchange->route.body_limit - exchange->body->len)
         return MHD_NO; /* It gave no length. No answer can be sent in mid-body, so hang up. */
-    g_string_append_len(visit->body, piece, (gssize)*piece_size);
+    g_string_append_len(exchange->body, piece, (gssize)*piece_size);
     *piece_size = 0;
     return MHD_YES;
 }
 
-static void end_visit(void *context G_GNUC_UNUSED, struct MHD_Connection *connection G_GNUC_UNUSED,
-                      void **state, enum MHD_RequestTerminationCode reason G_GNUC_UNUSED)
+static void end_exchange(void *context G_GNUC_UNUSED,
+                         struct MHD_Connection *connection G_GNUC_UNUSED, void **state,
+                         enum MHD_RequestTerminationCode reason G_GNUC_UNUSED)
 {
-    const Visit *visit = g_steal_pointer(state);
-    if (visit)
-        arena_free(visit->arena);
+    const HttpExchange *exchange = g_steal_pointer(state);
+    if (exchange)
+        arena_free(exchange->arena);
 }
 
-static void track_line(void *context G_GNUC_UNUSED, struct MHD_Connection *connection G_GNUC_UNUSED,
-                       void **line, enum MHD_ConnectionNotificationCode news)
+static void track_connection(void *context G_GNUC_UNUSED,
+                             struct MHD_Connection *connection G_GNUC_UNUSED, void **upstream,
+                             enum MHD_ConnectionNotificationCode event)
 {
-    if (news == MHD_CONNECTION_NOTIFY_STARTED)
-        *line = g_new0(Line, 1);
+    if (event == MHD_CONNECTION_NOTIFY_STARTED)
+        *upstream = g_new0(Upstream, 1);
     else
-        relay_free_line(*line);
+        upstream_free(*upstream);
 }
 
 int console_server_start(Arena *arena, const ConsoleSetup *setup, GError **error)
@@ -114,13 +120,13 @@ int console_server_start(Arena *arena, const ConsoleSetup *setup, GError **error
                      (listen->uses_tls ? MHD_USE_TLS : 0);
     errno = 0;
     // clang-format off
-    struct MHD_Daemon *daemon = MHD_start_daemon(flags, 0, NULL, NULL, advance, (void *)setup,
+    struct MHD_Daemon *daemon = MHD_start_daemon(flags, 0, NULL, NULL, handle_request, (void *)setup,
         MHD_OPTION_SOCK_ADDR, found->ai_addr,
         MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)HEAD_BYTES,
-        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)VISIT_IDLE_SECONDS,
-        MHD_OPTION_NOTIFY_CONNECTION, track_line, NULL,
-        MHD_OPTION_NOTIFY_COMPLETED, end_visit, NULL,
+        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)EXCHANGE_IDLE_SECONDS,
+        MHD_OPTION_NOTIFY_CONNECTION, track_connection, NULL,
+        MHD_OPTION_NOTIFY_COMPLETED, end_exchange, NULL,
         MHD_OPTION_ARRAY, listen->uses_tls ? tls : &tls[G_N_ELEMENTS(tls) - 1],
         MHD_OPTION_END);
     // clang-format on

@@ -1,5 +1,6 @@
 #include "check/check.h"
-#include "sql/driver.h"
+#include "sql/postgresql.h"
+#include "sql/sql.h"
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -41,22 +42,22 @@ TEST(a_transaction_that_fails_leaves_nothing_and_the_connection_usable)
     assert_false(sql_has_met_damage(sql));
 }
 
-static bool post_twice(Sql *sql, void *then_query, GError **error)
+static bool defer_twice(Sql *sql, void *then_query, GError **error)
 {
     SqlRows one = {1, 1, (SqlValue[]){sql_integer(1)}};
     for (int i = 0; i < 2; i++) {
-        if (!sql_post_over(sql, "INSERT INTO posted", &one, "", error))
+        if (!sql_defer_over(sql, "INSERT INTO posted", &one, "", error))
             return false;
     }
     return !then_query || sql_execute(sql, then_query, SQL_NO_PARAMS, error);
 }
 
-static bool post_twice_and_give_up(Sql *sql, void *context, GError **error)
+static bool defer_twice_and_give_up(Sql *sql, void *context, GError **error)
 {
-    return post_twice(sql, context, error) && FAULT(error, FAULT_ALREADY_EXISTS, "given up");
+    return defer_twice(sql, context, error) && FAULT(error, FAULT_ALREADY_EXISTS, "given up");
 }
 
-TEST(a_posted_statement_that_fails_takes_its_transaction_with_it_whatever_follows)
+TEST(a_deferred_statement_that_fails_takes_its_transaction_with_it_whatever_follows)
 {
     const char *url = g_getenv("WHYTAP_TEST_POSTGRES");
     g_autoptr(Sql) sql = sql_connect(url ? url : check_file(arena, "test.db", ""), error);
@@ -64,9 +65,9 @@ TEST(a_posted_statement_that_fails_takes_its_transaction_with_it_whatever_follow
     const char *count = "SELECT count(*) FROM posted";
     const char *sequels[] = {NULL, "SELECT 'not prepared yet'", count, NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(sequels); i++) {
-        assert_fault(sql_transaction(sql, post_twice, (void *)sequels[i], error),
+        assert_fault(sql_transaction(sql, defer_twice, (void *)sequels[i], error),
                      FAULT_ALREADY_EXISTS, "posted");
-        assert_fault(sql_transaction(sql, post_twice_and_give_up, NULL, error),
+        assert_fault(sql_transaction(sql, defer_twice_and_give_up, NULL, error),
                      FAULT_ALREADY_EXISTS, "");
         assert_true(sql->driver->is_reusable(sql));
         assert_int_equal(sql_query(sql, arena, count, SQL_NO_PARAMS, error)->cells[0].integer, 0);
@@ -115,7 +116,7 @@ int main(void)
         cmocka_unit_test(keepalive_gives_postgresql_half_a_minute_unless_the_url_says_otherwise),
         cmocka_unit_test(a_transaction_that_fails_leaves_nothing_and_the_connection_usable),
         cmocka_unit_test(
-            a_posted_statement_that_fails_takes_its_transaction_with_it_whatever_follows),
+            a_deferred_statement_that_fails_takes_its_transaction_with_it_whatever_follows),
         cmocka_unit_test(sqlite_lowers_letters_beyond_ascii),
         cmocka_unit_test(a_commit_that_postgresql_turns_into_a_rollback_is_a_fault),
         cmocka_unit_test(a_connection_that_may_no_longer_write_is_not_used_again),

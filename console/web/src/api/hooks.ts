@@ -68,20 +68,20 @@ export function usePages<T extends { nextPageToken: string }>(
   return { ...loaded, more: hasMore ? () => setAsked({ list, count: count + 1 }) : undefined };
 }
 
-export interface Order {
+export interface Mutation {
   busy: boolean;
   problem: string;
-  give: (order: () => Promise<unknown>) => Promise<void>;
+  run: (call: () => Promise<unknown>) => Promise<void>;
 }
 
 /** For a call that changes something, which is never repeated unasked. */
-export function useOrder(): Order {
+export function useMutation(): Mutation {
   const [state, setState] = useState({ busy: false, problem: "" });
-  const give = async (order: () => Promise<unknown>): Promise<void> => {
+  const run = async (call: () => Promise<unknown>): Promise<void> => {
     if (state.busy) return;
     setState({ busy: true, problem: "" });
-    const problem = await order().then(() => "", explain);
+    const problem = await call().then(() => "", explain);
     setState({ busy: false, problem });
   };
-  return { ...state, give };
+  return { ...state, run };
 }

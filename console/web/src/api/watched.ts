@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 /** A value that lives outside any component, and that components can follow. */
 export class Watched<T> {
   #value: T;
-  #followers = new Set<(value: T) => void>();
+  #listeners = new Set<(value: T) => void>();
 
   constructor(value: T) {
     this.#value = value;
@@ -15,14 +15,14 @@ export class Watched<T> {
 
   set value(value: T) {
     this.#value = value;
-    for (const follower of this.#followers) follower(value);
+    for (const listener of this.#listeners) listener(value);
   }
 
-  /** Calls `follower` now and on each change, until the function that it returns is called. */
-  follow(follower: (value: T) => void): () => void {
-    this.#followers.add(follower);
-    follower(this.#value);
-    return () => this.#followers.delete(follower);
+  /** Calls `listener` now and on each change, until the function that it returns is called. */
+  follow(listener: (value: T) => void): () => void {
+    this.#listeners.add(listener);
+    listener(this.#value);
+    return () => this.#listeners.delete(listener);
   }
 }
 

@@ -10,7 +10,7 @@ import { TextFilter } from "../ui/controls";
 import { startOf } from "../ui/format";
 import { compareLink, useQuery } from "../ui/links";
 import { Empty, MoreButton, Pending } from "../ui/states";
-import { Head } from "./head";
+import { Head } from "./header";
 
 function Candidates({ task }: { task: Task }): VNode {
   const [{ q }, change] = useQuery();

@@ -3,18 +3,18 @@ import { Equal, Split } from "lucide-preact";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { SourceNote } from "../task/card";
+import { Fold, Reasons, Troubles, Words } from "../task/decision-fields";
 import { Changes } from "../task/diff";
 import { NoSteps, NoTask } from "../task/empty";
 import { type History, useTaskLog } from "../task/log";
 import { MoreSteps } from "../task/page";
-import { Fold, Reasons, Troubles, Words } from "../task/parts";
 import { Screenshot, WithAlbum } from "../task/screenshot";
 import { describeStep, type Step } from "../task/step";
 import { counted, formatDuration, tokensOf } from "../ui/format";
 import { taskLink } from "../ui/links";
 import { StatusBadge, VerdictBadge } from "../ui/status";
 import { Age, Snippet } from "../ui/text";
-import { Head } from "./head";
+import { Head } from "./header";
 import { type Pairing, pairUp } from "./pairing";
 
 function Run({ history: { task, steps } }: { history: History }): VNode {

@@ -2,7 +2,7 @@ import { Search, SearchX } from "lucide-preact";
 import type { VNode } from "preact";
 import { tasks } from "../api/cloud";
 import { usePages } from "../api/hooks";
-import { Words } from "../task/parts";
+import { Words } from "../task/decision-fields";
 import { describeStep, type Step, stepsOf } from "../task/step";
 import { useTitle } from "../ui/browser";
 import { ChoiceFilter, TextFilter } from "../ui/controls";

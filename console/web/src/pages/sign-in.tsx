@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { useOrder } from "../api/hooks";
+import { useMutation } from "../api/hooks";
 import { signIn, signInProblem } from "../api/session";
 import { useWatched } from "../api/watched";
 import icon from "../icon.svg";
@@ -11,12 +11,12 @@ import { Problem } from "../ui/states";
 export function SignInPage(): VNode {
   useTitle("Sign in");
   const problem = useWatched(signInProblem);
-  const order = useOrder();
+  const mutation = useMutation();
   const field = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => field.current?.focus(), []);
   const submit = (event: Event): void => {
     event.preventDefault();
-    order.give(() => signIn(field.current?.value ?? ""));
+    mutation.run(() => signIn(field.current?.value ?? ""));
   };
   return (
     <main class="entrance">
@@ -38,7 +38,7 @@ export function SignInPage(): VNode {
           />
         </label>
         <Problem>{problem}</Problem>
-        <button type="submit" class="button primary" aria-disabled={order.busy}>
+        <button type="submit" class="button primary" aria-disabled={mutation.busy}>
           Sign in
         </button>
       </form>

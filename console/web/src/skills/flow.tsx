@@ -8,7 +8,7 @@ import {
   type Skill,
   type Target,
 } from "../../gen/whytap/v1/skill_pb";
-import { Words } from "../task/parts";
+import { Words } from "../task/decision-fields";
 import { describeCall, type Phrase, parseArguments } from "../task/step";
 import { Fact } from "../ui/controls";
 import { shorten } from "../ui/format";

@@ -9,7 +9,7 @@ import { counted, PLATFORM_NAMES } from "../ui/format";
 import { skillLink, useQuery } from "../ui/links";
 import { Empty, MoreButton, Pending } from "../ui/states";
 import { Message, Snippet, Template } from "../ui/text";
-import { describeReplays, StateBadge, TrustBadge } from "./parts";
+import { describeReplays, StateBadge, TrustBadge } from "./badges";
 
 interface Found {
   matches: { skill?: Skill; sameWording?: boolean }[];

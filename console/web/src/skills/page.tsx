@@ -9,15 +9,15 @@ import {
   SkillState,
 } from "../../gen/whytap/v1/skill_pb";
 import { hasCode, skills } from "../api/cloud";
-import { useIsOperator, useOrder, useRead } from "../api/hooks";
+import { useIsOperator, useMutation, useRead } from "../api/hooks";
 import { useTitle } from "../ui/browser";
 import { Badge, Fact } from "../ui/controls";
 import { PLATFORM_NAMES } from "../ui/format";
 import { skillLink, taskLink, useQuery } from "../ui/links";
 import { Empty, Pending, Problem } from "../ui/states";
 import { Age, CopyButton, Prose, Snippet, Template } from "../ui/text";
+import { describeReplays, StateBadge, TrustBadge } from "./badges";
 import { Flow } from "./flow";
-import { describeReplays, StateBadge, TrustBadge } from "./parts";
 
 const ORIGINS: Record<SkillOrigin, string> = {
   [SkillOrigin.UNSPECIFIED]: "Stored",
@@ -64,7 +64,7 @@ function Version(props: { skill: Skill; record: SkillRecord; isCurrent: boolean 
 function SkillHead({ skill, onChange }: { skill: Skill; onChange: () => void }): VNode {
   const { skillId, record } = skill;
   const isActive = record?.state === SkillState.ACTIVE;
-  const order = useOrder();
+  const mutation = useMutation();
   const flip = (): Promise<void> =>
     skills.switchSkill({ skillId, active: !isActive }).then(onChange);
   return (
@@ -78,12 +78,12 @@ function SkillHead({ skill, onChange }: { skill: Skill; onChange: () => void }):
           <Template text={skill.wording || skill.goal} limit={300} />
         </h1>
         {useIsOperator() && (
-          <button type="button" class="button" onClick={() => order.give(flip)}>
+          <button type="button" class="button" onClick={() => mutation.run(flip)}>
             {isActive ? <Ban /> : <Power />} {isActive ? "Disable" : "Enable"}
           </button>
         )}
       </div>
-      <Problem>{order.problem}</Problem>
+      <Problem>{mutation.problem}</Problem>
       <dl class="facts">
         <Fact name="State">
           <span role="status">

@@ -4,10 +4,10 @@ import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { AskAgainResponse } from "../../gen/whytap/v1/insight_service_pb";
 import type { StepResult } from "../../gen/whytap/v1/step_pb";
 import { insights } from "../api/cloud";
-import { useCaller, useOrder } from "../api/hooks";
+import { useCaller, useMutation } from "../api/hooks";
 import { Badge, Dialog } from "../ui/controls";
 import { Problem } from "../ui/states";
-import { type Choice, Cost, Fold, Miss, Reasons, Thinking, Words } from "./parts";
+import { type Choice, Cost, Fold, Miss, Reasons, Thinking, Words } from "./decision-fields";
 import { describeCall, elementOf, essenceOf, parseArguments, type Step } from "./step";
 
 function Answer(props: { choice: Choice; prompt: string; result?: StepResult }): VNode {
@@ -70,7 +70,7 @@ export function AskAgain({ step, onClose }: { step: Step; onClose: () => void })
   const [system, setSystem] = useState(decision.systemPrompt);
   const [user, setUser] = useState(decision.userPrompt);
   const [asked, setAsked] = useState<Asked>();
-  const order = useOrder();
+  const mutation = useMutation();
   const stop = useMemo(() => new AbortController(), []);
   useEffect(() => () => stop.abort(), [stop]);
 
@@ -81,7 +81,7 @@ export function AskAgain({ step, onClose }: { step: Step; onClose: () => void })
 
   const ask = (event: Event): void => {
     event.preventDefault();
-    order.give(async () => {
+    mutation.run(async () => {
       setAsked(undefined);
       const request = {
         taskId: decision.taskId,
@@ -150,12 +150,12 @@ export function AskAgain({ step, onClose }: { step: Step; onClose: () => void })
                 <option key={name}>{name}</option>
               ))}
             </select>
-            <button type="submit" class="button primary" aria-disabled={order.busy}>
-              {order.busy ? "Asking…" : "Ask"}
+            <button type="submit" class="button primary" aria-disabled={mutation.busy}>
+              {mutation.busy ? "Asking…" : "Ask"}
             </button>
           </div>
         )}
-        <Problem>{order.problem}</Problem>
+        <Problem>{mutation.problem}</Problem>
       </form>
       <div ref={answers} class="answers">
         <section aria-label="The stored decision">
@@ -167,7 +167,7 @@ export function AskAgain({ step, onClose }: { step: Step; onClose: () => void })
             <NewAnswer step={step} asked={asked} />
           ) : (
             <p class="quiet">
-              {order.busy ? "Waiting for the model…" : "The new answer goes here."}
+              {mutation.busy ? "Waiting for the model…" : "The new answer goes here."}
             </p>
           )}
         </section>

@@ -11,8 +11,8 @@ import { Badge, Dialog } from "../ui/controls";
 import { skillLink, taskLink } from "../ui/links";
 import { Listing, Prose, Snippet } from "../ui/text";
 import { AskAgain } from "./ask-again";
+import { Cost, Fold, Miss, Reasons, Thinking, Troubles, Words } from "./decision-fields";
 import { Changes } from "./diff";
-import { Cost, Fold, Miss, Reasons, Thinking, Troubles, Words } from "./parts";
 import { Screenshot } from "./screenshot";
 import { describeStep, type Step, wentWrong } from "./step";
 

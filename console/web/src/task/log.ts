@@ -7,17 +7,17 @@ import { explain, pause, read, tasks } from "../api/cloud";
 import type { Loaded } from "../api/hooks";
 import { useWatched, Watched } from "../api/watched";
 import { useIsVisible } from "../ui/browser";
-import { isOver } from "../ui/status";
+import { isFinal } from "../ui/status";
 import { type Step, stepsOf } from "./step";
 
 /** A small first page shows as soon for a long task as for a short one. */
 const FIRST_PAGE = 10;
 const LATER_PAGES = 100;
 /** Drawing the later ones would hold up the first screenshot, so they wait for it, up to this long. */
-const PICTURE_PATIENCE_MS = 1000;
+const PICTURE_TIMEOUT_MS = 1000;
 /** This many steps are read unasked, and as many again each time that the reader nears the end. */
-export const STRETCH = 200;
-/** WatchTask tells of no screenshot or miss, and is silent on a link that has died. */
+export const STEPS_PER_LOAD = 200;
+/** WatchTask reports no screenshots or misses, and sends nothing on a dead connection. */
 const POLL_MS = 3000;
 
 export interface History {
@@ -44,10 +44,10 @@ function merge(known: Step[], news: Step[]): Step[] {
 export class TaskLog {
   readonly state = new Watched<Loaded<History>>({});
   readonly #taskId: string;
-  #wanted = STRETCH;
+  #wanted = STEPS_PER_LOAD;
   /** The first step that WatchTask has had news of since the last round. */
   #stale = Infinity;
-  #bell = new AbortController();
+  #wakeUp = new AbortController();
   readonly #pictured = new AbortController();
 
   constructor(taskId: string) {
@@ -59,8 +59,8 @@ export class TaskLog {
   }
 
   /** Reads again now. */
-  ring(): void {
-    this.#bell.abort();
+  refresh(): void {
+    this.#wakeUp.abort();
   }
 
   /** Says that a screenshot has been loaded. */
@@ -72,7 +72,7 @@ export class TaskLog {
   want(stepIndex: number): void {
     if (stepIndex <= this.#wanted) return;
     this.#wanted = stepIndex;
-    this.ring();
+    this.refresh();
   }
 
   async #readMisses(signal: AbortSignal): Promise<ModelMiss[]> {
@@ -109,9 +109,10 @@ export class TaskLog {
       const history = { task, steps, misses, hasMore: page.nextPageToken !== "" };
       this.state.value = { value: history };
       firstStep = (page.decisions.at(-1)?.stepIndex ?? 0) + 1;
-      if (!history.hasMore || (firstStep > this.#wanted && steps.length >= STRETCH)) return history;
+      if (!history.hasMore || (firstStep > this.#wanted && steps.length >= STEPS_PER_LOAD))
+        return history;
       if (steps.length <= FIRST_PAGE && steps[0]?.hasScreenshot) {
-        await pause(PICTURE_PATIENCE_MS, AbortSignal.any([signal, this.#pictured.signal]));
+        await pause(PICTURE_TIMEOUT_MS, AbortSignal.any([signal, this.#pictured.signal]));
       }
       page = await this.#readSteps(firstStep, signal);
     }
@@ -120,20 +121,20 @@ export class TaskLog {
   async run(signal: AbortSignal): Promise<void> {
     try {
       while (!signal.aborted) {
-        this.#bell = new AbortController();
+        this.#wakeUp = new AbortController();
         const { task, steps, hasMore } = await this.#catchUp(signal);
         // A step that was reported out of order, while nothing was watching.
         if (!hasMore && steps.length < task.stepCount) this.#stale = 1;
-        const isSettled = isOver(task) && task.status !== TaskStatus.LOST && this.#stale > 1;
-        const rung = AbortSignal.any([signal, this.#bell.signal]);
-        await pause(isSettled ? 20 * POLL_MS : POLL_MS, rung);
+        const isSettled = isFinal(task) && task.status !== TaskStatus.LOST && this.#stale > 1;
+        const woken = AbortSignal.any([signal, this.#wakeUp.signal]);
+        await pause(isSettled ? 20 * POLL_MS : POLL_MS, woken);
       }
     } catch (error) {
       if (!signal.aborted) this.state.value = { failure: { error, message: explain(error) } };
     }
   }
 
-  /** Rings at each piece of news. A failure is left for the next round to meet and to report. */
+  /** Refreshes at each WatchTask event. If the stream fails, the next refresh reports the cause. */
   async watch(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       const request = { taskId: this.#taskId, firstStep: this.#lastIndex };
@@ -142,10 +143,10 @@ export class TaskLog {
           if (event.case && event.case !== "task") {
             this.#stale = Math.min(this.#stale, event.value.stepIndex);
           }
-          this.ring();
+          this.refresh();
         }
       } catch {
-        this.ring();
+        this.refresh();
       }
       await pause(POLL_MS, signal);
     }
@@ -163,7 +164,8 @@ export function useTaskLog(taskId: string): [Loaded<History>, TaskLog] {
 
   // A browser has six connections to a server, so tabs that are out of sight must hold none.
   const isVisible = useIsVisible();
-  const isLive = isVisible && !!loaded.value && !loaded.value.hasMore && !isOver(loaded.value.task);
+  const isLive =
+    isVisible && !!loaded.value && !loaded.value.hasMore && !isFinal(loaded.value.task);
   useEffect(() => {
     const stop = new AbortController();
     if (isLive) log.watch(stop.signal);

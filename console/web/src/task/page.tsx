@@ -6,13 +6,13 @@ import type { ModelMiss } from "../../gen/whytap/v1/decision_pb";
 import { useArrival, useKeys, useTitle } from "../ui/browser";
 import { taskLink } from "../ui/links";
 import { Problem } from "../ui/states";
-import { isOver } from "../ui/status";
+import { isFinal } from "../ui/status";
 import { type CardProps, StepCard, stepElementId } from "./card";
+import { Miss } from "./decision-fields";
 import { NoSteps, NoTask } from "./empty";
-import { FilmStrip, stepInView } from "./film";
-import { TaskHead } from "./head";
-import { type History, STRETCH, type TaskLog, useTaskLog } from "./log";
-import { Miss } from "./parts";
+import { FilmStrip, stepInView } from "./filmstrip";
+import { TaskHead } from "./header";
+import { type History, STEPS_PER_LOAD, type TaskLog, useTaskLog } from "./log";
 import { WithAlbum } from "./screenshot";
 import { type Step, wentWrong } from "./step";
 
@@ -34,7 +34,7 @@ function KeptCard(props: CardProps): VNode {
 /** Reads on as it comes near the view. */
 export function MoreSteps({ last, logs }: { last: number; logs: TaskLog[] }): VNode {
   const line = useRef<HTMLParagraphElement>(null);
-  useArrival(line, 3000, () => logs.map((log) => log.want(last + STRETCH)), [last]);
+  useArrival(line, 3000, () => logs.map((log) => log.want(last + STEPS_PER_LOAD)), [last]);
   return (
     <p ref={line} class="coming">
       <LoaderCircle /> Loading more steps…
@@ -77,7 +77,7 @@ function Steps(props: { history: History; log: TaskLog; chosen: number }): VNode
   const { history, log, chosen } = props;
   const { task, steps, misses, hasMore } = history;
   const isThere = steps.some((step) => step.index === chosen);
-  const isLive = !isOver(task) && !hasMore;
+  const isLive = !isFinal(task) && !hasMore;
   useEffect(() => log.want(chosen), [chosen]);
   useEffect(() => showStep(chosen), [chosen, isThere]);
   useFollowing(steps, isLive);
@@ -92,7 +92,7 @@ function Steps(props: { history: History; log: TaskLog; chosen: number }): VNode
     <div class={steps.length > 0 ? "history" : undefined}>
       {steps.length > 0 && <FilmStrip steps={steps} chosen={chosen} />}
       <div class="steps">
-        {chosen > 0 && !isThere && !hasMore && isOver(task) && (
+        {chosen > 0 && !isThere && !hasMore && isFinal(task) && (
           <Problem>{`This task has no step ${chosen}.`}</Problem>
         )}
         {steps.length === 0 && <NoSteps task={task} />}
@@ -104,7 +104,7 @@ function Steps(props: { history: History; log: TaskLog; chosen: number }): VNode
             next={steps[i + 1]}
             misses={missesAt(step.index)}
             isChosen={step.index === chosen}
-            isDistant={i >= STRETCH}
+            isDistant={i >= STEPS_PER_LOAD}
           />
         ))}
         {undecided.map((miss) => (
@@ -135,7 +135,7 @@ export function TaskPage({ taskId, stepIndex }: { taskId: string; stepIndex: num
   return (
     <WithAlbum>
       <div onClickCapture={showAgain} onLoadCapture={() => log.notePicture()}>
-        <TaskHead task={history.task} onChange={() => log.ring()} />
+        <TaskHead task={history.task} onChange={() => log.refresh()} />
         <Steps history={history} log={log} chosen={stepIndex} />
       </div>
     </WithAlbum>

@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
 import type { Task } from "../../gen/whytap/v1/task_pb";
 import { tasks } from "../api/cloud";
-import { useOrder } from "../api/hooks";
+import { useMutation } from "../api/hooks";
 import { Dialog } from "../ui/controls";
 import { PLATFORM_NAMES } from "../ui/format";
 import { taskLink } from "../ui/links";
@@ -25,13 +25,13 @@ function submitOnEnter(event: KeyboardEvent): void {
 /** The form for a new task, filled in from `like` if that is given. */
 export function SubmitDialog({ like, onClose }: { like?: Task; onClose: () => void }): VNode {
   const { route } = useLocation();
-  const order = useOrder();
+  const mutation = useMutation();
   const taskId = useMemo(newTaskId, []);
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
     const form = new FormData(event.currentTarget as HTMLFormElement);
     const field = (name: string): string => `${form.get(name)}`.trim();
-    order.give(async () => {
+    mutation.run(async () => {
       await tasks.submitTask({
         taskId,
         goal: field("goal"),
@@ -92,9 +92,9 @@ export function SubmitDialog({ like, onClose }: { like?: Task; onClose: () => vo
             />
           </label>
         </div>
-        <Problem>{order.problem}</Problem>
+        <Problem>{mutation.problem}</Problem>
         <div class="form-actions">
-          <button type="submit" class="button primary" aria-disabled={order.busy}>
+          <button type="submit" class="button primary" aria-disabled={mutation.busy}>
             Submit
           </button>
         </div>

@@ -34,7 +34,16 @@ export const VERDICTS = new Map<Outcome, Look>([
   [Outcome.UNKNOWN, ["Not judged", "plain", CircleHelp]],
 ]);
 
-export const isOver = (task: Task): boolean => task.status > TaskStatus.RUNNING;
+const FINAL_STATUSES = new Set([
+  TaskStatus.SUCCEEDED,
+  TaskStatus.FAILED,
+  TaskStatus.CANCELLED,
+  TaskStatus.ERROR,
+  TaskStatus.LOST,
+]);
+
+/** Whether the task is over. LOST is final, although a late finish replaces it. */
+export const isFinal = (task: Task): boolean => FINAL_STATUSES.has(task.status);
 
 /** A value that a newer cloud has added has no look, and shows as nothing. */
 export function LookBadge({ look, title }: { look?: Look; title?: string }): VNode | null {
@@ -47,7 +56,7 @@ export function LookBadge({ look, title }: { look?: Look; title?: string }): VNo
 }
 
 export function StatusBadge({ task }: { task: Task }): VNode {
-  const isStopping = task.cancelRequested && !isOver(task);
+  const isStopping = task.cancelRequested && !isFinal(task);
   return (
     <LookBadge look={isStopping ? ["Stopping", "busy", LoaderCircle] : STATUSES.get(task.status)} />
   );

@@ -1,0 +1,70 @@
+/* What only an operator may do: SubmitTask, CancelTask and DeleteTask. */
+#include "api/handlers.h"
+#include "base/fault.h"
+#include "message/message.h"
+#include "store/deletion.h"
+#include "store/history.h"
+#include "store/queue.h"
+
+#include <string.h>
+
+enum { LONGEST_APP = 8192 };
+
+/* Also fills in the id, and trims the goal. */
+static bool check_submission(Pb__SubmitTaskRequest *request, Arena *arena, GError **error)
+{
+    if (!*request->task_id)
+        request->task_id = event_new_task_id(arena);
+    if (!event_check_id_field("task_id", request->task_id, error))
+        return false;
+    request->goal = event_check_goal(arena, request->goal, error);
+    if (!request->goal)
+        return false;
+    if (!event_check_labels(request->labels, request->n_labels, error)) {
+        g_prefix_error(error, "labels ");
+        return false;
+    }
+    if (!protobuf_c_enum_descriptor_get_value(&pb__platform__descriptor, request->platform))
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "platform has a value that this version does not know");
+    if (strlen(request->app) > LONGEST_APP)
+        return FAULT(error, FAULT_INVALID_ARGUMENT, "app must be at most %d bytes", LONGEST_APP);
+    return true;
+}
+
+void *api_submit_task(RpcExchange *exchange, const void *message, GError **error)
+{
+    Pb__SubmitTaskRequest *request = message_copy(exchange->arena, message);
+    Pb__SubmitTaskResponse *response =
+        message_new(exchange->arena, &pb__submit_task_response__descriptor);
+    if (!check_submission(request, exchange->arena, error))
+        return NULL;
+    response->task = store_submit_task(call_store(exchange), call_viewer(exchange), exchange->arena,
+                                       request, error);
+    return response->task ? response : NULL;
+}
+
+void *api_cancel_task(RpcExchange *exchange, const void *message, GError **error)
+{
+    const char *task_id = ((const Pb__CancelTaskRequest *)message)->task_id;
+    Pb__CancelTaskResponse *response =
+        message_new(exchange->arena, &pb__cancel_task_response__descriptor);
+    if (!event_check_id_field("task_id", task_id, error))
+        return NULL;
+    if (!store_cancel_task(call_store(exchange), call_viewer(exchange), task_id, error))
+        return NULL;
+    response->task = store_get_task(call_store(exchange), call_viewer(exchange), exchange->arena,
+                                    task_id, error);
+    return response->task ? response : NULL;
+}
+
+void *api_delete_task(RpcExchange *exchange, const void *message, GError **error)
+{
+    const char *task_id = ((const Pb__DeleteTaskRequest *)message)->task_id;
+    if (!event_check_id_field("task_id", task_id, error))
+        return NULL;
+    if (!store_delete_task(call_store(exchange), call_viewer(exchange), task_id, error))
+        return NULL;
+    g_message("%s deleted task %s", call_name(exchange), task_id);
+    return message_new(exchange->arena, &pb__delete_task_response__descriptor);
+}

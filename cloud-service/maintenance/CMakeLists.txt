@@ -1,0 +1,3 @@
+whytap_module(maintenance
+  SOURCES maintenance.c
+  PUBLIC whytap_store)

@@ -1,0 +1,110 @@
+#include "maintenance/maintenance.h"
+
+#include "base/stop.h"
+#include "store/deletion.h"
+#include "store/queue.h"
+#include "store/search.h"
+
+enum {
+    LONGEST_POLL_MS = 5000,
+    GATHER_MS = 200, /* lets decisions gather, so that they are indexed in groups */
+    YIELD_MS = 200,  /* between passes, while reports are waiting to be stored */
+    DELETIONS_PER_PASS = 20,
+};
+
+/* Each has a thread, so that a long deletion delays no lease. */
+typedef struct {
+    const char *name;
+    const char *topic; /* notified when there is more to do; NULL if only time brings work */
+    /* Returns how much it did if more may be waiting, 0 if not, or -1 on a fault. */
+    int (*work)(const Maintenance *maintenance, GError **error);
+} Job;
+
+static int expire(const Maintenance *maintenance, GError **error);
+static int delete_old(const Maintenance *maintenance, GError **error);
+static int index_new(const Maintenance *maintenance, GError **error);
+
+static const Job jobs[] = {
+    {"expire leases", NULL, expire},
+    {"delete old tasks", NULL, delete_old},
+    {"index decisions", STORE_TOPIC_DECISIONS, index_new},
+};
+
+typedef struct {
+    Maintenance *maintenance;
+    const Job *job;
+    GThread *thread;
+} Worker;
+
+struct Maintenance {
+    Store *store;
+    MaintenanceSettings settings;
+    atomic_bool stopping;
+    Worker workers[G_N_ELEMENTS(jobs)];
+};
+
+static int expire(const Maintenance *maintenance, GError **error)
+{
+    if (!store_clamp_leases(maintenance->store, maintenance->settings.lease_ms, error))
+        return -1;
+    if (!store_expire_leases(maintenance->store, maintenance->settings.silence_ms, error))
+        return -1;
+    return 0;
+}
+
+static int delete_old(const Maintenance *maintenance, GError **error)
+{
+    gint64 age_ms = maintenance->settings.retention_ms;
+    return age_ms > 0
+               ? store_delete_old_tasks(maintenance->store, age_ms, DELETIONS_PER_PASS, error)
+               : 0;
+}
+
+static int index_new(const Maintenance *maintenance, GError **error)
+{
+    return store_index_decisions(maintenance->store, error);
+}
+
+static void *work(void *context)
+{
+    const Worker *worker = context;
+    Maintenance *maintenance = worker->maintenance;
+    const Deadline stop = stop_when_set(&maintenance->stopping);
+    const gint64 poll_ms = MIN(maintenance->settings.lease_ms / 6, LONGEST_POLL_MS);
+    const char *topic = worker->job->topic;
+    g_autoptr(SqlListener) listener =
+        sql_listener_new(maintenance->store->notifier, topic ? topic : "");
+    for (int done = 0; !maintenance->stopping;) {
+        g_autoptr(GError) error = NULL;
+        bool was_failing = done < 0;
+        done = worker->job->work(maintenance, &error);
+        if (done < 0 && !was_failing)
+            g_warning("cannot %s: %s", worker->job->name, error->message);
+        if (done <= 0 && sql_listener_wait(listener, deadline_within(stop, poll_ms)))
+            deadline_sleep(stop, GATHER_MS, NULL);
+        else if (done > 0 && store_is_overloaded(maintenance->store))
+            deadline_sleep(stop, YIELD_MS, NULL);
+    }
+    return NULL;
+}
+
+Maintenance *maintenance_start(Store *store, MaintenanceSettings settings)
+{
+    Maintenance *maintenance = g_new0(Maintenance, 1);
+    maintenance->store = store;
+    maintenance->settings = settings;
+    for (size_t i = 0; i < G_N_ELEMENTS(jobs); i++) {
+        Worker *worker = &maintenance->workers[i];
+        *worker = (Worker){maintenance, &jobs[i], NULL};
+        worker->thread = g_thread_new("maintenance", work, worker);
+    }
+    return maintenance;
+}
+
+void maintenance_stop(Maintenance *maintenance)
+{
+    maintenance->stopping = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(jobs); i++)
+        g_thread_join(maintenance->workers[i].thread);
+    g_free(maintenance);
+}

@@ -1,0 +1,127 @@
+#include "store/deletion.h"
+
+#include "base/fault.h"
+#include "store/schema.h"
+
+typedef struct {
+    const Store *store;
+    Arena *arena;
+    SqlValue task_id;
+} Deletion;
+
+/* A writer that finds a shared value present locks it until its own row commits. So a value that
+ * looks unused is locked first, and then checked again. A value in use is never locked here. */
+static bool free_unused(Sql *sql, const Deletion *deletion, const Table *table,
+                        const Column *column, const SqlRows *hashes, GError **error)
+{
+    Arena *arena = deletion->arena;
+    const char *unused = arena_printf(
+        arena, "FROM %s WHERE hash = $1 AND NOT EXISTS (SELECT 1 FROM %s WHERE %s = $1)",
+        column->shared_in, table->name, column->name);
+    const char *lock = arena_printf(arena, "SELECT 1 %s FOR UPDATE", unused);
+    const char *delete = arena_printf(arena, "DELETE %s", unused);
+    for (size_t i = 0; i < hashes->count; i++) {
+        SqlParams hash = {&hashes->cells[i], 1};
+        if (deletion->store->is_postgresql && !sql_execute(sql, lock, hash, error))
+            return false;
+        if (!sql_execute(sql, delete, hash, error))
+            return false;
+    }
+    return true;
+}
+
+static bool delete_rows(Sql *sql, const Deletion *deletion, const char *table, GError **error)
+{
+    return sql_execute(sql,
+                       arena_printf(deletion->arena, "DELETE FROM %s WHERE task_id = $1", table),
+                       SQL_PARAMS(deletion->task_id), error);
+}
+
+static bool delete_records(Sql *sql, const Deletion *deletion, const Table *table, GError **error)
+{
+    const Column *shared = NULL; /* no table has two */
+    for (size_t i = 0; i < table->width; i++)
+        shared = table->columns[i].shared_in ? &table->columns[i] : shared;
+    if (!shared)
+        return delete_rows(sql, deletion, table->name, error);
+
+    const char *query =
+        arena_printf(deletion->arena,
+                     "SELECT DISTINCT %s FROM %s WHERE task_id = $1 AND %s IS NOT NULL ORDER BY 1",
+                     shared->name, table->name, shared->name);
+    const SqlRows *hashes =
+        sql_query(sql, deletion->arena, query, SQL_PARAMS(deletion->task_id), error);
+    if (!hashes)
+        return false;
+    if (!delete_rows(sql, deletion, table->name, error))
+        return false;
+    return free_unused(sql, deletion, table, shared, hashes, error);
+}
+
+static bool delete_task(Sql *sql, void *context, GError **error)
+{
+    const Deletion *deletion = context;
+    /* One deletion at a time. Two could each see the other's rows, and both keep a shared value. */
+    if (deletion->store->is_postgresql &&
+        !sql_execute(sql, "SELECT pg_advisory_xact_lock(x'6572617365'::bigint)", /* "erase" */
+                     SQL_NO_PARAMS, error))
+        return false;
+    const SqlRows *rows = sql_query(
+        sql, deletion->arena,
+        "UPDATE task SET status = 'deleted', host = '', goal = '', summary = NULL, answer = NULL,"
+        " labels = '[]', app = NULL, device = NULL, claim_id = NULL, step_count = 0,"
+        " timed_steps = 0, model_ms = 0, input_tokens = 0, output_tokens = 0,"
+        " cached_input_tokens = 0, verified = FALSE"
+        " WHERE task_id = $1 AND status <> 'deleted' RETURNING 1",
+        SQL_PARAMS(deletion->task_id), error);
+    if (!rows)
+        return false;
+    if (rows->count == 0)
+        return FAULT(error, FAULT_NOT_FOUND, "there is no task %s", deletion->task_id.bytes);
+
+    /* The backlog goes first, so that this waits for any indexer that holds the task's rows. */
+    if (!delete_rows(sql, deletion, "search_backlog", error) ||
+        !delete_rows(sql, deletion, "decision_search", error) ||
+        !delete_rows(sql, deletion, "skill_replay", error))
+        return false;
+    for (size_t i = 0; i < SCHEMA_RECORD_KINDS; i++) {
+        if (!delete_records(sql, deletion, schema_records[i], error))
+            return false;
+    }
+    return true;
+}
+
+bool store_delete_task(Store *store, Viewer viewer, const char *task_id, GError **error)
+{
+    if (!viewer_check_task(viewer, store, task_id, error))
+        return false;
+    g_autoptr(Arena) arena = arena_new();
+    if (!store_transaction(store, delete_task, &(Deletion){store, arena, sql_text(task_id)}, error))
+        return false;
+    store_notify(store, STORE_TOPIC_CANCEL, task_id);
+    store_notify(store, STORE_TOPIC_TASK, task_id);
+    return true;
+}
+
+int store_delete_old_tasks(Store *store, gint64 age_ms, int limit, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const SqlRows *rows =
+        sql_pool_query(store->pool, arena,
+                       "SELECT task_id FROM task WHERE " SCHEMA_STATUS_IS_FINAL
+                       " AND created_at < whytap_now() - $1"
+                       " AND coalesce(heard_at, finished_at, 0) < whytap_now() - $1 LIMIT $2",
+                       SQL_PARAMS(sql_integer(age_ms * 1000), sql_integer(limit)), error);
+    if (!rows)
+        return -1;
+    for (size_t i = 0; i < rows->count; i++) {
+        g_autoptr(GError) cause = NULL;
+        store_delete_task(store, VIEWER_SERVICE, rows->cells[i].bytes, &cause);
+        /* NOT_FOUND means that another replica has deleted it. */
+        if (cause && !fault_is(cause, FAULT_NOT_FOUND)) {
+            fault_pass(error, &cause);
+            return -1;
+        }
+    }
+    return (int)rows->count;
+}

@@ -1,3 +1,0 @@
-whytap_module(upkeep
-  SOURCES upkeep.c
-  PUBLIC whytap_store)

@@ -1,0 +1,152 @@
+import { ArrowRight, Ban, Columns2, RotateCw, Trash2 } from "lucide-preact";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { useLocation } from "preact-iso/router";
+import { type Task, TaskStatus } from "../../gen/whytap/v1/task_pb";
+import { tasks } from "../api/cloud";
+import { useIsOperator, useMutation } from "../api/hooks";
+import { Dialog, Fact } from "../ui/controls";
+import { formatDuration, formatNumber, PLATFORM_NAMES, tokensOf } from "../ui/format";
+import { compareLink, taskLink, withQuery } from "../ui/links";
+import { Problem } from "../ui/states";
+import { isFinal, StatusBadge } from "../ui/status";
+import { Age, CopyButton, Prose, Snippet } from "../ui/text";
+import { SubmitDialog } from "./submit";
+
+function DeleteDialog({ task, onClose }: { task: Task; onClose: () => void }): VNode {
+  const { route } = useLocation();
+  const mutation = useMutation();
+  const erase = async (): Promise<void> => {
+    await tasks.deleteTask({ taskId: task.taskId });
+    route("/");
+  };
+  return (
+    <Dialog title="Delete this task?" onClose={onClose}>
+      <div class="form">
+        <p>
+          Its decisions and screenshots are erased for good
+          {isFinal(task) ? "" : ", and it is stopped"}.
+        </p>
+        <Problem>{mutation.problem}</Problem>
+        <div class="form-actions">
+          <button type="button" class="button" onClick={onClose}>
+            Keep it
+          </button>
+          <button type="button" class="button danger" onClick={() => mutation.run(erase)}>
+            Delete
+          </button>
+        </div>
+      </div>
+    </Dialog>
+  );
+}
+
+function Facts({ task }: { task: Task }): VNode {
+  const snippet = (text?: string): VNode | undefined =>
+    text ? <Snippet text={text} limit={60} /> : undefined;
+  const time = task.startedAt ?? task.createdAt;
+  return (
+    <dl class="facts">
+      <Fact name="Status">
+        <span role="status">
+          <StatusBadge task={task} />
+        </span>
+      </Fact>
+      <Fact name={task.startedAt ? "Started" : "Created"}>{time && <Age time={time} />}</Fact>
+      <Fact name="Took">{task.durationMs > 0 && formatDuration(task.durationMs)}</Fact>
+      <Fact name="Steps">{task.stepCount > 0 && formatNumber(task.stepCount)}</Fact>
+      <Fact name="Tokens">{tokensOf(task) > 0 && formatNumber(tokensOf(task))}</Fact>
+      <Fact name="Host">
+        {task.host && <a href={withQuery("/", { host: task.host })}>{snippet(task.host)}</a>}
+      </Fact>
+      <Fact name="Device">{snippet(task.nullableDevice.value)}</Fact>
+      <Fact name="Platform">{PLATFORM_NAMES[task.platform]}</Fact>
+      <Fact name="App">{snippet(task.nullableApp.value)}</Fact>
+      <Fact name="Labels">{snippet(task.labels.join(", "))}</Fact>
+    </dl>
+  );
+}
+
+/** How it ended, and where it first went wrong. */
+function Ending({ task }: { task: Task }): VNode {
+  const [summary, answer] = [task.nullableSummary.value, task.nullableAnswer.value];
+  const unmet = task.nullableFirstUnmetExpectation.value;
+  return (
+    <div class="ending">
+      {task.firstUnmetStep > 0 && (
+        <a class="first-unmet" href={taskLink(task.taskId, task.firstUnmetStep)}>
+          <span>
+            <b>First unmet expectation, at step {task.firstUnmetStep}</b>
+            {unmet && <Snippet text={unmet} limit={300} />}
+          </span>
+          <ArrowRight />
+        </a>
+      )}
+      {(summary || answer !== undefined || task.status === TaskStatus.LOST) && (
+        <dl>
+          <Fact name="Answer">{answer !== undefined && <Prose text={answer} limit={600} />}</Fact>
+          <Fact name="How it ended">
+            {summary ? (
+              <Prose text={summary} limit={600} />
+            ) : (
+              task.status === TaskStatus.LOST &&
+              "Its host fell silent. The last action may or may not have reached the device."
+            )}
+          </Fact>
+        </dl>
+      )}
+    </div>
+  );
+}
+
+export function TaskHead({ task, onChange }: { task: Task; onChange: () => void }): VNode {
+  const isOperator = useIsOperator();
+  const [dialog, setDialog] = useState<"again" | "delete">();
+  const close = (): void => setDialog(undefined);
+  const mutation = useMutation();
+  const cancel = (): Promise<void> => tasks.cancelTask({ taskId: task.taskId }).then(onChange);
+  return (
+    <header class="task-head">
+      <p class="crumbs">
+        <a href="/">Tasks</a> / <code>{task.taskId}</code>
+        <CopyButton text={task.taskId} what="the task's id" />
+      </p>
+      <div class="page-head">
+        <h1>{task.goal ? <Prose text={task.goal} limit={300} /> : task.taskId}</h1>
+        <div class="actions">
+          {task.stepCount > 0 && (
+            <a class="button" href={compareLink(task.taskId)}>
+              <Columns2 /> Compare
+            </a>
+          )}
+          {isOperator && isFinal(task) && task.goal && (
+            <button type="button" class="button" onClick={() => setDialog("again")}>
+              <RotateCw /> Run again
+            </button>
+          )}
+          {isOperator && !isFinal(task) && !task.cancelRequested && (
+            <button type="button" class="button" onClick={() => mutation.run(cancel)}>
+              <Ban /> Cancel
+            </button>
+          )}
+          {isOperator && (
+            <button
+              type="button"
+              class="icon-button"
+              aria-label="Delete the task"
+              title="Delete the task"
+              onClick={() => setDialog("delete")}
+            >
+              <Trash2 />
+            </button>
+          )}
+        </div>
+      </div>
+      <Problem>{mutation.problem}</Problem>
+      <Facts task={task} />
+      <Ending task={task} />
+      {dialog === "again" && <SubmitDialog like={task} onClose={close} />}
+      {dialog === "delete" && <DeleteDialog task={task} onClose={close} />}
+    </header>
+  );
+}
