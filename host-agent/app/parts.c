@@ -156,6 +156,7 @@ bool parts_skills(TaskSkills *skills, Arena *arena, const AgentSettings *setting
 const Planner *parts_planner(Arena *arena, const AgentSettings *settings, GError **error)
 {
     Planner *planner = ARENA_NEW(arena, Planner, 1);
+    planner->uses_compact_prompt = g_strcmp0(settings->prompt, "compact") == 0;
     if (parts_is_direct(settings)) {
         planner->llm =
             arena_adopt(arena, llm_new(&settings->model, error), (GDestroyNotify)llm_free);

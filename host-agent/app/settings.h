@@ -24,6 +24,7 @@ typedef struct {
     gint64 max_seconds;
     gint64 max_tokens;
     const char *allow;
+    const char *prompt;
     const char *vision;
     const char *screenshots;
     bool report_decisions;

@@ -2,6 +2,7 @@
 #include "base/fault.h"
 #include "flow/offer.h"
 #include "message/message.h"
+#include "planner/compact_prompt.h"
 #include "planner/prompt.h"
 #include "task/follow.h"
 
@@ -41,18 +42,21 @@ static Pb__PlanRequest *make_request(Run *run, const Step *step)
     offer_device_tools(request, run, situation.screen->kind);
     if (run->offers)
         offer_add_tool(request, step->arena, run->offers);
+    if (run->planner->uses_compact_prompt)
+        compact_prompt_apply(request, step->arena, &situation);
     return request;
 }
 
 /* NULL if they are the same as the last time. */
 static ProtobufCMessage *tools_record(Run *run, const Step *step, const Pb__PlanRequest *request)
 {
-    GString *names = arena_string(step->arena);
+    GString *offered = arena_string(step->arena);
     for (size_t i = 0; i < request->n_tools; i++)
-        g_string_append_printf(names, "%s ", request->tools[i]->name);
-    if (g_strcmp0(names->str, run->tools) == 0)
+        g_string_append_printf(offered, "%s%s", request->tools[i]->name,
+                               request->tools[i]->input_schema_json);
+    if (g_strcmp0(offered->str, run->tools) == 0)
         return NULL;
-    run->tools = arena_strdup(run->arena, names->str);
+    run->tools = arena_strdup(run->arena, offered->str);
 
     Pb__StepTools *record = message_new(step->arena, &pb__step_tools__descriptor);
     record->task_id = run->world->task_id;

@@ -37,7 +37,7 @@ typedef struct {
     GString *change;      /* what the last action did to the screen */
     const char *briefing; /* for the model's next prompt alone; may be NULL */
     GPtrArray *offers;    /* the skills that it may pick with that prompt; may be NULL */
-    const char *tools;    /* the names of those that it was last offered */
+    const char *tools;    /* the names and schemas of those that it was last offered */
     /* The device's tools, described once for each kind of screen, without a picture and with. */
     Pb__PlanRequest *toolsets[SCREEN_WEB + 1][2];
     guint screenshot_faults; /* in a row */

@@ -32,6 +32,11 @@ typedef enum {
     TOOL_EXPECTS_CHANGE = 1 << 14,  /* if it changed the screen once, it must in each replay */
     TOOL_MAY_WORK_UNSEEN = 1 << 15, /* it may have an effect that no screen shows, as Copy has */
     TOOL_WORKS_ANYWHERE = 1 << 16,  /* it does the same on every page */
+
+    /* For the compact prompt, which offers a tool only where its traits say that it is of use. */
+    TOOL_IN_COMPACT_PROMPT = 1 << 24,
+    TOOL_PICKS_OPTION = 1 << 25,
+    TOOL_CLOSES_KEYBOARD = 1 << 26,
 } ToolTraits;
 
 typedef enum {

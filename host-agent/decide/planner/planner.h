@@ -11,6 +11,7 @@ typedef struct {
     const char *model;  /* to ask the cloud for; NULL for its default */
     gint64 timeout_ms;  /* for one answer from the cloud */
     gint64 patience_ms; /* for a cloud that is unavailable */
+    bool uses_compact_prompt;
 } Planner;
 
 /* As llm_plan, but fails only as deadline_check does, or with UNAVAILABLE and what to try. */

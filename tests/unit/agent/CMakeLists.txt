@@ -1,4 +1,5 @@
 whytap_test(capabilities whytap_driver)
+whytap_test(compact_prompt whytap_planner whytap_tools)
 whytap_test(device whytap_memory_driver)
 whytap_test(screen_diff whytap_screen_diff)
 whytap_test(journal whytap_journal whytap_sql)
