@@ -133,9 +133,9 @@ async function makeSkills(scope, env) {
   const alone = { ...env, WHYTAP_STATE_DIR: folder() };
   const [, id] = /learned the skill (\S+),/.exec((await run(scope, [], alone)).stderr);
   await run(scope, [], alone);
-  const shelf = join(alone.WHYTAP_STATE_DIR, "skills.db");
-  assert.deepEqual(await emptyTables(shelf), []);
-  await packSqlite("skills.db", shelf);
+  const skills = join(alone.WHYTAP_STATE_DIR, "skills.db");
+  assert.deepEqual(await emptyTables(skills), []);
+  await packSqlite("skills.db", skills);
   writeFileSync(join(target, "skill.yaml"), await exportSkill(id, alone));
   const whole = await importAndExport(join(ROOT, "tests/fuzz/seeds/skill_file/whole"));
   writeFileSync(join(target, "every-key.yaml"), whole);
