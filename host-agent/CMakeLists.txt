@@ -2,6 +2,7 @@
 add_subdirectory(look/picture)
 add_subdirectory(look/screen)
 add_subdirectory(look/screen_diff)
+add_subdirectory(decide/deciders)
 add_subdirectory(decide/planner)
 add_subdirectory(decide/skill_client)
 add_subdirectory(record/journal)
@@ -18,7 +19,8 @@ add_subdirectory(task)
 add_subdirectory(flow)
 add_subdirectory(learn)
 
-# Where tasks come from.
+# Where tasks come from, and what gives each its decider and its observer.
+add_subdirectory(runner)
 add_subdirectory(sources/fleet)
 add_subdirectory(sources/mcp)
 add_subdirectory(sources/skill_loader)

@@ -1,7 +1,9 @@
 whytap_module(agent_app
-  SOURCES devices.c doctor.c flush.c job.c mcp.c parts.c replay.c resume.c run.c screen.c serve.c
-          settings.c show.c skill.c suite.c
+  SOURCES command_doctor.c command_flush.c command_mcp.c command_replay.c command_resume.c
+          command_run.c command_screen.c command_serve.c command_show.c command_skill.c
+          command_suite.c flag_values.c foreground_task.c journal_upkeep.c settings.c
+          wiring_deciders.c wiring_device.c wiring_records.c wiring_slots.c
   PUBLIC whytap_cli whytap_fleet
-  PRIVATE whytap_http whytap_mcp whytap_rpc whytap_suite)
+  PRIVATE whytap_driver whytap_http whytap_mcp whytap_rpc whytap_suite)
 target_compile_definitions(whytap_agent_app PRIVATE WHYTAP_VERSION="${PROJECT_VERSION}")
 whytap_program(host-agent whytap_agent_app)

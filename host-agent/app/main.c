@@ -5,11 +5,11 @@
 #define MODEL {&settings_transport, 0}, {&llm_settings, offsetof(AgentSettings, model)}
 #define EMBEDDING {&embedding_settings, offsetof(AgentSettings, embedding)}
 #define TASK {&settings_device, 0}, {&settings_task, 0}, CLOUD, {&settings_state, 0}
-#define LIBRARY CLOUD, {&settings_transport, 0}, {&settings_state, 0}, EMBEDDING
+#define SKILL_STORE CLOUD, {&settings_transport, 0}, {&settings_state, 0}, EMBEDDING
 
 static const CommandSettings run_settings[] = {
-    {&settings_task_id, 0}, TASK, {&settings_output, 0}, {&settings_planning, 0}, MODEL,
-    {&settings_skills, 0}, EMBEDDING, {0},
+    {&settings_task_id, 0}, {&settings_checks, 0}, TASK, {&settings_output, 0},
+    {&settings_planning, 0}, MODEL, {&settings_skills, 0}, EMBEDDING, {0},
 };
 static const CommandSettings serve_settings[] = {
     {&settings_devices, 0}, {&settings_serve, 0}, TASK, {&settings_planning, 0}, MODEL,
@@ -29,9 +29,9 @@ static const CommandSettings replay_settings[] = {
 static const CommandSettings resume_settings[] = {
     TASK, {&settings_output, 0}, {&settings_planning, 0}, MODEL, {&settings_skills, 0}, {0},
 };
-static const CommandSettings skill_settings[] = {LIBRARY, {&settings_output, 0}, {0}};
-static const CommandSettings skill_export_settings[] = {{&settings_skill_version, 0}, LIBRARY, {0}};
-static const CommandSettings skill_delete_settings[] = {LIBRARY, {0}};
+static const CommandSettings skill_settings[] = {SKILL_STORE, {&settings_output, 0}, {0}};
+static const CommandSettings skill_export_settings[] = {{&settings_skill_version, 0}, SKILL_STORE, {0}};
+static const CommandSettings skill_delete_settings[] = {SKILL_STORE, {0}};
 static const CommandSettings screen_settings[] = {
     {&settings_source, 0}, {&settings_device, 0}, {&settings_state, 0}, {&settings_output, 0}, {0},
 };

@@ -49,9 +49,20 @@ static const Setting task_id_rows[] = {
 };
 const SettingGroup settings_task_id = {"Task", task_id_rows};
 
+static const Setting checks_rows[] = {
+    {AT(until), .flag = "until", .placeholder = "CHECK", .kind = SETTING_LIST,
+     .help = "succeed as soon as this holds, such as 'shows: Buy milk'; may be repeated"},
+    {AT(checks), .flag = "check", .placeholder = "CHECK", .kind = SETTING_LIST,
+     .help = "fail unless this holds at the end, whatever the model says; may be repeated"},
+    {0},
+};
+const SettingGroup settings_checks = {"Checks", checks_rows};
+
 static const Setting task_rows[] = {
     {AT(max_steps), .flag = "max-steps", .variable = "WHYTAP_MAX_STEPS", .placeholder = "N",
-     SETTING_RANGE(1, 100000), .fallback = "50", .help = "give up after this many steps"},
+     SETTING_RANGE(1, 100000),
+     .help =
+         "give up after this many steps (default: " G_STRINGIFY(SETTINGS_DEFAULT_MAX_STEPS) ")"},
     {AT(max_seconds), .flag = "max-seconds", .variable = "WHYTAP_MAX_SECONDS", .placeholder = "N",
      SETTING_RANGE(1, 604800), .help = "give up after this long"},
     {AT(allow), .flag = "allow", .variable = "WHYTAP_ALLOW", .placeholder = "LIST",
@@ -156,3 +167,20 @@ static const Setting output_rows[] = {
     {0},
 };
 const SettingGroup settings_output = {"Output", output_rows};
+
+bool settings_is_direct(const AgentSettings *settings)
+{
+    return settings->transport ? g_str_equal(settings->transport, "direct") : !settings->cloud;
+}
+
+bool settings_share_decisions(const AgentSettings *settings)
+{
+    return settings->cloud && (!settings_is_direct(settings) || settings->report_decisions);
+}
+
+char *settings_state_path(const AgentSettings *settings, const char *name)
+{
+    if (settings->state_dir)
+        return g_build_filename(settings->state_dir, name, NULL);
+    return g_build_filename(g_get_user_state_dir(), "whytap", name, NULL);
+}

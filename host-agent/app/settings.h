@@ -5,6 +5,8 @@
 #include "llm/settings.h"
 #include "rpc/security.h"
 
+#define SETTINGS_DEFAULT_MAX_STEPS 50
+
 typedef struct {
     const char *appium;
     const char *capabilities;
@@ -20,9 +22,10 @@ typedef struct {
 
     const char *task_id;   /* NULL for a new one */
     gint64 retention_days; /* 0 keeps everything */
-    gint64 max_steps;
+    gint64 max_steps;      /* 0 if it is not given */
     gint64 max_seconds;
     gint64 max_tokens;
+    const char *const *checks, *const *until; /* NULL if there are none */
     const char *allow;
     const char *prompt;
     const char *vision;
@@ -55,6 +58,7 @@ extern const SettingGroup settings_device;
 extern const SettingGroup settings_cloud;
 extern const SettingGroup settings_state;
 extern const SettingGroup settings_task_id;
+extern const SettingGroup settings_checks;
 extern const SettingGroup settings_task;
 extern const SettingGroup settings_planning;
 extern const SettingGroup settings_skills;
@@ -66,3 +70,12 @@ extern const SettingGroup settings_suite;
 extern const SettingGroup settings_transport;
 extern const SettingGroup settings_source;
 extern const SettingGroup settings_output;
+
+/* Whether the host calls the model itself. */
+bool settings_is_direct(const AgentSettings *settings);
+
+/* Whether the host's decisions go to a cloud, and its skills with them. */
+bool settings_share_decisions(const AgentSettings *settings);
+
+/* A file of the state folder, or with NULL the folder itself. Free it with g_free. */
+char *settings_state_path(const AgentSettings *settings, const char *name);

@@ -10,9 +10,6 @@ enum { SKILL_FILE_FORMAT = 1 };
 /* A skill that this agent can replay. Fails with INVALID_ARGUMENT, naming the line. */
 Skill *skill_file_parse(Arena *arena, const char *text, GError **error);
 
-/* A list of signs that belong to no step, added to the skill's final ones. */
-bool skill_file_read_final_signs(Skill *skill, Arena *arena, const YamlNode *list, GError **error);
-
 /* All that a replay uses, which leaves out the record and the recorded element numbers. */
 json_t *skill_file_to_json(Arena *arena, const Skill *skill);
 const char *skill_file_write(Arena *arena, const Skill *skill);

@@ -1,5 +1,5 @@
 whytap_module(task
-  SOURCES act.c decide.c follow.c lease.c life.c manual.c memory.c recorder.c snapshot.c
-          station.c step.c task.c
-  PUBLIC whytap_skill_client whytap_planner whytap_learn whytap_actions whytap_uplink
-  PRIVATE whytap_screen_diff whytap_picture)
+  SOURCES action.c final_checks.c lease.c lifecycle.c loop.c recorder.c run.c screenshot.c
+          spec.c step_records.c step_screenshot.c task.c task_limits.c
+  PUBLIC whytap_actions whytap_flow whytap_uplink whytap_world
+  PRIVATE whytap_picture whytap_screen_diff)

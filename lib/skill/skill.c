@@ -14,11 +14,10 @@ enum { ID_WORDS_LENGTH = 40, ID_HASH_LENGTH = 8 };
 static const char *const states[] = {"on",        "off",      "selected", "expanded",
                                      "collapsed", "password", NULL};
 
-static bool check_template(const Skill *skill, const char *template, GError **error)
+static bool check_template(const json_t *examples, const char *template, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
     const GPtrArray *names = wording_names(arena, template);
-    const json_t *examples = skill_examples(arena, skill);
     for (guint i = 0; i < names->len; i++) {
         if (!json_object_get(examples, names->pdata[i]))
             return INVALID(error, "{{%s}} is not among the parameters", (char *)names->pdata[i]);
@@ -33,7 +32,7 @@ static bool check_state(const char *state, GError **error)
     return true;
 }
 
-static bool check_target(const Skill *skill, const Pb__Target *target, GError **error)
+static bool check_target(const json_t *examples, const Pb__Target *target, GError **error)
 {
     if (!target)
         return true;
@@ -41,12 +40,12 @@ static bool check_target(const Skill *skill, const Pb__Target *target, GError **
         return INVALID(error, "a target needs a role, a label or what it is beside");
     if (target->state && !check_state(target->state, error))
         return false;
-    if (!check_template(skill, target->label, error))
+    if (!check_template(examples, target->label, error))
         return false;
-    return check_template(skill, target->beside, error);
+    return check_template(examples, target->beside, error);
 }
 
-bool skill_check_sign(const Skill *skill, const Pb__Sign *sign, bool step_has_target,
+bool skill_check_sign(const Pb__Sign *sign, const json_t *examples, bool step_has_target,
                       GError **error)
 {
     if (!sign->kind ||
@@ -60,7 +59,8 @@ bool skill_check_sign(const Skill *skill, const Pb__Sign *sign, bool step_has_ta
         return false;
     if (!*sign->text && !is_value && sign->kind != PB__SIGN_KIND__SIGN_KIND_CHANGED)
         return INVALID(error, "a sign needs a text");
-    return check_template(skill, sign->text, error) && check_target(skill, sign->target, error);
+    return check_template(examples, sign->text, error) &&
+           check_target(examples, sign->target, error);
 }
 
 static bool is_object(const char *json)
@@ -71,6 +71,8 @@ static bool is_object(const char *json)
 
 bool skill_check_step(const Skill *skill, const FlowStep *step, GError **error)
 {
+    g_autoptr(Arena) arena = arena_new();
+    const json_t *examples = skill_examples(arena, skill);
     if (!*step->tool_name)
         return INVALID(error, "tool_name is required");
     if (*step->arguments_json && !is_object(step->arguments_json))
@@ -80,28 +82,31 @@ bool skill_check_step(const Skill *skill, const FlowStep *step, GError **error)
     const char *templates[] = {step->purpose, step->expected_outcome, step->template_json,
                                step->page};
     for (size_t i = 0; i < G_N_ELEMENTS(templates); i++) {
-        if (!check_template(skill, templates[i], error))
+        if (!check_template(examples, templates[i], error))
             return false;
     }
     for (size_t i = 0; i < step->n_signs; i++) {
-        if (!skill_check_sign(skill, step->signs[i], step->target != NULL, error))
+        if (!skill_check_sign(step->signs[i], examples, step->target != NULL, error))
             return false;
     }
-    return check_target(skill, step->target, error);
+    return check_target(examples, step->target, error);
 }
 
 bool skill_check_answer(const Skill *skill, GError **error)
 {
+    g_autoptr(Arena) arena = arena_new();
+    const json_t *examples = skill_examples(arena, skill);
     const char *pattern = skill->answer ? skill->answer->pattern : NULL;
     g_auto(GStrv) sides = g_strsplit(pattern ? pattern : SKILL_ANSWER, SKILL_ANSWER, -1);
     if (g_strv_length(sides) != 2)
         return INVALID(error, "the answer's pattern must hold " SKILL_ANSWER " once");
-    return check_template(skill, sides[0], error) && check_template(skill, sides[1], error);
+    return check_template(examples, sides[0], error) && check_template(examples, sides[1], error);
 }
 
 bool skill_check_parameters(const Skill *skill, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
+    const json_t *examples = skill_examples(arena, skill);
     if (skill->n_parameters > SKILL_MOST_PARAMETERS)
         return INVALID(error, "a skill may have at most %d parameters", SKILL_MOST_PARAMETERS);
     if (json_object_size(skill_examples(arena, skill)) < skill->n_parameters)
@@ -115,7 +120,7 @@ bool skill_check_parameters(const Skill *skill, GError **error)
                            "a-z 0-9 _, the first a letter",
                            name);
     }
-    return check_template(skill, skill->wording, error);
+    return check_template(examples, skill->wording, error);
 }
 
 const char *skill_derive_id(Arena *arena, const Skill *skill)
@@ -139,6 +144,8 @@ const char *skill_derive_id(Arena *arena, const Skill *skill)
 
 static bool check_steps(const Skill *skill, GError **error)
 {
+    g_autoptr(Arena) arena = arena_new();
+    const json_t *examples = skill_examples(arena, skill);
     if (skill->n_steps == 0 && !skill->answer)
         return INVALID(error, "a skill needs at least one step");
     for (size_t i = 0; i < skill->n_steps; i++) {
@@ -148,7 +155,7 @@ static bool check_steps(const Skill *skill, GError **error)
         }
     }
     for (size_t i = 0; i < skill->n_final_signs; i++) {
-        if (!skill_check_sign(skill, skill->final_signs[i], false, error))
+        if (!skill_check_sign(skill->final_signs[i], examples, false, error))
             return false;
     }
     return skill_check_answer(skill, error);

@@ -20,9 +20,11 @@ bool skill_complete(Skill *skill, Arena *arena, GError **error);
 /* The same rules for one part, whose templates may use the parameters of `skill`. */
 bool skill_check_parameters(const Skill *skill, GError **error);
 bool skill_check_step(const Skill *skill, const FlowStep *step, GError **error);
-bool skill_check_sign(const Skill *skill, const Pb__Sign *sign, bool step_has_target,
-                      GError **error);
 bool skill_check_answer(const Skill *skill, GError **error);
+
+/* The same for a check, whose templates may use the names in `examples`. */
+bool skill_check_sign(const Pb__Sign *sign, const json_t *examples, bool step_has_target,
+                      GError **error);
 
 /* Readable, and the same wherever the same wording is learned from the same page of an app. */
 const char *skill_derive_id(Arena *arena, const Skill *skill);

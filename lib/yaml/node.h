@@ -18,6 +18,8 @@ typedef struct {
     const char *text; /* of a scalar */
     GPtrArray *items; /* of YamlNode; empty for a scalar */
     size_t weight;    /* about its size once its aliases are written out */
+    /* If a # on the same line ends an unquoted scalar: the document's text after that #. */
+    const char *comment;
 } YamlNode;
 
 /* One document, in which no key repeats. */

@@ -14,6 +14,8 @@ typedef struct {
     const char *text;
     yaml_parser_t *parser;
     GHashTable *anchors;
+    const char *cursor; /* in `text`, at this many characters: */
+    size_t cursor_index;
 } Reader;
 
 static bool next_event(Reader *reader, yaml_event_t *event, GError **error)
@@ -37,6 +39,17 @@ static bool next_event(Reader *reader, yaml_event_t *event, GError **error)
 static YamlNode *read_node(Reader *reader, const yaml_event_t *event, const char *key, int depth,
                            GError **error);
 
+/* libyaml drops comments, and gives positions in characters. */
+static const char *find_comment(Reader *reader, const yaml_event_t *scalar)
+{
+    if (scalar->data.scalar.style != YAML_PLAIN_SCALAR_STYLE)
+        return NULL;
+    for (; reader->cursor_index < scalar->end_mark.index && *reader->cursor; reader->cursor_index++)
+        reader->cursor = g_utf8_next_char(reader->cursor);
+    const char *next = reader->cursor + strspn(reader->cursor, " \t");
+    return *next == '#' ? next + 1 : NULL;
+}
+
 static bool read_scalar(YamlNode *node, Reader *reader, const yaml_event_t *event, GError **error)
 {
     const char *bytes = (const char *)event->data.scalar.value;
@@ -52,6 +65,7 @@ static bool read_scalar(YamlNode *node, Reader *reader, const yaml_event_t *even
                      ? YAML_KIND_NULL
                      : YAML_KIND_TEXT;
     node->weight += size;
+    node->comment = find_comment(reader, event);
     return true;
 }
 
@@ -105,8 +119,8 @@ static bool read_alias(YamlNode *node, const Reader *reader, const yaml_event_t 
     if (!original)
         return YAML_FAULT(error, node,
                           "no anchor has this name; a text that starts with * needs quotes");
-    *node = (YamlNode){original->kind, node->line,      node->key,
-                       original->text, original->items, original->weight};
+    *node = (YamlNode){original->kind,  node->line,       node->key,        original->text,
+                       original->items, original->weight, original->comment};
     return true;
 }
 
@@ -149,7 +163,7 @@ const YamlNode *yaml_parse(Arena *arena, const char *text, GError **error)
     g_auto(yaml_event_t) event = {0};
     yaml_parser_initialize(&parser);
     yaml_parser_set_input_string(&parser, (const unsigned char *)text, strlen(text));
-    Reader reader = {arena, text, &parser, arena_text_table(arena)};
+    Reader reader = {arena, text, &parser, arena_text_table(arena), text, 0};
 
     const YamlNode *root = NULL;
     while (next_event(&reader, &event, error)) {

@@ -18,9 +18,9 @@ Device *__wrap_device_open(const DeviceSettings *settings G_GNUC_UNUSED,
     return FAULT_NULL(error, FAULT_UNAVAILABLE, "there is no device");
 }
 
-World *__wrap_recorder_recall(Arena *, Journal *, const char *, GError **);
-World *__wrap_recorder_recall(Arena *arena G_GNUC_UNUSED, Journal *journal G_GNUC_UNUSED,
-                              const char *task_id, GError **error)
+World *__wrap_recorder_load_world(Arena *, Journal *, const char *, GError **);
+World *__wrap_recorder_load_world(Arena *arena G_GNUC_UNUSED, Journal *journal G_GNUC_UNUSED,
+                                  const char *task_id, GError **error)
 {
     return FAULT_NULL(error, FAULT_NOT_FOUND, "there is no task %s", task_id);
 }
@@ -41,16 +41,16 @@ FUZZ()
     FILE *input = open_input(bytes, size);
     char *output = NULL;
     size_t output_size = 0;
-    const McpParts parts = {
-        .station = {DEADLINE_NEVER,
-                    .task.device.capabilities = json_doc_adopt(arena, json_object())},
+    const McpOptions options = {
+        .context.resources = {.stop = DEADLINE_NEVER,
+                              .device_settings.capabilities = json_doc_adopt(arena, json_object())},
         .version = "0",
         .input = fileno(input),
         .output = open_memstream(&output, &output_size),
     };
-    mcp_serve(&parts);
+    mcp_serve(&options);
     fclose(input);
-    fclose(parts.output);
+    fclose(options.output);
     arena_adopt(arena, output, free);
 
     /* Whatever came before, the last request is answered, and each line is one answer. */

@@ -2,7 +2,7 @@
 #include "base/fault.h"
 #include "base/text.h"
 #include "fuzz.h"
-#include "suite/suite.h"
+#include "suite/suite_file.h"
 
 #include <string.h>
 

@@ -77,7 +77,7 @@ TEST(the_outbox_gives_each_event_in_order_until_it_is_settled_across_restarts)
             i == 0 ? &pb__task_started__descriptor : &pb__planner_decision_record__descriptor);
         *(const char **)message_member(record, record->descriptor->fields) = "t";
         Event *event = event_new(arena, record);
-        assert_ok(journal_append(journal, &(JournalEntry){event, event}, 1, error));
+        assert_ok(journal_append(journal, &(JournalEntry){event, event, NULL}, 1, error));
         g_ptr_array_add(written, event);
         if (arbitrary_below(source, 30) == 0) {
             journal_close(journal);

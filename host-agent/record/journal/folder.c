@@ -49,19 +49,37 @@ static const char *set_aside(Arena *arena, const char *folder, GError **error)
     return arena_printf(arena, "%s/" FILE_NAME, aside);
 }
 
+/* A journal from before migration 3 has no specs. */
+static bool copy_spec(Sql *sql, SqlParams task_id, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const SqlRows *tables =
+        sql_query(sql, arena, "SELECT 1 FROM old.sqlite_master WHERE name = 'task_spec'",
+                  SQL_NO_PARAMS, error);
+    if (!tables)
+        return false;
+    if (tables->count == 0)
+        return true;
+    return sql_execute(sql,
+                       "INSERT INTO main.task_spec SELECT * FROM old.task_spec WHERE task_id = $1",
+                       task_id, error);
+}
+
 static bool copy_task(Sql *sql, void *task_id, GError **error)
 {
+    static const char *const statements[] = {
+        "INSERT INTO main.task (" TASK_COLUMNS ") SELECT " TASK_COLUMNS
+        " FROM old.task WHERE task_id = $1",
+        "INSERT INTO main.event SELECT * FROM old.event WHERE task_id = $1",
+        "INSERT INTO main.outbox SELECT * FROM old.outbox"
+        " WHERE event_id IN (SELECT id FROM main.event WHERE task_id = $1)",
+    };
     const SqlParams params = {task_id, 1};
-    return sql_execute(sql,
-                       "INSERT INTO main.task (" TASK_COLUMNS ")"
-                       " SELECT " TASK_COLUMNS " FROM old.task WHERE task_id = $1",
-                       params, error) &&
-           sql_execute(sql, "INSERT INTO main.event SELECT * FROM old.event WHERE task_id = $1",
-                       params, error) &&
-           sql_execute(sql,
-                       "INSERT INTO main.outbox SELECT * FROM old.outbox"
-                       " WHERE event_id IN (SELECT id FROM main.event WHERE task_id = $1)",
-                       params, error);
+    for (size_t i = 0; i < G_N_ELEMENTS(statements); i++) {
+        if (!sql_execute(sql, statements[i], params, error))
+            return false;
+    }
+    return copy_spec(sql, params, error);
 }
 
 /* Copies each task whole or not at all, so that none is resumed with a step missing. */

@@ -21,8 +21,10 @@ Journal *journal_open(const char *folder, const char *token, GError **error)
     g_autoptr(Journal) journal = g_new0(Journal, 1);
     journal->folder = g_canonicalize_filename(folder, NULL);
     journal->sender = token ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, token, -1) : NULL;
-    if ((journal->locks = locks_open(journal->folder, error)) &&
-        (journal->sql = folder_connect(journal->folder, journal->locks, error)))
+    journal->locks = locks_open(journal->folder, error);
+    if (journal->locks)
+        journal->sql = folder_connect(journal->folder, journal->locks, error);
+    if (journal->sql)
         return g_steal_pointer(&journal);
     g_prefix_error(error, "cannot use the journal in %s (--state-dir): ", folder);
     return NULL;
@@ -66,20 +68,38 @@ static Event *decode(Arena *arena, SqlValue body, GError **error)
     return event;
 }
 
+static bool insert_spec(Sql *sql, const char *task_id, const Pb__TaskSpec *spec, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const ProtobufCBinaryData body = message_pack(arena, &spec->base);
+    return sql_execute(sql, "INSERT INTO task_spec (task_id, body) VALUES ($1, $2)",
+                       SQL_PARAMS(sql_text(task_id), sql_blob(body.data, body.len)), error);
+}
+
+static bool insert_task(const Journal *journal, const JournalEntry *start, GError **error)
+{
+    const char *task_id = event_task_id(start->event);
+    if (!sql_execute(journal->sql, "INSERT INTO task (task_id, sender) VALUES ($1, $2)",
+                     SQL_PARAMS(sql_text(task_id), sql_text(journal->sender)), error))
+        return false;
+    if (start->spec && !insert_spec(journal->sql, task_id, start->spec, error))
+        return false;
+    return locks_hold_task(journal->locks, task_id, error);
+}
+
 static bool update_task(const Journal *journal, const JournalEntry *entry, GError **error)
 {
     SqlValue task_id = sql_text(event_task_id(entry->event));
     if (entry->event->event_case == PB__REPORT_REQUEST__EVENT_TASK_STARTED &&
-        !(sql_execute(journal->sql, "INSERT INTO task (task_id, sender) VALUES ($1, $2)",
-                      SQL_PARAMS(task_id, sql_text(journal->sender)), error) &&
-          locks_hold_task(journal->locks, task_id.bytes, error)))
+        !insert_task(journal, entry, error))
         return false;
     if (entry->event->event_case == PB__REPORT_REQUEST__EVENT_TASK_FINISHED &&
         !sql_execute(journal->sql, "UPDATE task SET finished_at = whytap_now() WHERE task_id = $1",
                      SQL_PARAMS(task_id), error))
         return false;
-    return entry->report == entry->event ||
-           sql_execute(journal->sql,
+    if (entry->report == entry->event)
+        return true;
+    return sql_execute(journal->sql,
                        "UPDATE task SET is_reported = FALSE WHERE task_id = $1 AND is_reported",
                        SQL_PARAMS(task_id), error);
 }
@@ -162,8 +182,29 @@ bool journal_replay(Journal *journal, const char *task_id,
     }
 }
 
-/* Unless its task has moved to another sender, whom the cloud may not refuse. */
-static bool keep_aside(const Journal *journal, gint64 event_id, const char *reason, GError **error)
+bool journal_read_spec(Pb__TaskSpec **spec, Journal *journal, Arena *arena, const char *task_id,
+                       GError **error)
+{
+    *spec = NULL;
+    const SqlRows *rows =
+        sql_query(journal->sql, arena, "SELECT body FROM task_spec WHERE task_id = $1",
+                  SQL_PARAMS(sql_text(task_id)), error);
+    if (!rows)
+        return false;
+    if (rows->count == 0)
+        return true;
+    const ProtobufCBinaryData body = {rows->cells[0].size, (uint8_t *)rows->cells[0].bytes};
+    *spec = message_unpack(arena, &pb__task_spec__descriptor, body, NULL);
+    if (!*spec)
+        return FAULT(error, FAULT_DATA_LOSS, "the journal's limits and checks of %s are damaged",
+                     task_id);
+    return true;
+}
+
+/* Marks an event as refused, so that it is not sent again. If its task has moved to another sender,
+ * it is left alone, because the cloud may accept it from that sender. */
+static bool mark_rejected(const Journal *journal, gint64 event_id, const char *reason,
+                          GError **error)
 {
     return sql_execute(
         journal->sql,
@@ -189,7 +230,7 @@ bool journal_next_batch(JournalBatch *batch, Journal *journal, Arena *arena, GEr
         if (!event) {
             g_warning("record %" G_GINT64_FORMAT " of the journal is damaged, and cannot be sent",
                       last_id);
-            if (!keep_aside(journal, last_id, "the journal's copy is damaged", error))
+            if (!mark_rejected(journal, last_id, "the journal's copy is damaged", error))
                 return false;
             continue;
         }
@@ -212,9 +253,10 @@ static bool settle_all(Sql *sql, void *context, GError **error)
     for (guint i = 0; i < settling->batch->events->len; i++) {
         const char *rejection = settling->rejections[i];
         const gint64 id = settling->batch->ids[i];
-        if (!(rejection ? keep_aside(settling->journal, id, rejection, error)
-                        : sql_execute(sql, "DELETE FROM outbox WHERE event_id = $1",
-                                      SQL_PARAMS(sql_integer(id)), error)))
+        if (rejection && !mark_rejected(settling->journal, id, rejection, error))
+            return false;
+        if (!rejection && !sql_execute(sql, "DELETE FROM outbox WHERE event_id = $1",
+                                       SQL_PARAMS(sql_integer(id)), error))
             return false;
     }
     return true;
@@ -236,7 +278,8 @@ gint64 journal_count_waiting(Journal *journal, bool of_all, GError **error)
     return rows ? rows->cells[0].integer : -1;
 }
 
-GPtrArray *journal_list_strays(Journal *journal, Arena *arena, bool unfinished_too, GError **error)
+GPtrArray *journal_list_foreign_tasks(Journal *journal, Arena *arena, bool unfinished_too,
+                                      GError **error)
 {
     const SqlRows *rows = sql_query(
         journal->sql, arena,
@@ -267,8 +310,11 @@ bool journal_give_back(Journal *journal, const char *task_id, GError **error)
 static bool remove_task(Sql *sql, void *task_id, GError **error)
 {
     SqlParams params = {task_id, 1};
-    return sql_execute(sql, "DELETE FROM event WHERE task_id = $1", params, error) &&
-           sql_execute(sql, "DELETE FROM task WHERE task_id = $1", params, error);
+    if (!sql_execute(sql, "DELETE FROM event WHERE task_id = $1", params, error))
+        return false;
+    if (!sql_execute(sql, "DELETE FROM task_spec WHERE task_id = $1", params, error))
+        return false;
+    return sql_execute(sql, "DELETE FROM task WHERE task_id = $1", params, error);
 }
 
 /* One task at a time, so that no running task waits long for the lock. */

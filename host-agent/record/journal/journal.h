@@ -3,6 +3,7 @@
 #pragma once
 
 #include "event/event.h"
+#include "whytap/journal/v1/task_spec.pb-c.h"
 
 /* For one thread at a time. Any number may be open on one folder, in any number of processes. */
 typedef struct Journal Journal;
@@ -29,6 +30,7 @@ typedef struct {
     const Event *event;
     /* What the cloud is to get: `event`, something else, or NULL for nothing. */
     const Event *report;
+    const Pb__TaskSpec *spec; /* with a task's start; may be NULL */
 } JournalEntry;
 
 /* Appends all of the entries or none. A task's start fails with ALREADY_EXISTS if its id is taken.
@@ -40,6 +42,10 @@ bool journal_append(Journal *journal, const JournalEntry *entries, size_t count,
 bool journal_replay(Journal *journal, const char *task_id,
                     void (*visit)(const Event *event, const char *rejection, void *context),
                     void *context, GError **error);
+
+/* Sets `spec` to NULL if the task has none, as when an earlier version started it. */
+bool journal_read_spec(Pb__TaskSpec **spec, Journal *journal, Arena *arena, const char *task_id,
+                       GError **error);
 
 /* The oldest events that wait for the cloud, a few megabytes at most. A damaged one is kept
  * aside, as if the cloud had refused it. */
@@ -59,7 +65,8 @@ bool journal_settle(Journal *journal, const JournalBatch *batch, const char *con
 gint64 journal_count_waiting(Journal *journal, bool of_all, GError **error);
 
 /* The ids of the tasks that have events waiting under another token. */
-GPtrArray *journal_list_strays(Journal *journal, Arena *arena, bool unfinished_too, GError **error);
+GPtrArray *journal_list_foreign_tasks(Journal *journal, Arena *arena, bool unfinished_too,
+                                      GError **error);
 
 /* Moves one of those to this agent's outbox. */
 bool journal_adopt(Journal *journal, const char *task_id, GError **error);

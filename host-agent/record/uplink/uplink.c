@@ -102,7 +102,7 @@ static bool adopt_orphans(Uplink *uplink, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
     const GPtrArray *ids =
-        journal_list_strays(uplink->journal, arena, uplink->takes_unfinished, error);
+        journal_list_foreign_tasks(uplink->journal, arena, uplink->takes_unfinished, error);
     if (!ids)
         return false;
     for (guint i = 0; i < ids->len; i++) {

@@ -43,9 +43,11 @@ static void print_result(FILE *out, Arena *arena, const Pb__StepResult *result, 
 
 static void print_verdict(FILE *out, Arena *arena, const Pb__StepVerdict *verdict)
 {
-    const char *outcome = verdict->outcome == PB__OUTCOME__OUTCOME_MET       ? "met"
-                          : verdict->outcome == PB__OUTCOME__OUTCOME_NOT_MET ? "not met"
-                                                                             : "unknown";
+    const char *outcome = "unknown";
+    if (verdict->outcome == PB__OUTCOME__OUTCOME_MET)
+        outcome = "met";
+    else if (verdict->outcome == PB__OUTCOME__OUTCOME_NOT_MET)
+        outcome = "not met";
     bool by_model = verdict->judge == PB__JUDGE__JUDGE_MODEL;
     timeline_print_line(out, "outcome",
                         by_model ? arena_printf(arena, "%s, says the model", outcome) : outcome);
@@ -94,4 +96,5 @@ void timeline_print_ending(FILE *out, const World *world)
             world->events->len, world->model_calls);
     timeline_print_line(out, "summary", ending->summary);
     timeline_print_line(out, "answer", ending->answer);
+    timeline_print_line(out, "verified", ending->verified ? "yes, its checks held" : NULL);
 }

@@ -53,6 +53,7 @@ json_t *world_to_json(Arena *arena, const World *world)
                     : NULL);
     set_text(task, "summary", ending ? ending->summary : NULL);
     set_text(task, "answer", ending ? ending->answer : NULL);
+    json_object_set_new(task, "verified", json_boolean(ending && ending->verified));
     json_object_set_new(task, "model_calls", json_integer(world->model_calls));
     json_object_set_new(task, "tokens", json_integer((json_int_t)world->tokens));
 

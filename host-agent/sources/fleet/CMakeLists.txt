@@ -1,4 +1,3 @@
 whytap_module(fleet
-  SOURCES rack.c roster.c worker.c
-  PUBLIC whytap_task
-  PRIVATE whytap_http)
+  SOURCES heartbeat.c worker.c
+  PUBLIC whytap_runner)

@@ -11,35 +11,35 @@ enum {
 };
 
 struct Worker {
-    const RackDevice *device;
-    const Station *station;
-    Roster *roster;
+    const DeviceConfig *device;
+    const DeviceContext *context;
+    Heartbeat *heartbeat;
     Arena *arena;
     Pb__Device *status;
-    Retry faults; /* paces a device whose tasks keep ending in a fault of the host's own */
+    Retry faults; /* the back-off after a task that failed because of the host */
     GThread *thread;
 };
 
 static void set_health(Worker *worker, const GError *fault)
 {
     Pb__Device *status = worker->status;
-    if (!deadline_check(worker->station->stop, NULL))
+    if (!deadline_check(worker->context->resources.stop, NULL))
         return;
     if (!fault && !status->healthy)
         g_message("%s is ready", status->name);
     status->healthy = !fault;
     status->problem = fault ? fault->message : NULL;
-    roster_put(worker->roster, status);
+    heartbeat_set_device(worker->heartbeat, status);
     status->problem = NULL;
 }
 
-/* Only a session shows that the device and its app are there, and what it is. */
-static bool examine(Worker *worker, GError **error)
+/* Opens a session, which shows that the device and its app work, and what its platform is. */
+static bool probe_device(Worker *worker, GError **error)
 {
-    DeviceSettings settings = worker->station->task.device;
+    DeviceSettings settings = worker->context->resources.device_settings;
     settings.settle_ms = 0; /* any screen will do */
     g_autoptr(Device) device =
-        device_open(&settings, worker->device->app, worker->station->stop, error);
+        device_open(&settings, worker->device->app, worker->context->resources.stop, error);
     if (device)
         worker->status->platform = page_platform(device_screen(device));
     return device != NULL;
@@ -50,17 +50,17 @@ static void await_health(Worker *worker)
     Retry retry = {.first_ms = 500, .longest_ms = 15000};
     do {
         g_autoptr(GError) fault = NULL;
-        if (!examine(worker, &fault) && retry.count == 0 && !fault_is(fault, FAULT_CANCELLED))
+        if (!probe_device(worker, &fault) && retry.count == 0 && !fault_is(fault, FAULT_CANCELLED))
             g_warning("%s takes no tasks until it is well: %s", worker->status->name,
                       fault->message);
         set_health(worker, fault);
     } while (!worker->status->healthy &&
-             retry_wait(&retry, worker->station->stop, RETRY_BY_POLICY));
+             retry_wait(&retry, worker->context->resources.stop, RETRY_BY_POLICY));
 }
 
 /* Its reply may be lost after the commit, so it is repeated until the cloud has answered. */
-static bool start(Deadline *expiry, Worker *worker, Arena *arena,
-                  const Pb__ClaimTaskResponse *claim, GError **error)
+static bool start_task(Deadline *expiry, Worker *worker, Arena *arena,
+                       const Pb__ClaimTaskResponse *claim, GError **error)
 {
     Pb__StartTaskRequest *request = message_new(arena, &pb__start_task_request__descriptor);
     request->task_id = claim->task->task_id;
@@ -70,7 +70,7 @@ static bool start(Deadline *expiry, Worker *worker, Arena *arena,
     for (;;) {
         g_autoptr(GError) cause = NULL;
         gint64 sent_at = g_get_monotonic_time();
-        const Pb__StartTaskResponse *response = CLOUD_CALL(worker->station->cloud, arena, StartTask,
+        const Pb__StartTaskResponse *response = CLOUD_CALL(worker->context->cloud, arena, StartTask,
                                                            start_task, request, patience, &cause);
         if (response) {
             *expiry = (Deadline){.at = sent_at + (gint64)response->lease_ms * 1000};
@@ -90,34 +90,40 @@ static void report_failure(Worker *worker, Arena *arena, const char *task_id, co
     ending->summary = reason;
     GPtrArray *events = arena_list(arena);
     g_ptr_array_add(events, event_new(arena, &ending->base));
-    cloud_report(worker->station->cloud, arena, events, deadline_within(DEADLINE_NEVER, CALL_MS),
+    cloud_report(worker->context->cloud, arena, events, deadline_within(DEADLINE_NEVER, CALL_MS),
                  NULL);
 }
 
-/* Fails with UNAVAILABLE if the next task would likely fare no better. */
-static bool carry_out(Worker *worker, Arena *arena, const Pb__Task *order, Deadline expiry,
-                      GError **error)
+/* Fails with UNAVAILABLE if the next task would likely fail in the same way. */
+static bool run_task(Worker *worker, Arena *arena, const Pb__Task *task, Deadline expiry,
+                     GError **error)
 {
-    Recorder recorder = worker->station->recorder;
-    recorder.world = world_new(arena, order->task_id);
-    Task task = worker->station->task;
-    task.goal = order->goal;
-    task.app = order->app ? order->app : worker->device->app;
-    task.app_is_foreign = order->app != NULL;
-    task.wind_down = &worker->station->stop;
-    task.lease = lease_start(worker->station->cloud, order->task_id, expiry);
+    TaskSpec spec = worker->context->defaults;
+    spec.goal = task->goal;
+    spec.origin = TASK_ORIGIN(QUEUE);
+    spec.app = task->app ? task->app : worker->device->app;
+    spec.app_is_untrusted = task->app != NULL;
+
+    DeviceContext context = *worker->context;
+    Lease *lease = lease_start(context.cloud, task->task_id, expiry);
+    context.resources.lease = lease;
+    context.resources.stop = DEADLINE_NEVER;
+    context.resources.stop_after_step = &worker->context->resources.stop;
 
     g_autoptr(GError) fault = NULL;
-    g_message("%s starts task %s", worker->status->name, order->task_id);
-    task_run(&task, &recorder, DEADLINE_NEVER, &fault);
-    /* Or a task that ended well would be lost while its records wait. */
-    uplink_drain(recorder.uplink, G_MAXINT, lease_guard(task.lease, DEADLINE_NEVER), NULL);
-    lease_stop(task.lease);
+    World *world = world_new(arena, task->task_id);
+    g_message("%s starts task %s", worker->status->name, task->task_id);
+    runner_run(&context, &spec, world, &fault);
+    /* The lease is kept until the records are delivered, or the cloud would mark the task as lost.
+     */
+    uplink_drain(context.resources.recorder.uplink, G_MAXINT, lease_guard(lease, DEADLINE_NEVER),
+                 NULL);
+    lease_stop(lease);
 
-    const Pb__TaskFinished *ending = recorder.world->ending;
+    const Pb__TaskFinished *ending = world->ending;
     if (!ending)
-        report_failure(worker, arena, order->task_id, fault->message);
-    g_message("task %s: %s%s%s", order->task_id,
+        report_failure(worker, arena, task->task_id, fault->message);
+    g_message("task %s: %s%s%s", task->task_id,
               ending ? message_enum_name(arena, &pb__task_status__descriptor, ending->status)
                      : "error",
               fault ? ": " : "", fault ? fault->message : "");
@@ -129,68 +135,69 @@ static bool take_task(Worker *worker)
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GError) fault = NULL;
-    const Station *station = worker->station;
+    const DeviceContext *context = worker->context;
     Pb__ClaimTaskRequest *request = message_new(arena, &pb__claim_task_request__descriptor);
     request->device = worker->status;
     request->wait_ms = CLAIM_WAIT_MS;
     const Pb__ClaimTaskResponse *claim =
-        CLOUD_CALL(station->cloud, arena, ClaimTask, claim_task, request,
-                   deadline_within(station->stop, CLAIM_WAIT_MS + CALL_MS), NULL);
+        CLOUD_CALL(context->cloud, arena, ClaimTask, claim_task, request,
+                   deadline_within(context->resources.stop, CLAIM_WAIT_MS + CALL_MS), NULL);
 
     /* A claim that is dropped here goes back to the queue. */
-    if (!device_server_version(arena, station->task.device.url, station->stop, &fault)) {
+    if (!device_server_version(arena, context->resources.device_settings.url,
+                               context->resources.stop, &fault)) {
         set_health(worker, fault);
         return true;
     }
     if (!claim || !claim->task)
         return claim != NULL;
     Deadline expiry;
-    if (!start(&expiry, worker, arena, claim, &fault)) {
+    if (!start_task(&expiry, worker, arena, claim, &fault)) {
         g_warning("%s could not start its task: %s", worker->status->name, fault->message);
         return false;
     }
 
     worker->status->task_id = claim->task->task_id;
-    roster_put(worker->roster, worker->status);
-    carry_out(worker, arena, claim->task, expiry, &fault);
+    heartbeat_set_device(worker->heartbeat, worker->status);
+    run_task(worker, arena, claim->task, expiry, &fault);
     worker->status->task_id = NULL;
     set_health(worker, fault);
-    /* The fault may be one that no examination shows, such as the model's or the journal's. A task
-     * that has started is spent, so this device must not be the one that is always free. */
+    /* The probe misses some errors, such as the model's or the journal's. Without a pause, this
+     * device would take every queued task and fail it, and a started task never runs again. */
     if (fault)
-        retry_wait(&worker->faults, station->stop, RETRY_BY_POLICY);
+        retry_wait(&worker->faults, context->resources.stop, RETRY_BY_POLICY);
     else
         worker->faults.count = 0;
     return true;
 }
 
-static void *work(void *context)
+static void *work(void *data)
 {
-    Worker *worker = context;
+    Worker *worker = data;
     Retry retry = {.first_ms = 100, .longest_ms = 1000};
-    while (deadline_check(worker->station->stop, NULL)) {
+    while (deadline_check(worker->context->resources.stop, NULL)) {
         if (!worker->status->healthy)
             await_health(worker);
         else if (take_task(worker))
             retry.count = 0;
         else
-            retry_wait(&retry, worker->station->stop, RETRY_BY_POLICY);
+            retry_wait(&retry, worker->context->resources.stop, RETRY_BY_POLICY);
     }
     return NULL;
 }
 
-Worker *worker_start(const Bench *bench, Roster *roster)
+Worker *worker_start(const DeviceSlot *slot, Heartbeat *heartbeat)
 {
     Worker *worker = g_new(Worker, 1);
-    worker->device = bench->device;
-    worker->station = &bench->station;
-    worker->roster = roster;
+    worker->device = slot->device;
+    worker->context = &slot->context;
+    worker->heartbeat = heartbeat;
     worker->faults = (Retry){.first_ms = 2000, .longest_ms = 300 * 1000};
     worker->arena = arena_new();
     worker->status = message_new(worker->arena, &pb__device__descriptor);
-    worker->status->name = bench->device->name;
-    MESSAGE_SET_LIST(worker->status, labels, bench->device->labels);
-    roster_put(worker->roster, worker->status);
+    worker->status->name = slot->device->name;
+    MESSAGE_SET_LIST(worker->status, labels, slot->device->labels);
+    heartbeat_set_device(worker->heartbeat, worker->status);
     worker->thread = g_thread_new("device", work, worker);
     return worker;
 }

@@ -1,14 +1,13 @@
-/* A thread that takes tasks from the cloud for one device, one at a time, while the device is well.
- */
+/* A thread that takes tasks from the cloud for one device, one at a time, while it is healthy. */
 #pragma once
 
-#include "fleet/bench.h"
-#include "fleet/roster.h"
+#include "fleet/heartbeat.h"
+#include "runner/device_slot.h"
 
 typedef struct Worker Worker;
 
 /* Borrows both. */
-Worker *worker_start(const Bench *bench, Roster *roster);
+Worker *worker_start(const DeviceSlot *slot, Heartbeat *heartbeat);
 
-/* Waits until it has stopped, which its station's `stop` makes it do after the current step. */
+/* Waits until it has stopped, which it does after the current step once `stop` is cancelled. */
 void worker_join(Worker *worker);

@@ -1,3 +1,3 @@
 whytap_module(mcp
-  SOURCES desk.c jsonrpc.c server.c tools.c
-  PUBLIC whytap_skill_loader whytap_task)
+  SOURCES jsonrpc.c mcp_session.c server.c tools.c
+  PUBLIC whytap_runner whytap_skill_loader)

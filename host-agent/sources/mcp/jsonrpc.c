@@ -175,7 +175,7 @@ void jsonrpc_refuse(JsonRpc *rpc, int code, const char *message)
     rpc->current = NULL;
 }
 
-void jsonrpc_tell_progress(JsonRpc *rpc, int progress, const char *message)
+void jsonrpc_send_progress(JsonRpc *rpc, int progress, const char *message)
 {
     MONITOR_HOLD(&rpc->monitor);
     const json_t *meta = json_object_get(json_object_get(rpc->current, "params"), "_meta");

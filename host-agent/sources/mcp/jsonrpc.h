@@ -33,4 +33,4 @@ bool jsonrpc_answer(JsonRpc *rpc, json_t *result);
 void jsonrpc_refuse(JsonRpc *rpc, int code, const char *message);
 
 /* Says that the current request has got further, if its sender asked to be told. */
-void jsonrpc_tell_progress(JsonRpc *rpc, int progress, const char *message);
+void jsonrpc_send_progress(JsonRpc *rpc, int progress, const char *message);

@@ -22,7 +22,7 @@ typedef struct {
     Arena *arena;
     const char *version;
     JsonRpc *rpc;
-    Desk desk;
+    McpSession session;
     json_t *tools;
 } Server;
 
@@ -31,7 +31,7 @@ static void initialize(Server *server, const json_t *params)
     const char *wanted = json_doc_text(params, "protocolVersion");
     const char *client = json_doc_text(json_object_get(params, "clientInfo"), "name");
     if (client)
-        server->desk.client =
+        server->session.client =
             arena_strdup(server->arena, text_shorten(server->arena, client, LONGEST_NAME, "…"));
     jsonrpc_answer(server->rpc,
                    json_pack("{ss s{s{}} s{ss ss} ss}", "protocolVersion",
@@ -43,10 +43,10 @@ static void initialize(Server *server, const json_t *params)
 static void call_tool(Server *server, Arena *arena, const json_t *params)
 {
     const json_t *arguments = json_object_get(params, "arguments");
-    DeskCall call = {&server->desk, arena, json_doc_text(params, "name"),
-                     arguments && !json_is_null(arguments) ? arguments
-                                                           : json_doc_adopt(arena, json_object()),
-                     .content = json_doc_adopt(arena, json_array())};
+    McpCall call = {&server->session, arena, json_doc_text(params, "name"),
+                    arguments && !json_is_null(arguments) ? arguments
+                                                          : json_doc_adopt(arena, json_object()),
+                    .content = json_doc_adopt(arena, json_array())};
     const json_t *tool = mcp_find_tool(server->tools, call.name);
     if (!tool) {
         jsonrpc_refuse(server->rpc, JSONRPC_INVALID_PARAMS,
@@ -61,14 +61,14 @@ static void call_tool(Server *server, Arena *arena, const json_t *params)
     json_t *result = json_pack("{sO sO* sb}", "content", call.content, "structuredContent",
                                call.structured, "isError", fault != NULL);
     if (!jsonrpc_answer(server->rpc, result))
-        desk_forget_screen(&server->desk);
+        mcp_session_forget_screen(&server->session);
 }
 
-static void tell_progress(void *rpc, const World *world, const Event *event)
+static void send_progress(void *rpc, const World *world, const Event *event)
 {
     g_autoptr(Arena) arena = arena_new();
     if (event->event_case == PB__REPORT_REQUEST__EVENT_DECISION)
-        jsonrpc_tell_progress(rpc, event->decision->step_index,
+        jsonrpc_send_progress(rpc, event->decision->step_index,
                               world_describe_action(arena, world_last_event(world)));
 }
 
@@ -92,20 +92,21 @@ static bool serve_request(Server *server)
     return true;
 }
 
-void mcp_serve(const McpParts *parts)
+void mcp_serve(const McpOptions *options)
 {
     g_autoptr(Arena) arena = arena_new();
-    g_autoptr(JsonRpc) rpc = jsonrpc_start(parts->input, parts->output, parts->station.stop);
+    g_autoptr(JsonRpc) rpc =
+        jsonrpc_start(options->input, options->output, options->context.resources.stop);
     Server server = {arena,
-                     parts->version,
+                     options->version,
                      rpc,
-                     {parts->station, parts->no_model, .client = "with no name"},
+                     {options->context, options->no_model, .client = "with no name"},
                      NULL};
-    server.tools = mcp_list_tools(arena, &server.desk);
-    server.desk.station.stop = jsonrpc_deadline(rpc);
-    server.desk.station.recorder.observe = tell_progress;
-    server.desk.station.recorder.observer = rpc;
+    server.tools = mcp_list_tools(arena, &server.session);
+    server.session.context.resources.stop = jsonrpc_deadline(rpc);
+    server.session.context.resources.recorder.on_event = send_progress;
+    server.session.context.resources.recorder.context = rpc;
     while (serve_request(&server))
         continue;
-    desk_clear(&server.desk, "its client left without finishing it");
+    mcp_session_clear(&server.session, "its client left without finishing it");
 }

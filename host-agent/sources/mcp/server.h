@@ -1,18 +1,18 @@
 /* Serves a device, its skills and its tasks to one MCP client. */
 #pragma once
 
-#include "task/station.h"
+#include "runner/runner.h"
 
 #include <stdio.h>
 
 typedef struct {
-    Station station;
-    const char *no_model; /* why the station has no planner, or NULL */
+    DeviceContext context;
+    const char *no_model; /* why the context has no planner, or NULL */
     const char *version;  /* the program's */
     int input;
     FILE *output;
-} McpParts;
+} McpOptions;
 
-/* Until the input ends, or the station is told to stop. The device is opened when it is first
+/* Until the input ends, or the context is told to stop. The device is opened when it is first
  * needed, and closed at the end. */
-void mcp_serve(const McpParts *parts);
+void mcp_serve(const McpOptions *options);

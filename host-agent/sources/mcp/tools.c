@@ -2,6 +2,8 @@
 
 #include "llm/schema.h"
 #include "message/message.h"
+#include "tools/catalog.h"
+#include "tools/schema.h"
 
 #include <string.h>
 
@@ -16,30 +18,30 @@ static const struct {
     const char *name;
     const char *description;
     const char *properties, *required;
-    DeskTool *perform;
+    McpHandler *perform;
     bool only_reads;
 } own_tools[] = {
     {"read_screen", "The screen as a numbered list. The numbers are what `element` means.",
      "'screenshot': {'type': 'boolean', 'description': 'A picture too, for tap_point.'}", "",
-     desk_read_screen, .only_reads = true},
+     mcp_handle_read_screen, .only_reads = true},
 
     {"start_task", "Say what the actions that follow are for. They are recorded as one task, until "
      "finish. The goal must mention any {{secret:NAME}} that is to be typed.",
-     GOAL ", " APP, "'goal'", .perform = desk_start_task},
+     GOAL ", " APP, "'goal'", .perform = mcp_handle_start_task},
 
     {"run_goal", "Have the agent reach a goal by itself, with a skill or with its own model.",
-     GOAL ", " APP, "'goal'", .perform = desk_run_goal},
+     GOAL ", " APP, "'goal'", .perform = mcp_handle_run_goal},
 
     {"find_skills", "The saved skills that are nearest to a goal.", GOAL, "'goal'",
-     desk_find_skills, .only_reads = true},
+     mcp_handle_find_skills, .only_reads = true},
 
     {"run_skill", "Replay a saved skill, with no model.",
      "'skill': {'type': 'string', 'description': 'Its id, or the path of a .yaml file.'}, "
      "'parameters': {'type': 'object', 'additionalProperties': {'type': 'string'}}, " APP,
-     "'skill'", .perform = desk_run_skill},
+     "'skill'", .perform = mcp_handle_run_skill},
 
     {"task_history", "The steps of a task of this host, with the reasons for them.",
-     "'task_id': {'type': 'string'}", "'task_id'", desk_task_history, .only_reads = true},
+     "'task_id': {'type': 'string'}", "'task_id'", mcp_handle_task_history, .only_reads = true},
 };
 // clang-format on
 
@@ -52,7 +54,7 @@ static void add_tool(json_t *tools, Arena *arena, const char *name, const char *
                                            "annotations", "readOnlyHint", only_reads));
 }
 
-json_t *mcp_list_tools(Arena *arena, const Desk *desk)
+json_t *mcp_list_tools(Arena *arena, const McpSession *session)
 {
     json_t *tools = json_doc_adopt(arena, json_array());
     for (size_t i = 0; i < G_N_ELEMENTS(own_tools); i++) {
@@ -63,7 +65,8 @@ json_t *mcp_list_tools(Arena *arena, const Desk *desk)
                  g_strdelimit(schema, "'", '"'), own_tools[i].only_reads);
     }
     Pb__PlanRequest *offer = message_new(arena, &pb__plan_request__descriptor);
-    tool_offer(offer, arena, device_guess_kind(desk->station.task.device.capabilities), true);
+    tool_offer(offer, arena,
+               device_guess_kind(session->context.resources.device_settings.capabilities), true);
     for (size_t i = 0; i < offer->n_tools; i++) {
         const Pb__Tool *tool = offer->tools[i];
         if (!tool_has(tool->name, TOOL_NOT_FOR_MCP))
@@ -81,9 +84,9 @@ const json_t *mcp_find_tool(const json_t *tools, const char *name)
     return NULL;
 }
 
-bool mcp_call_tool(DeskCall *call, const json_t *tool, GError **error)
+bool mcp_call_tool(McpCall *call, const json_t *tool, GError **error)
 {
-    DeskTool *perform = desk_act;
+    McpHandler *perform = mcp_handle_act;
     for (size_t i = 0; i < G_N_ELEMENTS(own_tools); i++)
         perform = g_str_equal(own_tools[i].name, call->name) ? own_tools[i].perform : perform;
     call->arguments =

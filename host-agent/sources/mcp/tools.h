@@ -2,13 +2,13 @@
  * folder. */
 #pragma once
 
-#include "mcp/desk.h"
+#include "mcp/mcp_session.h"
 
 /* As `tools/list` gives them. */
-json_t *mcp_list_tools(Arena *arena, const Desk *desk);
+json_t *mcp_list_tools(Arena *arena, const McpSession *session);
 
 /* NULL if `tools` has none of the call's name. */
 const json_t *mcp_find_tool(const json_t *tools, const char *name);
 
 /* Checks the arguments against the tool's schema, and performs the call. */
-bool mcp_call_tool(DeskCall *call, const json_t *tool, GError **error);
+bool mcp_call_tool(McpCall *call, const json_t *tool, GError **error);

@@ -1,3 +1,3 @@
 whytap_module(suite
-  SOURCES case.c junit.c read.c results.c runner.c stash.c
-  PUBLIC whytap_skill_loader whytap_fleet)
+  SOURCES case_run.c junit.c results.c scheduler.c skill_files.c suite_file.c
+  PUBLIC whytap_runner whytap_skill_loader)

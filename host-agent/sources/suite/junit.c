@@ -16,7 +16,7 @@ typedef struct {
     int last_step;
     const char *folder; /* for screenshots */
     GString *attachments;
-} Story;
+} CaseReport;
 
 /* Of a text that is printable already, apart from its line breaks. XML has no way to write U+FFFE
  * and U+FFFF. */
@@ -49,30 +49,30 @@ static const WorldEvent *find_failing_step(const World *world)
     return index > 0 ? world->events->pdata[index - 1] : NULL;
 }
 
-static void attach(Story *story, const Pb__StepScreenshot *screenshot)
+static void attach(CaseReport *report, const Pb__StepScreenshot *screenshot)
 {
     g_autoptr(GError) fault = NULL;
-    const char *path = arena_printf(story->arena, "%s/%s-step-%d.webp", story->folder,
+    const char *path = arena_printf(report->arena, "%s/%s-step-%d.webp", report->folder,
                                     screenshot->task_id, screenshot->step_index);
     if (file_write(path, (const char *)screenshot->image->data.data,
                    (gssize)screenshot->image->data.len, &fault))
-        g_string_append_printf(story->attachments, "[[ATTACHMENT|%s]]\n",
-                               text_printable(story->arena, path));
+        g_string_append_printf(report->attachments, "[[ATTACHMENT|%s]]\n",
+                               text_printable(report->arena, path));
     else
         g_warning("the report lacks a screenshot: %s", fault->message);
 }
 
 static void visit(const Event *event, const char *rejection G_GNUC_UNUSED, void *context)
 {
-    Story *story = context;
-    world_apply(story->world, event);
-    timeline_print(story->timeline, story->world, event, story->failing_step > 0);
+    CaseReport *report = context;
+    world_apply(report->world, event);
+    timeline_print(report->timeline, report->world, event, report->failing_step > 0);
     int step = event->event_case == PB__REPORT_REQUEST__EVENT_STEP_SCREENSHOT
                    ? event->step_screenshot->step_index
                    : 0;
-    if (story->failing_step > 0 && step > 0 &&
-        (step == story->failing_step || step == story->last_step))
-        attach(story, event->step_screenshot);
+    if (report->failing_step > 0 && step > 0 &&
+        (step == report->failing_step || step == report->last_step))
+        attach(report, event->step_screenshot);
 }
 
 static void print_failure(FILE *out, Arena *arena, const CaseRun *run, const WorldEvent *step)
@@ -91,25 +91,25 @@ static void print_failure(FILE *out, Arena *arena, const CaseRun *run, const Wor
     fputs("\nThe whole task\n", out);
 }
 
-static void append_story(GString *xml, Arena *arena, const CaseRun *run, const char *folder,
-                         Journal *journal)
+static void append_report(GString *xml, Arena *arena, const CaseRun *run, const char *folder,
+                          Journal *journal)
 {
     const CaseVerdict verdict = case_verdict(run);
     const WorldEvent *failing = verdict == CASE_PASSED ? NULL : find_failing_step(run->world);
     g_autofree char *text = NULL;
     size_t size = 0;
-    Story story = {arena,
-                   world_new(arena, run->world->task_id),
-                   open_memstream(&text, &size),
-                   failing ? failing->step_index : 0,
-                   (int)run->world->events->len,
-                   folder,
-                   arena_string(arena)};
+    CaseReport report = {arena,
+                         world_new(arena, run->world->task_id),
+                         open_memstream(&text, &size),
+                         failing ? failing->step_index : 0,
+                         (int)run->world->events->len,
+                         folder,
+                         arena_string(arena)};
     if (verdict != CASE_PASSED)
-        print_failure(story.timeline, arena, run, failing);
-    journal_replay(journal, run->world->task_id, visit, &story, NULL);
-    timeline_print_ending(story.timeline, run->world);
-    fclose(story.timeline);
+        print_failure(report.timeline, arena, run, failing);
+    journal_replay(journal, run->world->task_id, visit, &report, NULL);
+    timeline_print_ending(report.timeline, run->world);
+    fclose(report.timeline);
 
     const char *tag = verdict == CASE_FAILED ? "failure" : "error";
     if (verdict != CASE_PASSED)
@@ -117,14 +117,14 @@ static void append_story(GString *xml, Arena *arena, const CaseRun *run, const c
                                escape(arena, case_summary(run)), escape_lines(arena, text), tag);
     g_string_append_printf(
         xml, "      <system-out>%s</system-out>\n",
-        escape_lines(arena, verdict == CASE_PASSED ? text : story.attachments->str));
+        escape_lines(arena, verdict == CASE_PASSED ? text : report.attachments->str));
 }
 
 static void append_case(GString *xml, const Suite *suite, const CaseRun *run, const char *folder,
                         Journal *journal)
 {
     g_autoptr(Arena) arena = arena_new();
-    const char *device = run->bench ? run->bench->device->name : NULL;
+    const char *device = run->slot ? run->slot->device->name : NULL;
     g_string_append_printf(xml, "    <testcase classname=\"%s\" name=\"%s%s\" time=\"%u.%03u\">\n",
                            escape(arena, suite->name), escape(arena, run->test->name),
                            run->is_pinned ? arena_printf(arena, " [%s]", device) : "",
@@ -137,7 +137,7 @@ static void append_case(GString *xml, const Suite *suite, const CaseRun *run, co
                                "        <property name=\"model_calls\" value=\"%u\"/>\n"
                                "      </properties>\n",
                                run->world->task_id, device, run->world->model_calls);
-        append_story(xml, arena, run, folder, journal);
+        append_report(xml, arena, run, folder, journal);
     } else {
         g_string_append_printf(xml, "      <skipped message=\"%s\"/>\n", case_summary(run));
     }

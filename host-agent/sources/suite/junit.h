@@ -1,7 +1,7 @@
 /* A suite's results as JUnit XML. */
 #pragma once
 
-#include "suite/case.h"
+#include "suite/case_run.h"
 
 /* Writes the report, and the failures' screenshots in a folder beside it. The timelines and the
  * screenshots come from the journal. */

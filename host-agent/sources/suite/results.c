@@ -13,7 +13,7 @@ void results_print_json(const Suite *suite, const GPtrArray *runs, gint64 undeli
         json_array_append_new(
             cases, json_pack("{ss ss ss? ss sI so sO?}", "name", run->test->name, "result",
                              case_verdict_name(case_verdict(run)), "device",
-                             run->bench ? run->bench->device->name : NULL, "summary",
+                             run->slot ? run->slot->device->name : NULL, "summary",
                              case_summary(run), "milliseconds", (json_int_t)run->milliseconds,
                              "saved", json_doc_string(run->saved), "task",
                              run->world ? world_to_json(arena, run->world) : NULL));
@@ -36,7 +36,7 @@ void results_print(const GPtrArray *runs)
         if (run->world && case_verdict(run) != CASE_PASSED)
             printf("%s: %s, on %s\n  %s\n  host-agent show %s\n",
                    case_verdict_name(case_verdict(run)), text_printable(arena, run->test->name),
-                   run->bench->device->name, text_printable(arena, case_summary(run)),
+                   run->slot->device->name, text_printable(arena, case_summary(run)),
                    run->world->task_id);
     }
     guint counts[CASE_VERDICTS];

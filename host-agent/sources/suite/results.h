@@ -1,7 +1,7 @@
 /* A suite's results on standard output. */
 #pragma once
 
-#include "suite/case.h"
+#include "suite/case_run.h"
 
 /* Each case that did not pass, and the counts. */
 void results_print(const GPtrArray *runs);

@@ -40,9 +40,9 @@ TEST(the_outbox_holds_only_what_the_cloud_is_to_get_until_it_is_settled)
     const char *folder = check_folder(arena);
     const Event *whole = start(arena, "a", "whole");
     const JournalEntry entries[] = {
-        {whole, whole},
-        {start(arena, "b", "local"), NULL},
-        {start(arena, "c", "private"), start(arena, "c", "bare")},
+        {whole, whole, NULL},
+        {start(arena, "b", "local"), NULL, NULL},
+        {start(arena, "c", "private"), start(arena, "c", "bare"), NULL},
     };
     assert_ok(journal_append(open_in(arena, folder, error), entries, 3, error));
 
@@ -62,8 +62,8 @@ TEST(the_outbox_holds_only_what_the_cloud_is_to_get_until_it_is_settled)
 TEST(a_known_task_id_is_refused_and_nothing_beside_it_is_written)
 {
     Journal *journal = open_in(arena, check_folder(arena), error);
-    const JournalEntry entries[] = {{start(arena, "new", ""), NULL},
-                                    {start(arena, "old", ""), NULL}};
+    const JournalEntry entries[] = {{start(arena, "new", ""), NULL, NULL},
+                                    {start(arena, "old", ""), NULL, NULL}};
     assert_ok(journal_append(journal, entries + 1, 1, error));
     assert_fault(journal_append(journal, entries, 2, error), FAULT_ALREADY_EXISTS, "");
     assert_fault(replay(journal, arena, "new", error), FAULT_NOT_FOUND, "no task new");
@@ -73,15 +73,15 @@ TEST(an_agent_sends_another_tokens_task_only_once_it_has_adopted_it)
 {
     const char *folder = check_folder(arena);
     const Event *event = start(arena, "t", "");
-    assert_ok(
-        journal_append(open_in(arena, folder, error), &(JournalEntry){event, event}, 1, error));
+    assert_ok(journal_append(open_in(arena, folder, error), &(JournalEntry){event, event, NULL}, 1,
+                             error));
 
     g_autoptr(Journal) other = journal_open(folder, "another token", error);
     JournalBatch batch;
     assert_ok(journal_next_batch(&batch, other, arena, error));
     assert_int_equal(batch.events->len, 0);
-    assert_int_equal(journal_list_strays(other, arena, false, error)->len, 0);
-    assert_int_equal(journal_list_strays(other, arena, true, error)->len, 1);
+    assert_int_equal(journal_list_foreign_tasks(other, arena, false, error)->len, 0);
+    assert_int_equal(journal_list_foreign_tasks(other, arena, true, error)->len, 1);
 
     assert_ok(journal_adopt(other, "t", error) && journal_next_batch(&batch, other, arena, error));
     assert_int_equal(batch.events->len, 1);
@@ -94,7 +94,7 @@ TEST(a_rejection_counts_only_for_the_agent_whose_task_it_is_now)
     Journal *first = open_in(arena, folder, error);
     g_autoptr(Journal) adopter = journal_open(folder, "another token", error);
     JournalBatch batch;
-    assert_ok(journal_append(first, &(JournalEntry){event, event}, 1, error) &&
+    assert_ok(journal_append(first, &(JournalEntry){event, event, NULL}, 1, error) &&
               journal_next_batch(&batch, first, arena, error) &&
               journal_give_back(first, "t", error));
     assert_int_equal(journal_count_waiting(first, false, error), 1);
@@ -114,7 +114,7 @@ static void add_ended_task(Journal *journal, Arena *arena, const char *id, bool 
     Pb__TaskFinished *record = message_new(arena, &pb__task_finished__descriptor);
     record->task_id = id;
     const Event *first = start(arena, id, id), *last = event_new(arena, &record->base);
-    const JournalEntry entries[] = {{first, first}, {last, is_reported ? last : NULL}};
+    const JournalEntry entries[] = {{first, first, NULL}, {last, is_reported ? last : NULL, NULL}};
     assert_ok(journal_append(journal, entries, 2, error));
 }
 
@@ -163,7 +163,7 @@ TEST(a_task_is_held_from_its_start_to_its_end)
 {
     const char *folder = check_folder(arena);
     Journal *runner = open_in(arena, folder, error), *other = open_in(arena, folder, error);
-    const JournalEntry first = {start(arena, "t", ""), NULL};
+    const JournalEntry first = {start(arena, "t", ""), NULL, NULL};
     assert_ok(journal_append(runner, &first, 1, error));
     assert_fault(journal_hold_task(other, "t", error), FAULT_ALREADY_EXISTS,
                  "still running task t");
@@ -253,8 +253,8 @@ TEST(damage_that_one_agent_meets_is_set_aside_by_the_next_with_the_sound_tasks_c
     g_autofree char *goal = g_strnfill(20000, 'x');
     const Event *spoiled = start(arena, "spoiled", goal), *sound = start(arena, "sound", "kept");
     Journal *first = journal_open(folder, "token", error);
-    assert_ok(
-        journal_append(first, (JournalEntry[]){{spoiled, spoiled}, {sound, sound}}, 2, error));
+    assert_ok(journal_append(
+        first, (JournalEntry[]){{spoiled, spoiled, NULL}, {sound, sound, NULL}}, 2, error));
     journal_close(first);
     const GString *before = spoil_page(arena, folder, 'x', error);
 

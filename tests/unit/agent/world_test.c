@@ -1,9 +1,8 @@
 #include "check/check.h"
 #include "message/message.h"
-#include "world/progress.h"
 #include "world/world.h"
 
-TEST(p3_an_event_takes_the_page_that_is_current_when_it_is_appended)
+TEST(an_event_takes_the_page_that_is_current_when_it_is_appended)
 {
     World *world = world_new(arena, "t");
     const WorldEvent *blind = world_append(world, &(WorldEvent){.action = "tap"});
@@ -15,7 +14,7 @@ TEST(p3_an_event_takes_the_page_that_is_current_when_it_is_appended)
     assert_text(first->page, "Settings");
 }
 
-TEST(p3_an_event_serialises_with_any_of_its_optional_parts_absent)
+TEST(an_event_serialises_with_any_of_its_optional_parts_absent)
 {
     const char *keys[] = {"scene_summary", "rationale", "thinking", "page"};
     for (int present = 0; present < 16; present++) {
@@ -36,7 +35,7 @@ TEST(p3_an_event_serialises_with_any_of_its_optional_parts_absent)
     }
 }
 
-TEST(p4_arguments_purpose_and_expected_outcome_survive_into_the_world)
+TEST(arguments_purpose_and_expected_outcome_survive_into_the_world)
 {
     World *world = world_new(arena, "t");
     {
@@ -56,42 +55,12 @@ TEST(p4_arguments_purpose_and_expected_outcome_survive_into_the_world)
     assert_true(json_is_null(json_object_get(json, "success")));
 }
 
-/* Each step is a view and an action, one character each. Gives the state before each step: a dot
- * for fine, d for doubtful and s for stuck. */
-static const char *states(Arena *arena, const char *views, const char *actions)
-{
-    Progress *progress = progress_new(arena);
-    GString *seen = arena_string(arena);
-    for (size_t i = 0; views[i]; i++) {
-        g_string_append_c(seen, ".ds"[progress_see(progress, (char[]){views[i], 0})]);
-        progress_act(progress, (char[]){actions[i], 0});
-    }
-    return seen->str;
-}
-
-TEST(a_repeat_or_a_short_cycle_is_first_doubted_and_then_stopped)
-{
-    assert_text(states(arena, "aaaaaa", "tttttt"), "..ddds");
-    assert_text(states(arena, "aaaaaaa", "tytytyt"), "...ddds");
-    assert_text(states(arena, "abcabcab", "tttttttt"), "....ddds");
-    assert_text(states(arena, "aaaaaaaaaaaaa", "0123456789abc"), "........dddds");
-}
-
-TEST(the_same_action_is_progress_while_it_shows_something_new)
-{
-    assert_text(states(arena, "abcdefghijklmnop", "ssssssssssssssss"), "................");
-    assert_text(states(arena, "mambmcmd", "1b2b3b4b"), "........");
-    assert_text(states(arena, "aaab", "tttt"), "..d.");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(p3_an_event_takes_the_page_that_is_current_when_it_is_appended),
-        cmocka_unit_test(p3_an_event_serialises_with_any_of_its_optional_parts_absent),
-        cmocka_unit_test(p4_arguments_purpose_and_expected_outcome_survive_into_the_world),
-        cmocka_unit_test(a_repeat_or_a_short_cycle_is_first_doubted_and_then_stopped),
-        cmocka_unit_test(the_same_action_is_progress_while_it_shows_something_new),
+        cmocka_unit_test(an_event_takes_the_page_that_is_current_when_it_is_appended),
+        cmocka_unit_test(an_event_serialises_with_any_of_its_optional_parts_absent),
+        cmocka_unit_test(arguments_purpose_and_expected_outcome_survive_into_the_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

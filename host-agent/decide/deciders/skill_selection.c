@@ -1,0 +1,125 @@
+#include "deciders/skill_selection.h"
+
+#include "base/fault.h"
+#include "flow/offer.h"
+#include "flow/page.h"
+#include "flow/replay.h"
+#include "flow/steps.h"
+#include "message/message.h"
+#include "secrets/secrets.h"
+#include "skill/wording.h"
+
+enum { SEARCH_TIMEOUT_MS = 5000, MOST_MATCHES = 10 };
+
+/* Below this, an offer would only lengthen the prompt. */
+static const double LEAST_SCORE = 0.1;
+
+static bool check_secrets(const Skill *skill, const ScreenSecret *secrets, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    return secrets_check(secrets, "the skill", flow_typed_texts(arena, skill), error);
+}
+
+bool skill_source_check(const SkillSource *source, const ScreenSecret *secrets, GError **error)
+{
+    return !source->file || check_secrets(source->file, secrets, error);
+}
+
+static GPtrArray *search(const SkillClient *client, const Run *run)
+{
+    Pb__SearchSkillsRequest *request =
+        message_new(run->arena, &pb__search_skills_request__descriptor);
+    request->query = run->spec->goal;
+    request->platform = page_platform(run_screen(run));
+    request->app = page_app(run->arena, run_screen(run));
+    request->limit = MOST_MATCHES;
+
+    g_autoptr(GError) error = NULL;
+    GPtrArray *skills = arena_list(run->arena);
+    const SkillClientCall call = {client, run->arena,
+                                  deadline_within(run->deadline, SEARCH_TIMEOUT_MS), false};
+    const Pb__SearchSkillsResponse *response = skill_client_search(&call, request, &error);
+    if (!response) {
+        if (!fault_is(error, FAULT_UNIMPLEMENTED) && !fault_is(error, FAULT_CANCELLED))
+            g_warning("going on without skills: %s", error->message);
+        return skills;
+    }
+    for (size_t i = 0; i < response->n_matches; i++) {
+        const Pb__SkillMatch *match = response->matches[i];
+        if (match->skill && (match->same_wording || match->score >= LEAST_SCORE))
+            g_ptr_array_add(skills, match->skill);
+    }
+    return skills;
+}
+
+/* A stored skill is checked, because anyone may have stored it, for any version of the agent. */
+static bool check_usable(Skill *skill, const Run *run, GError **error)
+{
+    if (!skill_complete(skill, run->arena, error))
+        return false;
+    if (!flow_check(skill, page_platform(run_screen(run)), error))
+        return false;
+    return check_secrets(skill, run->resources->device_settings.secrets, error);
+}
+
+static SkillSelection choose(const GPtrArray *candidates, const Run *run)
+{
+    const Screen *screen = run_screen(run);
+    GPtrArray *offers = arena_list(run->arena);
+    SkillSelection for_another_page = {0};
+    for (guint i = 0; i < candidates->len; i++) {
+        Skill *skill = candidates->pdata[i];
+        if (skill->platform && skill->platform != page_platform(screen))
+            continue;
+        g_autoptr(GError) error = NULL;
+        const json_t *values = wording_match(run->arena, skill->wording, run->spec->goal);
+        if (!check_usable(skill, run, &error)) {
+            if (values)
+                g_warning("the skill %s cannot be used: %s", skill->skill_id, error->message);
+            continue;
+        }
+
+        const Replay replay = {skill,
+                               .values = values ? values : skill_examples(run->arena, skill)};
+        const bool starts_here = replay_fits_page(&replay, screen);
+        if (values && starts_here)
+            return (SkillSelection){.skill = skill, .values = values};
+        if (values && !for_another_page.skill)
+            for_another_page = (SkillSelection){.skill = skill, .values = values};
+        if (!values && starts_here && offers->len < OFFER_MOST)
+            g_ptr_array_add(offers, skill);
+    }
+    /* Its page may still be loading. If not, the model is told what the skill was about to do. */
+    if (for_another_page.skill)
+        return for_another_page;
+    return (SkillSelection){.offers = offers->len > 0 ? offers : NULL};
+}
+
+static bool check_file(const Skill *file, const Run *run, GError **error)
+{
+    const ProtobufCEnumDescriptor *type = &pb__platform__descriptor;
+    const Pb__Platform platform = page_platform(run_screen(run));
+    if (file->platform && file->platform != platform)
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "the skill is for %s and the device is %s; change its platform, or the device",
+                     message_enum_name(run->arena, type, file->platform),
+                     message_enum_name(run->arena, type, platform));
+    if (!flow_check(file, platform, error))
+        return false;
+    return check_secrets(file, run->resources->device_settings.secrets, error);
+}
+
+bool skill_select(SkillSelection *selection, const SkillSource *source, const Run *run,
+                  GError **error)
+{
+    *selection = (SkillSelection){0};
+    if (source->file) {
+        *selection = (SkillSelection){.skill = source->file, .values = source->file_values};
+        return check_file(source->file, run, error);
+    }
+    if (source->candidates)
+        *selection = choose(source->candidates, run);
+    else if (source->client)
+        *selection = choose(search(source->client, run), run);
+    return true;
+}

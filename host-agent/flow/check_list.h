@@ -1,0 +1,34 @@
+/* The checks that a person gave for a task: those of a suite's case, and --check and --until. */
+#pragma once
+
+#include "screen/screen.h"
+#include "skill/skill.h"
+#include "yaml/node.h"
+
+typedef struct {
+    const Pb__Sign *sign;
+    const json_t *values; /* a text for each variable that the sign uses */
+} Check;
+
+/* An array of Check. Wherever one is only read, NULL is an empty list. */
+typedef GPtrArray CheckList;
+
+bool check_list_is_empty(const CheckList *checks);
+
+/* Borrows `sign` and `values`. */
+void check_list_add(CheckList *checks, Arena *arena, const Pb__Sign *sign, const json_t *values);
+
+/* Adds the checks under a skill file's `finally`. */
+void check_list_add_final(CheckList *checks, Arena *arena, const Skill *skill,
+                          const json_t *values);
+
+/* Adds one check or a list of them. Fails with INVALID_ARGUMENT, naming the line. */
+bool check_list_read(CheckList *checks, Arena *arena, const YamlNode *node, const json_t *values,
+                     GError **error);
+
+/* Adds one check as it is written on a command line: "shows: Buy milk". Fails with
+ * INVALID_ARGUMENT. */
+bool check_list_parse(CheckList *checks, Arena *arena, const char *text, GError **error);
+
+/* NULL if every check holds. Otherwise, what is wrong with the first that does not. */
+const char *check_list_find_mismatch(Arena *arena, const CheckList *checks, const Screen *screen);

@@ -1,0 +1,203 @@
+#include "runner/learning_observer.h"
+
+#include "learn/learn.h"
+#include "message/message.h"
+#include "screen/secret.h"
+#include "tools/catalog.h"
+
+enum { STORE_TIMEOUT_MS = 5000 };
+
+typedef struct {
+    TaskObserver base;
+    const ReplayStatus *replay;
+    SkillDestination destination;
+    bool learns;
+    Recording *recording; /* NULL if no skill is to be learned */
+} LearningObserver;
+
+static void on_start(TaskObserver *observer, const Run *run)
+{
+    LearningObserver *self = (LearningObserver *)observer;
+    if (self->learns && run_is_in_scope(run))
+        self->recording = recording_new(run->arena, run_screen(run));
+}
+
+static void record_skipped(Recording *recording, const SkippedAction *skipped)
+{
+    const RecordedStep recorded = {
+        .tool = skipped->tool,
+        .arguments = skipped->arguments,
+        .purpose = skipped->purpose,
+        .expected_outcome = skipped->expected_outcome,
+        .result = RECORDED_STEP_NEEDLESS,
+    };
+    recording_add(recording, &recorded, skipped->screen, skipped->screen);
+}
+
+static void record_action(Recording *recording, const Run *run, const Step *step)
+{
+    static const RecordedStepResult results[] = {
+        [ACTION_DONE] = RECORDED_STEP_DONE,
+        [ACTION_FAILED] = RECORDED_STEP_FAILED,
+        [ACTION_UNKNOWN] = RECORDED_STEP_UNKNOWN,
+    };
+    const RecordedStep recorded = {
+        .tool = step->decision->tool_name,
+        .arguments = step->arguments,
+        .purpose = step->decision->purpose,
+        .expected_outcome = step->decision->expected_outcome,
+        .result = results[step->status],
+        .is_unmet = step->outcome == PB__OUTCOME__OUTCOME_NOT_MET,
+    };
+    recording_add(recording, &recorded, step->before, run_screen(run));
+}
+
+static void on_step(TaskObserver *observer, const Run *run, const Step *step)
+{
+    LearningObserver *self = (LearningObserver *)observer;
+    if (!run_is_in_scope(run))
+        self->recording = NULL; /* nothing from such a screen may be stored */
+    if (!self->recording)
+        return;
+
+    for (guint i = 0; i < step->skipped->len; i++)
+        record_skipped(self->recording, step->skipped->pdata[i]);
+    if (step->previous_outcome && step->previous_outcome != PB__OUTCOME__OUTCOME_UNKNOWN)
+        recording_judge(self->recording, step->previous_outcome == PB__OUTCOME__OUTCOME_MET);
+    const char *tool = step->decision->tool_name;
+    if (!tool_has(tool, TOOL_ENDS_TASK) && !g_str_equal(tool, TOOL_USE_SKILL))
+        record_action(self->recording, run, step);
+}
+
+/* Whether the skill stopped early and the model found nothing left to do, as when the trash was
+ * already empty. That is no failure of the skill, and no repair to save. */
+static bool had_nothing_to_do(const ReplayStatus *status, const World *world)
+{
+    const Skill *skill = status->replay.skill;
+    if (!skill || !status->mismatch || status->replay.next == skill->n_steps)
+        return false;
+    for (guint i = world->events->len; i-- > 0;) {
+        const WorldEvent *event = world->events->pdata[i];
+        if (event->skill) {
+            const bool was_last_step =
+                event->skill->step == skill->n_steps &&
+                g_str_equal(event->action, skill->steps[status->replay.next]->tool_name);
+            return !was_last_step;
+        }
+        if (event->result && event->result->success && !tool_has(event->action, TOOL_READ_ONLY))
+            return false;
+    }
+    return true;
+}
+
+/* A stop signal does not cancel it: the task is over, and the call takes only a moment. */
+static SkillClientCall store_call(const LearningObserver *self, const Run *run)
+{
+    return (SkillClientCall){self->destination.client, run->arena,
+                             deadline_within(DEADLINE_NEVER, STORE_TIMEOUT_MS), false};
+}
+
+static bool replay_counts(const ReplayStatus *status)
+{
+    const Skill *skill = status->replay.skill;
+    if (!skill || !skill->record)
+        return false;
+    if (status->mismatch) /* a skill that the model picked may be the wrong one for the goal */
+        return !status->is_blameless && !status->is_picked;
+    return !status->is_active;
+}
+
+static void count_replay(const LearningObserver *self, const Run *run)
+{
+    const Skill *skill = self->replay->replay.skill;
+    Pb__RecordReplayRequest *request =
+        message_new(run->arena, &pb__record_replay_request__descriptor);
+    request->skill_id = skill->skill_id;
+    request->version = skill->record->version;
+    request->task_id = run->world->task_id;
+    request->failure = self->replay->mismatch;
+
+    g_autoptr(GError) error = NULL;
+    const SkillClientCall call = store_call(self, run);
+    if (!skill_client_record_replay(&call, request, &error))
+        g_warning("the skill's record lacks this replay: %s", error->message);
+}
+
+static bool save(const LearningObserver *self, const Run *run, Skill *skill, const Lesson *lesson,
+                 GError **error)
+{
+    if (self->destination.save)
+        return self->destination.save(self->destination.context, skill, error);
+
+    const bool is_repair =
+        lesson->repairs && g_str_equal(lesson->repairs->skill_id, skill->skill_id);
+    skill->record = message_new(run->arena, &pb__skill_record__descriptor);
+    skill->record->task_id = run->world->task_id;
+    skill->record->origin = is_repair ? PB__SKILL_ORIGIN__SKILL_ORIGIN_REPAIRED
+                                      : PB__SKILL_ORIGIN__SKILL_ORIGIN_LEARNED;
+    Pb__PutSkillRequest *request = message_new(run->arena, &pb__put_skill_request__descriptor);
+    request->skill = skill;
+
+    const SkillClientCall call = store_call(self, run);
+    const Pb__PutSkillResponse *response = skill_client_put(&call, request, error);
+    if (!response)
+        return false;
+    if (response->skill && response->skill->record)
+        g_message("%s the skill %s, version %u: %s", is_repair ? "repaired" : "learned",
+                  skill->skill_id, response->skill->record->version, skill->wording);
+    return true;
+}
+
+static const char *without_secrets(const Run *run, const char *url)
+{
+    g_auto(GStrv) sides = g_regex_split_simple("(?<=://)[^/?#]*@", url, 0, 0);
+    const char *bare = arena_adopt(run->arena, g_strjoinv("", sides), g_free);
+    return secret_mask(run->arena, run->resources->device_settings.secrets, bare);
+}
+
+static void learn(const LearningObserver *self, const Run *run, const Pb__TaskFinished *ending)
+{
+    const ReplayStatus *status = self->replay;
+    const bool has_replayed = status->replay.skill && !status->is_picked;
+    if (has_replayed && !status->mismatch)
+        return;
+
+    const Lesson lesson = {
+        .goal = run->spec->goal,
+        .recording = self->recording,
+        .start = run->spec->app ? without_secrets(run, run->spec->app) : NULL,
+        .answer = ending->answer,
+        .summary = ending->summary,
+        .repairs = has_replayed && !status->is_blameless ? status->replay.skill : NULL,
+        .picks_are_fixed = status->lacks_item,
+    };
+    g_autoptr(GError) error = NULL;
+    Skill *skill = learn_skill(run->arena, &lesson, &error);
+    if (!skill || !save(self, run, skill, &lesson, &error))
+        g_message("the task is not kept as a skill: %s", error->message);
+}
+
+static void on_end(TaskObserver *observer, const Run *run, const Pb__TaskFinished *ending)
+{
+    const LearningObserver *self = (LearningObserver *)observer;
+    const bool has_succeeded = ending->status == PB__TASK_STATUS__TASK_STATUS_SUCCEEDED;
+    if (has_succeeded && had_nothing_to_do(self->replay, run->world))
+        return;
+    if (self->destination.client && replay_counts(self->replay))
+        count_replay(self, run);
+    if (has_succeeded && self->recording)
+        learn(self, run, ending);
+}
+
+TaskObserver *learning_observer_new(Arena *arena, const ReplayStatus *replay,
+                                    SkillDestination destination, bool learns)
+{
+    LearningObserver *self = ARENA_NEW(arena, LearningObserver, 1);
+    *self = (LearningObserver){
+        .base = {.on_start = on_start, .on_step = on_step, .on_end = on_end},
+        .replay = replay,
+        .destination = destination,
+        .learns = learns && (destination.save || destination.client),
+    };
+    return &self->base;
+}

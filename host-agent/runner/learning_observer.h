@@ -1,0 +1,16 @@
+/* The observer that saves a successful task as a skill, and counts a skill's replays. */
+#pragma once
+
+#include "deciders/replay_decider.h"
+#include "task/observer.h"
+
+/* Where a learned skill goes: to `save` if that is set, else to `client`, else nowhere. */
+typedef struct {
+    bool (*save)(void *context, const Skill *skill, GError **error); /* it borrows the skill */
+    void *context;
+    const SkillClient *client;
+} SkillDestination;
+
+/* Lives as long as `arena`, and borrows `replay`. With `learns` false it only counts replays. */
+TaskObserver *learning_observer_new(Arena *arena, const ReplayStatus *replay,
+                                    SkillDestination destination, bool learns);

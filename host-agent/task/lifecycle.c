@@ -1,0 +1,78 @@
+#include "task/lifecycle.h"
+
+#include "base/fault.h"
+#include "message/message.h"
+#include "message/timestamp.h"
+#include "task/step_records.h"
+#include "tools/catalog.h"
+#include "tools/request.h"
+
+bool lifecycle_journal_start(const Recorder *recorder, World *world, const TaskSpec *spec,
+                             GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Pb__TaskStarted *start = message_new(arena, &pb__task_started__descriptor);
+    start->task_id = world->task_id;
+    start->goal = spec->goal;
+    start->allow = spec->scope ? spec->scope : "";
+    start->history = recorder->withholds_decisions ? PB__HISTORY__HISTORY_NOT_REPORTED
+                                                   : PB__HISTORY__HISTORY_AVAILABLE;
+    start->started_at = timestamp_new(arena, g_get_real_time());
+    return recorder_write_start(recorder, world, start, task_spec_encode(arena, spec), error);
+}
+
+/* The decision was journalled and its result was not, so the action may have been sent. */
+bool lifecycle_journal_interruption(const Recorder *recorder, World *world, GError **error)
+{
+    const WorldEvent *last = world_last_event(world);
+    if (!last || last->result)
+        return true;
+    g_autoptr(Arena) arena = arena_new();
+    Pb__StepResult *result = message_new(arena, &pb__step_result__descriptor);
+    result->task_id = world->task_id;
+    result->step_index = last->step_index;
+    result->success = tool_has(last->action, TOOL_NEEDS_NO_DEVICE);
+    result->error = result->success ? NULL : STEP_RESULT_UNKNOWN "the agent was cut off";
+    return recorder_write(recorder, world, (ProtobufCMessage *[]){&result->base}, 1, error);
+}
+
+bool lifecycle_journal_end(const Recorder *recorder, World *world, Pb__TaskFinished *ending,
+                           GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    ending->task_id = world->task_id;
+    ending->finished_at = timestamp_new(arena, g_get_real_time());
+    ProtobufCMessage *records[] = {
+        step_new_verdict(arena, world, PB__OUTCOME__OUTCOME_UNKNOWN, PB__JUDGE__JUDGE_HOST),
+        &ending->base,
+    };
+    return recorder_write(recorder, world, records, G_N_ELEMENTS(records), error);
+}
+
+void lifecycle_set_ending(Pb__TaskFinished *ending, Pb__TaskStatus status, const char *summary)
+{
+    ending->status = status;
+    ending->summary = summary;
+}
+
+void lifecycle_set_ending_from_last_step(Pb__TaskFinished *ending, const World *world)
+{
+    const WorldEvent *last = world_last_event(world);
+    if (!last || !last->result || !last->result->success)
+        return;
+    ToolFinish finish;
+    if (!tool_read_finish(&finish, last->action, last->arguments))
+        return;
+    lifecycle_set_ending(ending, finish.success ? TASK_STATUS(SUCCEEDED) : TASK_STATUS(FAILED),
+                         finish.summary);
+    ending->answer = finish.answer;
+}
+
+void lifecycle_set_ending_from_error(Pb__TaskFinished *ending, Lease *lease, GError **cause)
+{
+    if (lease && fault_is(*cause, FAULT_CANCELLED))
+        lease_explain(lease, cause);
+    const bool is_cancelled = fault_is(*cause, FAULT_CANCELLED);
+    lifecycle_set_ending(ending, is_cancelled ? TASK_STATUS(CANCELLED) : TASK_STATUS(ERROR),
+                         (*cause)->message);
+}

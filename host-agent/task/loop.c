@@ -1,0 +1,114 @@
+#include "task/loop.h"
+
+#include "base/fault.h"
+#include "message/message.h"
+#include "task/action.h"
+#include "task/final_checks.h"
+#include "task/lifecycle.h"
+#include "task/step_records.h"
+#include "task/task_limits.h"
+
+static bool decide(Loop *loop, Step *step, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (loop->decider->decide(loop->decider, &loop->run, step, &cause))
+        return true;
+    if (!step_journal_attempt(&loop->run, step, error))
+        return false;
+    return fault_pass(error, &cause);
+}
+
+static bool act(Loop *loop, const Step *step, ToolCall *call, GError **error)
+{
+    if (step->is_internal)
+        return loop->decider->perform(loop->decider, &loop->run, step, error);
+    return tool_act(call, error);
+}
+
+/* The screen is read after a failed action too, because it may have been done in part. That read
+ * is also the next step's look. */
+static bool judge(Loop *loop, Step *step, const ToolCall *call, GError **error)
+{
+    const Run *run = &loop->run;
+    if (!device_settle(run->device, step->arena, error))
+        return false;
+    if (loop->decider->observe && !loop->decider->observe(loop->decider, run, step, error))
+        return false;
+    action_describe_effect(run, step, call);
+    if (loop->observer)
+        loop->observer->on_step(loop->observer, run, step);
+    return true;
+}
+
+static bool take_step(Loop *loop, GError **error)
+{
+    Run *run = &loop->run;
+    g_autoptr(Arena) arena = arena_new();
+    Step step = {
+        .arena = arena,
+        .index = (int)run->world->events->len + 1,
+        .decision = message_new(arena, &pb__planner_decision_record__descriptor),
+        .records = arena_list(arena),
+        .skipped = arena_list(arena),
+    };
+
+    if (!decide(loop, &step, error))
+        return false;
+    if (step.failure) {
+        lifecycle_set_ending(loop->ending, TASK_STATUS(FAILED),
+                             arena_strdup(run->arena, step.failure));
+        return true;
+    }
+    if (!step_journal_decision(run, &step, error))
+        return false;
+
+    const gint64 start = g_get_monotonic_time();
+    g_autoptr(GError) action_error = NULL;
+    ToolCall call = action_prepare(run, &step);
+    if (action_approve(&call, &step, &action_error))
+        act(loop, &step, &call, &action_error);
+    action_set_result(&step, &call, action_error);
+
+    /* The result is journalled even if the screen can no longer be read. */
+    g_autoptr(GError) read_error = NULL;
+    const bool is_judged = judge(loop, &step, &call, &read_error);
+    step.result->duration_ms = deadline_elapsed_ms(start);
+    if (!step_journal_result(run, &step, error))
+        return false;
+    if (!is_judged)
+        return fault_pass(error, &read_error);
+
+    loop->uncounted_steps += step.is_uncounted;
+    lifecycle_set_ending_from_last_step(loop->ending, run->world);
+    return true;
+}
+
+/* Sets the ending if the task must not take another step. */
+static void check_for_end(Loop *loop)
+{
+    const Run *run = &loop->run;
+    const Deadline *stop_after_step = run->resources->stop_after_step;
+    const char *limit = limits_find_reached(run, run->world->events->len - loop->uncounted_steps);
+    if (final_checks_goal_is_reached(run))
+        lifecycle_set_ending(loop->ending, TASK_STATUS(SUCCEEDED), "the check of --until holds");
+    else if (limit)
+        lifecycle_set_ending(loop->ending, TASK_STATUS(FAILED), limit);
+    else if (stop_after_step && !deadline_check(*stop_after_step, NULL))
+        lifecycle_set_ending(loop->ending, TASK_STATUS(CANCELLED), "its host was shut down");
+}
+
+bool loop_iterate(Loop *loop, GError **error)
+{
+    check_for_end(loop);
+    if (loop->ending->status)
+        return true;
+
+    g_autoptr(GError) cause = NULL;
+    if (deadline_check(loop->run.deadline, &cause) && take_step(loop, &cause))
+        return true;
+    /* The time limit cut the step short. The next call ends the task for that reason. */
+    if (deadline_left_ms(loop->run.deadline) == 0)
+        return true;
+    const Fault code = fault_is(cause, FAULT_CANCELLED) ? FAULT_CANCELLED : FAULT_UNAVAILABLE;
+    return FAULT(error, code, "%s", cause->message);
+}

@@ -1,0 +1,33 @@
+#include "task/run.h"
+
+#include "screen_diff/screen_diff.h"
+
+enum { LONGEST_WAIT_FACTOR = 5 }; /* times --settle-ms */
+
+const Screen *run_screen(const Run *run)
+{
+    return device_screen(run->device);
+}
+
+bool run_is_in_scope(const Run *run)
+{
+    return scope_allows(run->spec->scope, run_screen(run)->place);
+}
+
+bool run_wait_until(const char **mismatch, const Run *run, Arena *arena, ScreenTest *test,
+                    void *context, GError **error)
+{
+    const gint64 settle_ms = run->resources->device_settings.settle_ms;
+    const Deadline timeout = deadline_within(run->deadline, settle_ms * LONGEST_WAIT_FACTOR);
+    for (;;) {
+        const Screen *tested = run_screen(run);
+        *mismatch = test(context, arena, tested);
+        const gint64 wait_ms = MIN(deadline_left_ms(timeout), settle_ms);
+        if (!*mismatch || wait_ms == 0)
+            return true;
+        if (!device_await_change(run->device, arena, wait_ms, error))
+            return false;
+        if (!screen_diff_has_change(tested, run_screen(run)))
+            return true;
+    }
+}

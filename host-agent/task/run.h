@@ -1,0 +1,35 @@
+/* A task in progress, as the loop's stages, its decider and its observers see it. */
+#pragma once
+
+#include "task/resources.h"
+#include "task/spec.h"
+
+/* All that a message may say about such a screen, since its content must not be stored. */
+#define RUN_OUT_OF_SCOPE "the screen is outside the task's apps and sites"
+
+typedef struct {
+    Arena *arena; /* lives as long as the task */
+    const TaskSpec *spec;
+    const TaskResources *resources;
+    World *world;
+    Device *device;
+    Deadline deadline; /* the time limit, the lease and the stop signal */
+    bool is_resumed;
+
+    GString *last_change;    /* what the last action did to the screen; empty before the first */
+    guint screenshot_errors; /* in a row */
+} Run;
+
+/* The screen that was last read. */
+const Screen *run_screen(const Run *run);
+
+bool run_is_in_scope(const Run *run);
+
+/* Returns NULL if the screen is as wanted, and otherwise what is wrong with it. */
+typedef const char *ScreenTest(void *context, Arena *arena, const Screen *screen);
+
+/* Applies `test` to the screen, and again after each change until it passes. Gives up when the
+ * screen stays the same for --settle-ms, or after five times that in all. Sets `mismatch` to the
+ * last result. Fails only if the screen cannot be read. */
+bool run_wait_until(const char **mismatch, const Run *run, Arena *arena, ScreenTest *test,
+                    void *context, GError **error);

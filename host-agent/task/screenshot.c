@@ -1,0 +1,56 @@
+#include "task/screenshot.h"
+
+#include "message/message.h"
+#include "picture/picture.h"
+
+static Pb__Image *image_of(Arena *arena, const char *media_type, GBytes *bytes)
+{
+    Pb__Image *image = message_new(arena, &pb__image__descriptor);
+    image->media_type = media_type;
+    image->data.len = g_bytes_get_size(bytes);
+    image->data.data = (uint8_t *)g_bytes_get_data(bytes, NULL);
+    return image;
+}
+
+static void *capture(void *context)
+{
+    Screenshot *screenshot = context;
+    Arena *arena = screenshot->arena;
+    g_autoptr(Arena) scratch = arena_new();
+    GBytes *png = device_screenshot(screenshot->device, scratch, &screenshot->error);
+    const Picture *picture =
+        png ? picture_new(scratch, png, device_screen(screenshot->device), &screenshot->error)
+            : NULL;
+    if (!picture)
+        return NULL;
+    screenshot->width = picture_width(picture);
+    screenshot->height = picture_height(picture);
+    screenshot->for_record = image_of(arena, "image/webp", picture_to_webp(arena, picture));
+    if (screenshot->is_for_model)
+        screenshot->for_model = image_of(arena, "image/png", picture_to_png(arena, picture));
+    return NULL;
+}
+
+void screenshot_finish(Screenshot *screenshot)
+{
+    if (screenshot && screenshot->thread)
+        g_thread_join(g_steal_pointer(&screenshot->thread));
+}
+
+static void screenshot_free(void *object)
+{
+    Screenshot *screenshot = object;
+    screenshot_finish(screenshot);
+    g_clear_error(&screenshot->error);
+    arena_free(screenshot->arena);
+    g_free(screenshot);
+}
+
+Screenshot *screenshot_start(Arena *step, Device *device, bool is_for_model)
+{
+    Screenshot *screenshot = g_new(Screenshot, 1);
+    *screenshot =
+        (Screenshot){.arena = arena_new(), .device = device, .is_for_model = is_for_model};
+    screenshot->thread = g_thread_new("screenshot", capture, screenshot);
+    return arena_adopt(step, screenshot, screenshot_free);
+}

@@ -1,0 +1,24 @@
+/* A step's screenshot, taken on a thread of its own while the model thinks. */
+#pragma once
+
+#include "device/device.h"
+#include "whytap/v1/step.pb-c.h"
+
+typedef struct {
+    /* Set by screenshot_finish. They stay 0 after an error. */
+    Pb__Image *for_record;
+    Pb__Image *for_model; /* only if it was asked for */
+    int width, height;
+    GError *error;
+
+    Arena *arena;
+    Device *device;
+    bool is_for_model;
+    GThread *thread;
+} Screenshot;
+
+/* The device belongs to the screenshot until screenshot_finish. It lives as long as `step`. */
+Screenshot *screenshot_start(Arena *step, Device *device, bool is_for_model);
+
+/* Waits for it. May be called more than once, and with NULL. */
+void screenshot_finish(Screenshot *screenshot);

@@ -1,0 +1,9 @@
+add_library(whytap_task_fixture OBJECT task_fixture.c)
+target_link_libraries(whytap_task_fixture PUBLIC whytap_check whytap_memory_driver whytap_runner)
+target_link_options(whytap_task_fixture INTERFACE LINKER:--wrap=planner_ask)
+
+whytap_test(progress whytap_deciders)
+whytap_test(task_loop whytap_task_fixture)
+whytap_test(task_checks whytap_task_fixture)
+whytap_test(task_hand_over whytap_task_fixture)
+whytap_test(task_resume whytap_task_fixture)

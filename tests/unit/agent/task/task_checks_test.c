@@ -1,0 +1,112 @@
+/* --check and --until. */
+#include "task_fixture.h"
+
+TEST(a_check_that_holds_at_the_end_verifies_the_task)
+{
+    TaskFixture *task = task_fixture_new(arena);
+    task->spec.checks = task_fixture_checks(task, "shows: Order sent");
+    SCRIPT(task, TAP(2), TAP(2), FINISH);
+    assert_ok(task_fixture_run(task, error));
+    assert_text(task_fixture_status(task), "succeeded");
+    assert_true(task->world->ending->verified);
+}
+
+TEST(a_claim_of_success_fails_and_teaches_nothing_if_a_check_does_not_hold)
+{
+    for (int is_until = 0; is_until < 2; is_until++) {
+        TaskFixture *task = task_fixture_new(arena);
+        const CheckList **checks = is_until ? &task->spec.until : &task->spec.checks;
+        *checks = task_fixture_checks(task, "shows: Order sent");
+        SCRIPT(task, TAP(2), FINISH);
+        assert_ok(task_fixture_run(task, error));
+        assert_text(task_fixture_status(task), "failed");
+        assert_contains(task->world->ending->summary, "does not show \"Order sent\"");
+        assert_false(task->world->ending->verified);
+        assert_int_equal(task->saved_skills->len, 0);
+    }
+}
+
+TEST(until_ends_the_task_as_soon_as_it_holds_even_on_the_last_allowed_step)
+{
+    TaskFixture *task = task_fixture_new(arena);
+    task->spec.until = task_fixture_checks(task, "shows: Review");
+    task->spec.limits.steps = 1;
+    SCRIPT(task, TAP(2), TAP(2), FINISH);
+    assert_ok(task_fixture_run(task, error));
+    assert_text(task_fixture_steps(task), "model tap");
+    assert_text(task_fixture_status(task), "succeeded");
+    assert_true(task->world->ending->verified);
+}
+
+TEST(a_task_that_until_has_ended_must_still_pass_its_checks)
+{
+    TaskFixture *task = task_fixture_new(arena);
+    task->spec.until = task_fixture_checks(task, "shows: Review");
+    task->spec.checks = task_fixture_checks(task, "shows: Order sent");
+    SCRIPT(task, TAP(2), TAP(2), FINISH);
+    assert_ok(task_fixture_run(task, error));
+    assert_text(task_fixture_status(task), "failed");
+}
+
+TEST(no_check_holds_on_a_screen_that_is_out_of_scope)
+{
+    TaskFixture *task = task_fixture_new(arena);
+    task->spec.scope = "com.example.other";
+    task->spec.until = task_fixture_checks(task, "shows: Cart");
+    SCRIPT(task, FINISH);
+    assert_ok(task_fixture_run(task, error));
+    assert_text(task_fixture_status(task), "failed");
+    assert_contains(task->world->ending->summary, RUN_OUT_OF_SCOPE);
+}
+
+TEST(no_check_holds_on_a_screen_that_is_still_loading)
+{
+    TaskFixture *task = task_fixture_new(arena);
+    task->phone->source = memory_screen_of(
+        arena, "<android.widget.ProgressBar enabled='true' bounds='[400,900][600,1100]'/>");
+    task->spec.until = task_fixture_checks(task, "hides: Unpaid");
+    SCRIPT(task, "finish {'success': false, 'summary': 'It never loaded'}");
+    assert_ok(task_fixture_run(task, error));
+    assert_text(task_fixture_status(task), "failed");
+}
+
+TEST(a_check_that_yaml_would_misread_is_refused)
+{
+    CheckList *checks = arena_list(arena);
+    const char *const texts[] = {"Buy milk", "shows: Total: 40", "shows: Order #99 placed",
+                                 "shows: Größe # 9", ""};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        assert_fault(check_list_parse(checks, arena, texts[i], error), FAULT_INVALID_ARGUMENT,
+                     "double quotes");
+    assert_fault(check_list_parse(checks, arena, "show: milk", error), FAULT_INVALID_ARGUMENT,
+                 "shows");
+    assert_ok(check_list_parse(checks, arena, "shows: \"Order #99: placed\"", error));
+    assert_text(((Check *)checks->pdata[0])->sign->text, "Order #99: placed");
+}
+
+TEST(a_file_may_have_a_comment_after_a_check_but_no_number_sign_in_its_unquoted_text)
+{
+    CheckList *checks = arena_list(arena);
+    const json_t *values = check_json(arena, "{}");
+    const YamlNode *list = yaml_parse(
+        arena, "- shows: Größe 🙂  # of the shirt\r\n- shows: Order #99 placed\r\n", error);
+    assert_fault(check_list_read(checks, arena, list, values, error), FAULT_INVALID_ARGUMENT,
+                 "line 2: YAML ends this text at the #");
+    assert_int_equal(checks->len, 1);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_check_that_holds_at_the_end_verifies_the_task),
+        cmocka_unit_test(a_claim_of_success_fails_and_teaches_nothing_if_a_check_does_not_hold),
+        cmocka_unit_test(until_ends_the_task_as_soon_as_it_holds_even_on_the_last_allowed_step),
+        cmocka_unit_test(a_task_that_until_has_ended_must_still_pass_its_checks),
+        cmocka_unit_test(no_check_holds_on_a_screen_that_is_out_of_scope),
+        cmocka_unit_test(no_check_holds_on_a_screen_that_is_still_loading),
+        cmocka_unit_test(a_check_that_yaml_would_misread_is_refused),
+        cmocka_unit_test(
+            a_file_may_have_a_comment_after_a_check_but_no_number_sign_in_its_unquoted_text),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
