@@ -61,8 +61,8 @@ const SettingGroup settings_checks = {"Checks", checks_rows};
 static const Setting task_rows[] = {
     {AT(max_steps), .flag = "max-steps", .variable = "WHYTAP_MAX_STEPS", .placeholder = "N",
      SETTING_RANGE(1, 100000),
-     .help =
-         "give up after this many steps (default: " G_STRINGIFY(SETTINGS_DEFAULT_MAX_STEPS) ")"},
+     .help = "give up after this many of the model's steps (default: " G_STRINGIFY(
+         SETTINGS_DEFAULT_MAX_STEPS) ")"},
     {AT(max_seconds), .flag = "max-seconds", .variable = "WHYTAP_MAX_SECONDS", .placeholder = "N",
      SETTING_RANGE(1, 604800), .help = "give up after this long"},
     {AT(allow), .flag = "allow", .variable = "WHYTAP_ALLOW", .placeholder = "LIST",

@@ -78,7 +78,6 @@ static bool take_step(Loop *loop, GError **error)
     if (!is_judged)
         return fault_pass(error, &read_error);
 
-    loop->uncounted_steps += step.is_uncounted;
     lifecycle_set_ending_from_last_step(loop->ending, run->world);
     return true;
 }
@@ -88,7 +87,7 @@ static void check_for_end(Loop *loop)
 {
     const Run *run = &loop->run;
     const Deadline *stop_after_step = run->resources->stop_after_step;
-    const char *limit = limits_find_reached(run, run->world->events->len - loop->uncounted_steps);
+    const char *limit = limits_find_reached(run);
     if (final_checks_goal_is_reached(run))
         lifecycle_set_ending(loop->ending, TASK_STATUS(SUCCEEDED), "the check of --until holds");
     else if (limit)

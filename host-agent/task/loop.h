@@ -10,7 +10,6 @@ typedef struct {
     Decider *decider;
     TaskObserver *observer;   /* may be NULL */
     Pb__TaskFinished *ending; /* its status is 0 until the task is to end */
-    guint uncounted_steps;
 } Loop;
 
 /* Takes one step, or sets the ending, or both. An action that fails is a result like any other:

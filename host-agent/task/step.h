@@ -41,7 +41,7 @@ typedef struct {
     GPtrArray *skipped;       /* of SkippedAction */
     const char *secret_texts; /* besides the goal, what names the secrets that may be typed */
     int picture_width;        /* of the picture that the decider saw; 0 if there was none */
-    bool is_uncounted;        /* it does not count toward the limit on steps */
+    bool is_uncounted;        /* a skill scrolls in search of its target */
     bool is_internal;         /* the decider performs it, and nothing reaches the device */
     const char *failure;      /* in place of a decision: why the task must end as failed */
 

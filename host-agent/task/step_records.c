@@ -3,6 +3,7 @@
 #include "message/message.h"
 #include "message/timestamp.h"
 #include "task/step_screenshot.h"
+#include "tools/catalog.h"
 #include "tools/schema.h"
 
 ProtobufCMessage *step_new_verdict(Arena *arena, const World *world, Pb__Outcome outcome,
@@ -38,6 +39,8 @@ static void complete_decision(const Run *run, const Step *step)
     decision->task_id = run->world->task_id;
     decision->step_index = step->index;
     decision->arguments_json = json_doc_dump(step->arena, step->arguments);
+    if (!tool_has(decision->tool_name, TOOL_KEEPS_NOTE))
+        json_object_del(step->arguments, TOOL_NOTE);
     decision->decided_at = timestamp_new(step->arena, g_get_real_time());
     if (run_is_in_scope(run)) {
         decision->page = run_screen(run)->page;

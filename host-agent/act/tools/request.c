@@ -36,11 +36,6 @@ bool tool_read_finish(ToolFinish *finish, const char *name, const json_t *argume
     return true;
 }
 
-const char *tool_read_note(const char *name, const json_t *arguments)
-{
-    return tool_has(name, TOOL_KEEPS_NOTE) ? json_doc_text(arguments, "note") : NULL;
-}
-
 const char *tool_read_input(const char *name, const json_t *arguments)
 {
     return json_string_value(tool_argument_of_type(name, arguments, PARAMETER_INPUT, 0));

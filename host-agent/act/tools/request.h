@@ -26,8 +26,5 @@ ToolRequest tool_request_scroll(Arena *arena, const char *direction, const Scree
 /* False if the tool does not end a task. `finish` borrows from `arguments`. */
 bool tool_read_finish(ToolFinish *finish, const char *name, const json_t *arguments);
 
-/* The note that the call keeps for later steps, or NULL. */
-const char *tool_read_note(const char *name, const json_t *arguments);
-
 /* The text that the call types, selects or sets, or NULL. */
 const char *tool_read_input(const char *name, const json_t *arguments);

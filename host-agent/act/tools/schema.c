@@ -17,6 +17,11 @@ static const Parameter verdict[] = {
     {0},
 };
 
+static const Parameter note[] = {
+    {.name = TOOL_NOTE, .type = PARAMETER_TEXT, .optional = true},
+    {0},
+};
+
 static void declare(json_t *schema, const Parameter *parameters)
 {
     for (const Parameter *parameter = parameters; parameter->name; parameter++) {
@@ -41,6 +46,8 @@ static Pb__Tool *describe(Arena *arena, const Tool *tool)
     if (!(tool->traits & TOOL_ENDS_TASK))
         declare(schema, reflections);
     declare(schema, verdict);
+    if (!(tool->traits & (TOOL_ENDS_TASK | TOOL_KEEPS_NOTE)))
+        declare(schema, note);
 
     Pb__Tool *described = message_new(arena, &pb__tool__descriptor);
     described->name = tool->name;

@@ -7,5 +7,9 @@
 /* The optional argument in which the model judges its previous action. It is not executable. */
 #define TOOL_VERDICT "previous_outcome"
 
+/* The optional argument in which the model keeps a note for later steps. It is recorded with the
+ * arguments, and never reaches the device. */
+#define TOOL_NOTE "note"
+
 /* Sets the request's tools: those that the platform can do. */
 void tool_offer(Pb__PlanRequest *request, Arena *arena, ScreenKind kind, bool with_picture);

@@ -7,6 +7,7 @@
 #include "planner/compact_prompt.h"
 #include "planner/prompt.h"
 #include "task/step_screenshot.h"
+#include "task/task_limits.h"
 #include "tools/catalog.h"
 #include "tools/schema.h"
 
@@ -82,10 +83,12 @@ static Pb__PlanRequest *make_request(ModelDecider *model, const Run *run, const 
                                      const char *progress_problem)
 {
     const GPtrArray *offers = step->hints.offers;
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
     Situation situation = {
         .world = run->world,
         .screen = run_screen(run),
-        .note_action = tool_name_with(TOOL_KEEPS_NOTE),
+        .now = now,
+        .steps_left = limits_steps_left(run),
         .change = run->last_change->len > 0 ? run->last_change->str : NULL,
         .complaint = progress_problem,
         .briefing = step->hints.briefing,

@@ -61,6 +61,7 @@ static Pb__Tool *narrow(Arena *arena, const Pb__Tool *tool, const Screen *screen
         json_object_del(properties, ELEMENT);
     }
     json_object_del(properties, TOOL_VERDICT); /* A small model's verdict is not worth storing. */
+    json_object_del(properties, TOOL_NOTE);
     require_flags(schema);
 
     Pb__Tool *narrowed = message_new(arena, &pb__tool__descriptor);

@@ -2,6 +2,7 @@
 #include "planner/prompt.h"
 
 #include "base/embedded.h"
+#include "tools/schema.h"
 
 extern const EmbeddedFile planner_system_prompt[];
 
@@ -64,8 +65,9 @@ static void append_notes(GString *prompt, Arena *arena, const Situation *situati
     GPtrArray *notes = arena_list(arena);
     for (guint i = 0; i < situation->world->events->len; i++) {
         const WorldEvent *event = event_at(situation->world, i);
-        if (g_strcmp0(event->action, situation->note_action) == 0 && succeeded(event))
-            g_ptr_array_add(notes, (char *)json_doc_text(event->arguments, "note"));
+        const char *note = json_doc_text(event->arguments, TOOL_NOTE);
+        if (note && *note)
+            g_ptr_array_add(notes, (char *)note);
     }
     if (notes->len == 0)
         return;
@@ -102,6 +104,21 @@ static void append_last_action(GString *prompt, Arena *arena, const Situation *s
                                situation->complaint);
 }
 
+static void append_date_and_steps_left(GString *prompt, const Situation *situation)
+{
+    /* In English whatever the locale, like the rest of the prompt. */
+    static const char *const days[] = {"Monday", "Tuesday",  "Wednesday", "Thursday",
+                                       "Friday", "Saturday", "Sunday"};
+    if (situation->now) {
+        g_autofree char *date = g_date_time_format(situation->now, "%F");
+        g_string_append_printf(prompt, "\nToday is %s, %s.\n",
+                               days[g_date_time_get_day_of_week(situation->now) - 1], date);
+    }
+    if (situation->steps_left > 0)
+        g_string_append_printf(prompt, "Steps left, this one included: %" G_GINT64_FORMAT ".\n",
+                               situation->steps_left);
+}
+
 static void append_screen(GString *prompt, Arena *arena, const Situation *situation)
 {
     if (situation->only_allow) {
@@ -131,6 +148,7 @@ const char *prompt_user(Arena *arena, const Situation *situation)
         g_string_append_printf(prompt, "\n%s\n", situation->briefing);
     if (situation->offers)
         g_string_append_printf(prompt, "\n%s", situation->offers);
+    append_date_and_steps_left(prompt, situation);
     append_screen(prompt, scratch, situation);
     return prompt->str;
 }

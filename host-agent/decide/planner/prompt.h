@@ -12,7 +12,6 @@ enum {
 typedef struct {
     const World *world;
     const Screen *screen;
-    const char *note_action; /* the action whose `note` argument is shown in every later prompt */
     /* Each of these is NULL or 0 where it does not apply. */
     const char *change;     /* what the last action did to the screen */
     const char *complaint;  /* why the task seems to be going nowhere */
@@ -20,6 +19,8 @@ typedef struct {
     const char *offers;     /* the skills that the model may pick */
     const char *only_allow; /* the screen is outside these apps and sites, and is not shown */
     int picture_width, picture_height;
+    GDateTime *now;
+    gint64 steps_left; /* this one included */
 } Situation;
 
 /* The same for every step of every task, so that providers can cache it and the cloud stores it

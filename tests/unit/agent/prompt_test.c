@@ -18,8 +18,7 @@ static WorldEvent *add_step(World *world, const char *page, WorldEvent event)
 
 static const char *prompt_for(Arena *arena, const World *world)
 {
-    return prompt_user(arena,
-                       &(Situation){.world = world, .screen = &screen, .note_action = "remember"});
+    return prompt_user(arena, &(Situation){.world = world, .screen = &screen});
 }
 
 static json_t *history_of(Arena *arena, const char *prompt)
@@ -30,7 +29,7 @@ static json_t *history_of(Arena *arena, const char *prompt)
     return history;
 }
 
-TEST(m6_the_system_prompt_asks_for_a_reflection_and_then_an_intent)
+TEST(the_system_prompt_asks_for_a_reflection_and_then_an_intent)
 {
     assert_contains(
         prompt_system(),
@@ -39,7 +38,7 @@ TEST(m6_the_system_prompt_asks_for_a_reflection_and_then_an_intent)
         "action intends.");
 }
 
-TEST(p2_history_is_four_keys_for_each_step_and_holds_no_screen)
+TEST(history_is_four_keys_for_each_step_and_holds_no_screen)
 {
     World *world = world_new(arena, "t");
     add_step(world, "Home",
@@ -59,7 +58,7 @@ TEST(p2_history_is_four_keys_for_each_step_and_holds_no_screen)
     assert_contains(prompt, "It failed: \"no\"");
 }
 
-TEST(p2_old_steps_are_folded_so_that_the_prompt_stops_growing)
+TEST(old_steps_are_folded_so_that_the_prompt_stops_growing)
 {
     World *world = world_new(arena, "t");
     const char *essay = arena_adopt(arena, g_strnfill(5000, 'w'), g_free);
@@ -87,6 +86,16 @@ TEST(a_note_outlives_its_steps_place_in_the_history)
     assert_contains(prompt_for(arena, world), "Your notes:\n- \"code 42\"\n");
 }
 
+TEST(the_prompt_tells_the_date_and_the_steps_left)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_local(2027, 3, 14, 23, 59, 0);
+    const Situation situation = {
+        .world = world_new(arena, "t"), .screen = &screen, .now = now, .steps_left = 7};
+    assert_contains(prompt_user(arena, &situation),
+                    "Today is Sunday, 2027-03-14.\nSteps left, this one included: 7.\n");
+    assert_lacks(prompt_system(), "phone");
+}
+
 TEST(text_from_earlier_steps_cannot_forge_a_line_or_a_screen)
 {
     World *world = world_new(arena, "t");
@@ -103,10 +112,11 @@ TEST(text_from_earlier_steps_cannot_forge_a_line_or_a_screen)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(m6_the_system_prompt_asks_for_a_reflection_and_then_an_intent),
-        cmocka_unit_test(p2_history_is_four_keys_for_each_step_and_holds_no_screen),
-        cmocka_unit_test(p2_old_steps_are_folded_so_that_the_prompt_stops_growing),
+        cmocka_unit_test(the_system_prompt_asks_for_a_reflection_and_then_an_intent),
+        cmocka_unit_test(history_is_four_keys_for_each_step_and_holds_no_screen),
+        cmocka_unit_test(old_steps_are_folded_so_that_the_prompt_stops_growing),
         cmocka_unit_test(a_note_outlives_its_steps_place_in_the_history),
+        cmocka_unit_test(the_prompt_tells_the_date_and_the_steps_left),
         cmocka_unit_test(text_from_earlier_steps_cannot_forge_a_line_or_a_screen),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -19,6 +19,15 @@ TEST(a_skill_that_fits_needs_no_model)
     assert_int_equal(task->saved_skills->len, 0);
 }
 
+TEST(the_limit_on_steps_does_not_count_a_skills)
+{
+    TaskFixture *task = task_fixture_new(arena);
+    task->spec.limits.steps = 1;
+    task_fixture_replay(task, SKILL("Send"));
+    assert_ok(task_fixture_run(task, error));
+    assert_text(task_fixture_status(task), "succeeded");
+}
+
 TEST(a_missing_target_hands_over_to_the_model_which_is_told_why_once)
 {
     TaskFixture *task = task_fixture_new(arena);
@@ -81,6 +90,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_skill_that_fits_needs_no_model),
+        cmocka_unit_test(the_limit_on_steps_does_not_count_a_skills),
         cmocka_unit_test(a_missing_target_hands_over_to_the_model_which_is_told_why_once),
         cmocka_unit_test(with_no_model_or_with_repair_forbidden_the_task_fails_and_says_why),
         cmocka_unit_test(a_skills_action_whose_reply_is_lost_is_not_repeated),

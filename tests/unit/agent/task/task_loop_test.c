@@ -82,6 +82,18 @@ TEST(a_model_that_cannot_be_reached_ends_the_task_as_an_error)
     assert_int_equal(task->phone->close_count, 1);
 }
 
+TEST(a_note_on_an_action_is_in_every_later_prompt_and_not_in_the_skill)
+{
+    TaskFixture *task = task_fixture_new(arena);
+    task->spec.limits.steps = 5;
+    SCRIPT(task, "tap {'element': 2, 'note': 'The cart has 3 items'}", TAP(2), FINISH);
+    assert_ok(task_fixture_run(task, error));
+    assert_contains(task->prompts->pdata[2], "Your notes:\n- \"The cart has 3 items\"\n");
+    assert_contains(task->prompts->pdata[2], "this one included: 3.");
+    const Skill *skill = task->saved_skills->pdata[0];
+    assert_lacks(skill->steps[0]->arguments_json, "note");
+}
+
 TEST(the_limit_on_steps_ends_the_task_as_failed)
 {
     TaskFixture *task = task_fixture_new(arena);
@@ -172,6 +184,7 @@ int main(void)
         cmocka_unit_test(an_action_whose_reply_is_lost_is_not_repeated_and_the_model_is_told),
         cmocka_unit_test(a_step_keeps_its_result_when_the_screen_can_no_longer_be_read),
         cmocka_unit_test(a_model_that_cannot_be_reached_ends_the_task_as_an_error),
+        cmocka_unit_test(a_note_on_an_action_is_in_every_later_prompt_and_not_in_the_skill),
         cmocka_unit_test(the_limit_on_steps_ends_the_task_as_failed),
         cmocka_unit_test(the_limit_on_tokens_ends_the_task_as_failed),
         cmocka_unit_test(the_limit_on_time_cuts_a_wait_short),
