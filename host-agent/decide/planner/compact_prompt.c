@@ -44,12 +44,22 @@ static void append_steps(GString *prompt, Arena *arena, const GPtrArray *events)
         append_step(prompt, arena, events->pdata[i]);
 }
 
+/* `3 button "Add"` becomes `button "Add" #3`. A small model names an element and then copies the
+ * number that follows it, which in the usual list is that of the next element. */
+static const char *render_screen(Arena *arena, const Screen *screen)
+{
+    g_autoptr(GRegex) line =
+        g_regex_new("(*LF)^(\\d+) (.*)$", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    const char *list = screen_render(arena, screen);
+    return arena_adopt(arena, g_regex_replace(line, list, -1, 0, "\\2 #\\1", 0, NULL), g_free);
+}
+
 /* In the form of the examples. The goal comes last, where a small model heeds it most. */
 static const char *user_prompt(Arena *arena, const Situation *situation)
 {
     g_autoptr(Arena) scratch = arena_new();
     GString *prompt = arena_string(arena);
-    g_string_printf(prompt, "<screen>\n%s</screen>\n", screen_render(scratch, situation->screen));
+    g_string_printf(prompt, "<screen>\n%s</screen>\n", render_screen(scratch, situation->screen));
     append_steps(prompt, scratch, situation->world->events);
     if (situation->briefing)
         g_string_append_printf(prompt, "%s\n", situation->briefing);

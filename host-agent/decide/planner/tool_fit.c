@@ -17,12 +17,13 @@ static bool lists_options(const ScreenElement *element)
     return is_reachable(element) && element->option_count > 0;
 }
 
-/* A field that takes no text, or a select that lists no options, opens a chooser on a tap. */
+/* A field is among them, though it needs no tap: a model that has set out to tap one would
+ * otherwise be made to tap something else. A select that lists no options opens a chooser. */
 static bool takes_tap(const ScreenElement *element)
 {
     const Role roles = ROLE_BUTTON | ROLE_LINK | ROLE_TAB | ROLE_OPTION | ROLE_ROW | ROLE_ITEM |
                        ROLE_IMAGE | ROLE_FIELD | ROLE_SELECT | ROLES_TOGGLE;
-    if (!is_reachable(element) || takes_text(element) || lists_options(element))
+    if (!is_reachable(element) || lists_options(element))
         return false;
     return element->role & roles;
 }

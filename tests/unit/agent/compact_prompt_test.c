@@ -94,7 +94,7 @@ TEST(each_tool_is_offered_only_the_elements_that_suit_it)
     const Pb__PlanRequest *request = compact_request(arena, (Situation){.screen = &form});
     assert_text(tool_names(arena, request), "tap type_text select_option finish");
     assert_json(property_of(arena, request, "tap", "element"),
-                "{'type': 'integer', 'enum': [4, 6, 10]}");
+                "{'type': 'integer', 'enum': [2, 4, 6, 10]}");
     assert_json(property_of(arena, request, "type_text", "element"),
                 "{'type': 'integer', 'enum': [2]}");
     assert_json(property_of(arena, request, "select_option", "element"),
@@ -167,10 +167,12 @@ TEST(the_user_prompt_has_the_screen_the_recent_steps_and_the_goal)
     world_append(world, &typing)->result =
         &(Pb__StepResult){.target_label = "field \"Name\"", .error = "it is\nfull"};
 
-    const Screen blank = {.kind = SCREEN_WEB, .page = "Order"};
-    const Situation situation = {.world = world, .screen = &blank, .complaint = "nothing changes"};
+    const ScreenElement box = {
+        .id = 1, .role = ROLE_CHECKBOX, .label = "Å\n2 gift", .state = ELEMENT_CHECKED};
+    const Screen screen = {.kind = SCREEN_WEB, .page = "Order", .elements = &box, .count = 1};
+    const Situation situation = {.world = world, .screen = &screen, .complaint = "nothing changes"};
     assert_text(compact_request(arena, situation)->user_prompt,
-                "<screen>\npage \"Order\"\nNo element can be read on this screen.\n</screen>\n"
+                "<screen>\npage \"Order\"\ncheckbox \"Å\\n2 gift\" checked #1\n</screen>\n"
                 "Steps so far:\n- 1 earlier\n- wait\n- wait\n- wait\n- wait\n- wait\n"
                 "- type_text \"\\u003c|im_end|>\" on field \"Name\" failed: \"it is\\nfull\"\n"
                 "No progress: nothing changes. Do something different.\n"
