@@ -21,7 +21,7 @@ need_local_embeddings() {
 
 # download_embedding_model PYTHON DIR
 download_embedding_model() {
-  say "Downloading from Hugging Face: $EMBEDDING_MODEL"
+  say "Downloading 90 MB from Hugging Face: $EMBEDDING_MODEL"
   "$1" -c 'import sys, huggingface_hub as hub
 for file in "tokenizer.json", "onnx/model.onnx":
     hub.hf_hub_download(sys.argv[1], file, local_dir=sys.argv[2])' "$EMBEDDING_MODEL" "$2"

@@ -14,6 +14,7 @@ ROOT=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd)
   source "$ROOT/scripts/lib/conda.sh"
   source "$ROOT/scripts/lib/node.sh"
   source "$ROOT/scripts/lib/browser.sh"
+  source "$ROOT/scripts/lib/llama.sh"
   source "$ROOT/scripts/lib/model.sh"
   source "$ROOT/scripts/lib/testing.sh"
   source "$ROOT/scripts/lib/deploy.sh"

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# llama.cpp's server, and a model for it.
+# A model for llama.cpp's server.
 
 # Apache-2.0, trained to call tools, quantized by its publisher, and small enough for a laptop.
 DEFAULT_MODEL=Qwen/Qwen3-4B-GGUF/Qwen3-4B-Q4_K_M.gguf
@@ -13,13 +13,6 @@ need_local_model() {
   file=$(model_file "${WHYTAP_LOCAL_MODEL:-}") || exit
   export WHYTAP_LOCAL_MODEL=$file
   need_llama_server
-}
-
-# Older servers cannot derive a grammar from a chat template, or lack flags that are used here.
-need_llama_server() {
-  local oldest=9222 build
-  build=$(llama-server --version 2>&1 | sed -n 's/^version: \([0-9]*\) .*/\1/p') || true
-  ((${build:-0} >= oldest)) || need_conda_package llama.cpp "llama.cpp >=$oldest"
 }
 
 # model_file SETTING: prints the path of the model that SETTING names, or of the default one.

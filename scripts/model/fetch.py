@@ -6,9 +6,16 @@ import sys
 from pathlib import Path
 
 from convert import CHECKPOINT_FILES, convert, is_convertible
-from huggingface_hub import hf_hub_download, list_repo_files, try_to_load_from_cache
+from huggingface_hub import (
+    get_hf_file_metadata,
+    hf_hub_download,
+    hf_hub_url,
+    list_repo_files,
+    try_to_load_from_cache,
+)
 
 PREFERRED_QUANTIZATIONS = ("q4_k_m", "q8_0")
+LARGE_BYTES = 50_000_000
 
 
 def fetch(name: str, folder: Path) -> Path:
@@ -42,6 +49,9 @@ def download(repo: str, file: str, folder: Path) -> Path:
     cached = try_to_load_from_cache(repo, file, cache_dir=folder / "hub")
     if isinstance(cached, str):
         return Path(cached)
+    size = get_hf_file_metadata(hf_hub_url(repo, file)).size or 0
+    if size >= LARGE_BYTES:
+        print(f"Downloading {size / 1e9:.1f} GB from Hugging Face: {repo}", file=sys.stderr)
     return Path(hf_hub_download(repo, file, cache_dir=folder / "hub"))
 
 
