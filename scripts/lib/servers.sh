@@ -4,6 +4,7 @@
 # the script's traps.
 
 SERVER_GROUPS=() SERVER_NAMES=() SERVER_LOGS=() TEMPORARY_PATHS=()
+declare -A JOB_GROUPS=()
 STOP_GRACE_SECONDS=5
 
 trap clean_up EXIT
@@ -43,8 +44,33 @@ run_stoppably() {
   SERVER_GROUPS+=("$!") SERVER_NAMES+=("$name") SERVER_LOGS+=(/dev/null)
   set +m
   wait "$!" || status=$?
-  forget_newest_server
+  forget_server_at -1
   return "$status"
+}
+
+# start_job NAME COMMAND...: as a server, but it is expected to end, and its output is not taken.
+start_job() {
+  local name=$1
+  shift
+  set -m
+  "$@" </dev/null &
+  JOB_GROUPS[$name]=$!
+  set +m
+}
+
+# await_job NAME: returns the job's status.
+await_job() {
+  local status=0
+  wait "${JOB_GROUPS[$1]}" || status=$?
+  unset "JOB_GROUPS[$1]"
+  return "$status"
+}
+
+# stop_job NAME
+stop_job() {
+  disown "${JOB_GROUPS[$1]}" 2>/dev/null || true # Or the shell would report its end.
+  stop_group "$1" "${JOB_GROUPS[$1]}"
+  unset "JOB_GROUPS[$1]"
 }
 
 # await_server SECONDS CHECK...: waits until CHECK says that the server started last is ready.
@@ -99,13 +125,29 @@ stop_servers() {
 }
 
 stop_newest_server() {
-  end_group TERM "${SERVER_GROUPS[-1]}" || end_group KILL "${SERVER_GROUPS[-1]}" ||
-    say "${SERVER_NAMES[-1]} (process group ${SERVER_GROUPS[-1]}) would not end."
-  forget_newest_server
+  stop_server_at -1
 }
 
-forget_newest_server() {
-  unset 'SERVER_GROUPS[-1]' 'SERVER_NAMES[-1]' 'SERVER_LOGS[-1]'
+# stop_server NAME
+stop_server() {
+  local i
+  for i in "${!SERVER_NAMES[@]}"; do
+    [[ ${SERVER_NAMES[i]} != "$1" ]] || stop_server_at "$i"
+  done
+}
+
+stop_server_at() {
+  stop_group "${SERVER_NAMES[$1]}" "${SERVER_GROUPS[$1]}"
+  forget_server_at "$1"
+}
+
+forget_server_at() {
+  unset "SERVER_GROUPS[$1]" "SERVER_NAMES[$1]" "SERVER_LOGS[$1]"
+}
+
+# stop_group NAME GROUP
+stop_group() {
+  end_group TERM "$2" || end_group KILL "$2" || say "$1 (process group $2) would not end."
 }
 
 # end_group SIGNAL GROUP
@@ -134,6 +176,10 @@ clean_up() {
   # Nothing may cut this short: neither a second Ctrl-C nor a terminal that has gone.
   trap '' HUP INT TERM PIPE
   set +e
+  local job
+  for job in "${!JOB_GROUPS[@]}"; do
+    stop_job "$job"
+  done
   stop_servers
   rm -rf -- "${TEMPORARY_PATHS[@]}"
 }

@@ -24,6 +24,14 @@ function keepTodos({ goal, history, find }) {
 test("on real Appium", async (t) => {
   const browser = await startBrowser(t);
 
+  await t.test("the quickstart's example replays on the phone app, with no model", async (t) => {
+    const atEnd = `return [...document.querySelectorAll(".todos li")].map((row) => row.innerText.trim())`;
+    const page = await watchBrowser(t, browser, { atEnd });
+    const args = ["replay", join(ROOT, "examples/errands.yaml"), "--app", browser.phone_app];
+    assertExit(await hostAgent([...args, ...page.flags]), 0);
+    assert.deepEqual(page.found, ["Water the plants", "Post the parcel"]);
+  });
+
   await t.test(
     "the example suite passes, passes with no model, and tells what broke",
     async (t) => {

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { serve } from "./http.js";
 import { folder, launch, ROOT, until } from "./programs.js";
 
-/** Gives `{appium, app, capabilities, flags, log}`; `flags` point host-agent at the device. */
+/** Gives `{appium, app, phone_app, capabilities, flags, log}`; `flags` point host-agent at the device. */
 export async function startBrowser(scope) {
   const dir = folder();
   const running = launch(join(ROOT, "scripts/demo-device"), [dir]);
