@@ -111,7 +111,7 @@ for (const [engine, newDatabase] of Object.entries(ENGINES)) {
     assert.equal(decisions[settled - 1].stepIndex, settled);
   });
 
-  test(`${engine}: l2 rows from migration 1 are served with the four fields null`, async (t) => {
+  test(`${engine}: rows from migration 1 are served with the four fields null`, async (t) => {
     const database = await newDatabase();
     assertExit(await cloudService(["migrate", "--to", "1"], { WHYTAP_DATABASE: database }), 0);
     const insert = `INSERT INTO planner_decision_log (task_id, step_index, user_prompt, tool_name)

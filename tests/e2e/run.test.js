@@ -25,7 +25,7 @@ async function run(t, script, { phone: overrides, args = [], env, provider } = {
 const pick = (objects, ...keys) => objects.map((object) => keys.map((key) => object[key]));
 
 for (const provider of ["openai", "anthropic"]) {
-  test(`p1 ${provider}: a step carries rationale, thinking, purpose and expected outcome`, async (t) => {
+  test(`${provider}: a step carries rationale, thinking, purpose and expected outcome`, async (t) => {
     const first = tap(MORE, { purpose: "canary why", expected_outcome: "canary what" });
     const result = await run(t, inTurn({ ...first, text: "So.", thinking: "Hm." }, finish()), {
       provider,
@@ -45,7 +45,7 @@ for (const provider of ["openai", "anthropic"]) {
   });
 }
 
-test("p2 the prompt has the history, the last expectation and the change, but no old screen", async (t) => {
+test("the prompt has the history, the last expectation and the change, but no old screen", async (t) => {
   const script = inTurn({ ...tap(MORE, { expected_outcome: "It says 1" }), text: "Go." }, finish());
   const { model, steps } = await run(t, script);
   const { history, prompt, system } = model.requests[1];
@@ -99,7 +99,7 @@ test("an unknown tool, a missing purpose or an absent element never reaches the 
   assert.match(steps[2].error, /element 2 takes no text; this screen has no field/);
 });
 
-test("m5 prose is asked about once more with a forced call, and is never taken for done", async (t) => {
+test("prose is asked about once more with a forced call, and is never taken for done", async (t) => {
   const prose = { text: 'I will press it. <box>{"action":"tap","id":2}</box>' };
   const result = await run(t, () => prose);
   assertExit(result, 3, /tool/);

@@ -28,7 +28,7 @@ async function taughtHost(t, goal = DARK) {
 
 const calls = (run, code = 0) => assertExit(run, code).json.model_calls;
 
-test("P4 L4: a skill that one host learned replays on another, as decisions with no model's words", async (t) => {
+test("a skill that one host learned replays on another, as decisions with no model's words", async (t) => {
   const [app, model] = await Promise.all([startSettings(t), startModel(t, knowSettings)]);
   const cloud = await startCloud(t, { env: model.env });
   await cloud.createToken("host", "second");
