@@ -3,7 +3,7 @@
 
 #include "message/message.h"
 #include "planner/tool_fit.h"
-#include "tools/schema.h"
+#include "tools/catalog.h"
 
 #include <string.h>
 
@@ -29,15 +29,22 @@ static bool is_required(const json_t *schema, const char *name)
     return false;
 }
 
-/* A small model leaves out whatever it may, such as whether to submit a text. */
-static void require_flags(json_t *schema)
+/* Of the arguments that every tool has, such as a verdict or a note, only the required ones stay.
+ * The tool's own flags become required, since a small model leaves out whatever it may. */
+static void simplify_optional_arguments(json_t *schema, const Tool *tool)
 {
+    json_t *properties = json_object_get(schema, "properties");
     const char *name;
     json_t *property;
-    json_object_foreach(json_object_get(schema, "properties"), name, property)
+    void *next;
+    json_object_foreach_safe(properties, next, name, property)
     {
-        bool is_flag = g_strcmp0(json_doc_text(property, "type"), "boolean") == 0;
-        if (is_flag && !is_required(schema, name))
+        if (is_required(schema, name))
+            continue;
+        const Parameter *own = tool_parameter(tool, name);
+        if (!own)
+            json_object_del(properties, name);
+        else if (own->type == PARAMETER_BOOLEAN)
             json_array_append_new(json_object_get(schema, "required"), json_string(name));
     }
 }
@@ -60,9 +67,7 @@ static Pb__Tool *narrow(Arena *arena, const Pb__Tool *tool, const Screen *screen
     } else {
         json_object_del(properties, ELEMENT);
     }
-    json_object_del(properties, TOOL_VERDICT); /* A small model's verdict is not worth storing. */
-    json_object_del(properties, TOOL_NOTE);
-    require_flags(schema);
+    simplify_optional_arguments(schema, tool_find(tool->name));
 
     Pb__Tool *narrowed = message_new(arena, &pb__tool__descriptor);
     narrowed->name = tool->name;

@@ -127,7 +127,9 @@ TEST(actions_require_a_purpose_an_expected_outcome_and_every_flag)
     assert_json(json_object_get(schema_of(arena, request, "scroll"), "required"),
                 "['direction', 'purpose', 'expected_outcome']");
     assert_null(property_of(arena, request, "scroll", "element"));
-    assert_null(property_of(arena, request, "tap", TOOL_VERDICT));
+    assert_int_equal(
+        json_object_size(json_object_get(schema_of(arena, request, "tap"), "properties")), 3);
+    assert_non_null(property_of(arena, request, "finish", "answer"));
 }
 
 TEST(every_worked_example_is_a_valid_call)
