@@ -46,6 +46,23 @@ char *file_read_text(Arena *arena, const char *path, int limit_mib, GError **err
                       "%s: line %d: this is not UTF-8; save the file as UTF-8", path, line);
 }
 
+/* The usual reasons why JSON that a person typed is refused. Jansson's position is just past the
+ * token that it did not expect. */
+static const char *explain_json_error(const char *text, const json_error_t *problem)
+{
+    if (problem->position < 1)
+        return "";
+    const char *token = text + problem->position - 1;
+    const char *before = token;
+    while (before > text && g_ascii_isspace(before[-1]))
+        before--;
+    if ((*token == '}' || *token == ']') && before > text && before[-1] == ',')
+        return "; remove the comma after the last item";
+    if (*token == '#' || (*token == '/' && (token[1] == '/' || token[1] == '*')))
+        return "; remove the comment, since JSON has none";
+    return "";
+}
+
 json_t *file_read_json(Arena *arena, const char *path, GError **error)
 {
     const char *text = file_read_text(arena, path, 1, error);
@@ -59,8 +76,8 @@ json_t *file_read_json(Arena *arena, const char *path, GError **error)
     if (quote)
         *quote = '\0';
     return FAULT_NULL(error, FAULT_INVALID_ARGUMENT,
-                      "%s: line %d, column %d: this is not plain JSON: %s", path, problem.line,
-                      problem.column, problem.text);
+                      "%s: line %d, column %d: this is not plain JSON: %s%s", path, problem.line,
+                      problem.column, problem.text, explain_json_error(text, &problem));
 }
 
 static bool write_in_place(const char *path, const char *bytes, gssize size)

@@ -54,7 +54,7 @@ await report([
   ...run("bad", "Tidy the settings", ["Wi-Fi", "Large text!", "Sound", "Haptics"]),
 ]);
 
-test("a real run's steps are in order, each with its whole prompt and its call (C1)", async (t) => {
+test("a real run's steps are in order, each with its whole prompt and its call", async (t) => {
   const phone = await startPhone(t);
   script = inTurn(
     (view) => ({ ...tap(view.find("button", "More")), text: "One more.", thinking: "Hmm, more." }),
@@ -86,7 +86,7 @@ test("a real run's steps are in order, each with its whole prompt and its call (
   await shows(steps[0], "Hmm, more.");
 });
 
-test("each of the model's texts shows where it is, and leaves no trace where it is null (C2)", async (t) => {
+test("each of the model's texts shows where it is, and leaves no trace where it is null", async (t) => {
   const FIELDS = {
     rationale: "Rationale",
     thinking: "Thinking",
@@ -119,7 +119,7 @@ test("each of the model's texts shows where it is, and leaves no trace where it 
   assert.match(await steps[16].innerText(), /Rationale\s+empty/);
 });
 
-test("a direct host's task says that its history is not reported (C3)", async (t) => {
+test("a direct host's task says that its history is not reported", async (t) => {
   const phone = await startPhone(t);
   script = inTurn(finish());
   const env = { ...cloud.hostEnv, ...model.env, AI_PLANNER_TRANSPORT: "direct" };

@@ -41,6 +41,16 @@ static bool merge(json_t *merged, json_t *part, GError **error)
     return true;
 }
 
+/* Some tools keep several devices in one file, each under a name. */
+static const char *find_named_device(json_t *root)
+{
+    for (void *at = json_object_iter(root); at; at = json_object_iter_next(root, at)) {
+        if (json_object_get(json_object_iter_value(at), "platformName"))
+            return json_object_iter_key(at);
+    }
+    return NULL;
+}
+
 static bool flatten(json_t *flat, json_t *root, GError **error)
 {
     json_t *inner = json_object_get(root, "capabilities");
@@ -59,10 +69,16 @@ static bool flatten(json_t *flat, json_t *root, GError **error)
         return false;
     if (!merge(flat, json_array_get(first, 0), error))
         return false;
-    if (!capabilities_text(flat, "platformName"))
+    if (capabilities_text(flat, "platformName"))
+        return true;
+    const char *name = find_named_device(always);
+    if (name)
         return FAULT(error, FAULT_INVALID_ARGUMENT,
-                     "platformName is missing; it is a text such as \"Android\" or \"iOS\"");
-    return true;
+                     "the capabilities are under the name \"%s\"; move them to the top level, or "
+                     "list several devices with --devices",
+                     name);
+    return FAULT(error, FAULT_INVALID_ARGUMENT,
+                 "platformName is missing; it is a text such as \"Android\" or \"iOS\"");
 }
 
 /* Finds the object from which Appium would read the prefixed capability `*name`: appium:options, or

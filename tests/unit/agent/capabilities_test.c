@@ -26,6 +26,11 @@ TEST(a_bad_file_is_named_with_its_line_or_its_fault)
     const char *cases[][2] = {
         {"{\n'platformName': 'iOS',\n}", "phone.json: line 3"},
         {"{'platformName': 'a',\n'platformName': 'b'}", "phone.json: line 2"},
+        {"{'platformName': 'é',\r\n}", "remove the comma after the last item"},
+        {"{'platformName': 'a', 'list': [1, ]}", "remove the comma after the last item"},
+        {"{'platformName': 'é' // the old one\n}", "remove the comment"},
+        {"# Pixel\n{'platformName': 'a'}", "remove the comment"},
+        {"{'desk_phone': {'platformName': 'iOS'}}", "are under the name \"desk_phone\""},
         {"", "phone.json: line 1"},
         {"[]", "phone.json: the capabilities must be a JSON object"},
         {"{'udid': 'u'}", "platformName is missing"},
