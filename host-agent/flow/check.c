@@ -5,6 +5,8 @@
 #include "skill/wording.h"
 #include "text_match/text_match.h"
 
+#include <string.h>
+
 bool check_is_shown(const Screen *screen, const char *text)
 {
     for (int i = 0; i < screen->count; i++) {
@@ -38,23 +40,61 @@ static const char *check_element(Arena *arena, const Pb__Sign *sign, const char 
     return NULL;
 }
 
+static const char *check_hides(Arena *arena, const char *text, const CheckContext *context)
+{
+    const Screen *screen = context->screen;
+    if (check_is_shown(screen, text))
+        return arena_printf(arena, "the screen shows \"%s\"", text);
+    if (context->is_strict && (screen->busy || screen->count == 0))
+        return arena_printf(arena, "the screen is %s, so it may yet show \"%s\"",
+                            screen->busy ? "still loading" : "empty", text);
+    return NULL;
+}
+
+/* The numbers in a page's own name, such as "2 3 " for "Step 2 of 3". */
+static const char *page_numbers(Arena *arena, const char *name, bool with_counts)
+{
+    g_autoptr(GRegex) token = g_regex_new(" \\[dialog: .*|\\(\\d+\\+?\\)|\\d+", 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    GString *numbers = arena_string(arena);
+    for (g_regex_match(token, name, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *found = g_match_info_fetch(match, 0);
+        if (*found != ' ' && (with_counts || *found != '('))
+            g_string_append_printf(numbers, "%s ", found);
+    }
+    return numbers->str;
+}
+
+/* A count in brackets, as in "Inbox (3)", matters only if `wanted` has one. */
+static bool has_same_numbers(Arena *arena, const char *wanted, const char *page)
+{
+    const char *numbers = page_numbers(arena, wanted, true);
+    return g_str_equal(numbers, page_numbers(arena, page, strchr(numbers, '(') != NULL));
+}
+
+static const char *check_page(Arena *arena, const char *wanted, const CheckContext *context)
+{
+    const char *page = page_name(arena, context->screen);
+    const bool has_wildcard = strstr(wanted, "{{") != NULL;
+    const bool numbers_count = context->is_strict && !has_wildcard;
+    if (page_fits(wanted, page) && (!numbers_count || has_same_numbers(arena, wanted, page)))
+        return NULL;
+    return arena_printf(arena, "the page is \"%s\" and not \"%s\"", page, wanted);
+}
+
 static const char *check_one(Arena *arena, const Pb__Sign *sign, const CheckContext *context)
 {
     const char *text = wording_fill(arena, sign->text, context->values);
-    const char *page = page_name(arena, context->screen);
     switch (sign->kind) {
     case CHECK_KIND(SHOWS):
         if (check_is_shown(context->screen, text))
             return NULL;
         return arena_printf(arena, "the screen does not show \"%s\"", text);
     case CHECK_KIND(HIDES):
-        if (!check_is_shown(context->screen, text))
-            return NULL;
-        return arena_printf(arena, "the screen shows \"%s\"", text);
+        return check_hides(arena, text, context);
     case CHECK_KIND(PAGE):
-        if (page_fits(text, page))
-            return NULL;
-        return arena_printf(arena, "the page is \"%s\" and not \"%s\"", page, text);
+        return check_page(arena, text, context);
     case CHECK_KIND(CHANGED):
         return context->has_changed ? NULL : "the screen did not change";
     default:

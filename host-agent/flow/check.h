@@ -11,6 +11,9 @@ typedef struct {
     bool has_changed;         /* since before the step */
     const Pb__Target *target; /* the step's; may be NULL */
     const json_t *values;     /* the parameters' */
+    /* A person wrote the check. Then a page's numbers count, and a screen that is empty or still
+     * loading does not show that a text is gone. */
+    bool is_strict;
 } CheckContext;
 
 /* NULL if all the signs hold; otherwise what is wrong, as a clause. */

@@ -8,19 +8,46 @@ bool check_list_is_empty(const CheckList *checks)
     return !checks || checks->len == 0;
 }
 
-void check_list_add(CheckList *checks, Arena *arena, const Pb__Sign *sign, const json_t *values)
+void check_list_add(CheckList *checks, Arena *arena, Check check)
 {
-    Check *check = ARENA_NEW(arena, Check, 1);
-    *check = (Check){sign, values};
-    g_ptr_array_add(checks, check);
+    Check *copy = ARENA_NEW(arena, Check, 1);
+    *copy = check;
+    g_ptr_array_add(checks, copy);
 }
 
 void check_list_add_final(CheckList *checks, Arena *arena, const Skill *skill, const json_t *values)
 {
     for (size_t i = 0; i < skill->n_final_signs; i++) {
-        if (skill->final_signs[i]->kind != CHECK_KIND(CHANGED))
-            check_list_add(checks, arena, skill->final_signs[i], values);
+        const Pb__Sign *sign = skill->final_signs[i];
+        if (sign->kind != CHECK_KIND(CHANGED))
+            check_list_add(checks, arena, (Check){sign, values, CHECK_DEFAULT_TIMEOUT});
     }
+}
+
+/* `node` without its `timeout`, which is no part of a sign. */
+static YamlNode without_timeout(Arena *arena, const YamlNode *node)
+{
+    YamlNode rest = *node;
+    rest.items = arena_list(arena);
+    g_ptr_array_extend(rest.items, node->items, NULL, NULL);
+    g_ptr_array_remove(rest.items, (YamlNode *)yaml_get(node, "timeout"));
+    return rest;
+}
+
+static bool read_check(Check *check, Arena *arena, const YamlNode *node, GError **error)
+{
+    if (!yaml_is_map(node, "shows, hides, page, value, state, changed, target, timeout", error))
+        return false;
+    if (!yaml_read_number(&check->timeout_seconds, yaml_get(node, "timeout"), 0,
+                          CHECK_LONGEST_TIMEOUT_SECONDS, error))
+        return false;
+    const YamlNode sign = without_timeout(arena, node);
+    check->sign = check_yaml_read(arena, &sign, check->values, false, error);
+    if (!check->sign)
+        return false;
+    if (check->sign->kind == CHECK_KIND(CHANGED))
+        return YAML_FAULT(error, node, "changed is a sign of a step, and no check");
+    return true;
 }
 
 bool check_list_read(CheckList *checks, Arena *arena, const YamlNode *node, const json_t *values,
@@ -28,13 +55,10 @@ bool check_list_read(CheckList *checks, Arena *arena, const YamlNode *node, cons
 {
     const GPtrArray *items = yaml_items(arena, node);
     for (guint i = 0; i < items->len; i++) {
-        const YamlNode *item = items->pdata[i];
-        const Pb__Sign *sign = check_yaml_read(arena, item, values, false, error);
-        if (!sign)
+        Check check = {.values = values, .timeout_seconds = CHECK_DEFAULT_TIMEOUT};
+        if (!read_check(&check, arena, items->pdata[i], error))
             return false;
-        if (sign->kind == CHECK_KIND(CHANGED))
-            return YAML_FAULT(error, item, "changed is a sign of a step, and no check");
-        check_list_add(checks, arena, sign, values);
+        check_list_add(checks, arena, check);
     }
     return true;
 }
@@ -62,7 +86,7 @@ const char *check_list_find_mismatch(Arena *arena, const CheckList *checks, cons
 {
     for (guint i = 0; checks && i < checks->len; i++) {
         const Check *check = checks->pdata[i];
-        const CheckContext context = {.screen = screen, .values = check->values};
+        const CheckContext context = {.screen = screen, .values = check->values, .is_strict = true};
         const char *mismatch =
             checks_find_mismatch(arena, (Pb__Sign *const *)&check->sign, 1, &context);
         if (mismatch)

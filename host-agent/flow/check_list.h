@@ -5,9 +5,12 @@
 #include "skill/skill.h"
 #include "yaml/node.h"
 
+enum { CHECK_DEFAULT_TIMEOUT = -1, CHECK_LONGEST_TIMEOUT_SECONDS = 3600 };
+
 typedef struct {
     const Pb__Sign *sign;
-    const json_t *values; /* a text for each variable that the sign uses */
+    const json_t *values;   /* a text for each variable that the sign uses */
+    gint64 timeout_seconds; /* how long it may take to hold, or CHECK_DEFAULT_TIMEOUT */
 } Check;
 
 /* An array of Check. Wherever one is only read, NULL is an empty list. */
@@ -15,8 +18,8 @@ typedef GPtrArray CheckList;
 
 bool check_list_is_empty(const CheckList *checks);
 
-/* Borrows `sign` and `values`. */
-void check_list_add(CheckList *checks, Arena *arena, const Pb__Sign *sign, const json_t *values);
+/* Borrows the check's sign and values. */
+void check_list_add(CheckList *checks, Arena *arena, Check check);
 
 /* Adds the checks under a skill file's `finally`. */
 void check_list_add_final(CheckList *checks, Arena *arena, const Skill *skill,

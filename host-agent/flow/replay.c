@@ -128,7 +128,7 @@ static Move finish(const Replay *replay, Arena *arena, const Screen *screen)
 {
     const Skill *skill = replay->skill;
     const char *pattern = skill->answer ? skill->answer->pattern : NULL;
-    const CheckContext context = {screen, true, NULL, replay->values};
+    const CheckContext context = {screen, true, NULL, replay->values, false};
     const char *why =
         checks_find_mismatch(arena, skill->final_signs, skill->n_final_signs, &context);
     Move move = {MOVE_FINISH,
@@ -164,7 +164,7 @@ Move replay_next(const Replay *replay, Arena *arena, const Screen *screen)
 const char *replay_check(const Replay *replay, Arena *arena, const Screen *screen, bool has_changed)
 {
     const FlowStep *step = due_step(replay);
-    const CheckContext context = {screen, has_changed, step->target, replay->values};
+    const CheckContext context = {screen, has_changed, step->target, replay->values, false};
     return checks_find_mismatch(arena, step->signs, step->n_signs, &context);
 }
 

@@ -28,8 +28,20 @@ bool run_is_in_scope(const Run *run);
 /* Returns NULL if the screen is as wanted, and otherwise what is wrong with it. */
 typedef const char *ScreenTest(void *context, Arena *arena, const Screen *screen);
 
-/* Applies `test` to the screen, and again after each change until it passes. Gives up when the
- * screen stays the same for --settle-ms, or after five times that in all. Sets `mismatch` to the
- * last result. Fails only if the screen cannot be read. */
+/* When to give up waiting for the screen. */
+typedef struct {
+    gint64 unchanged_ms; /* once it has stayed the same for this long */
+    gint64 total_ms;
+} WaitLimits;
+
+/* --settle-ms without a change, and five times that in all. */
+WaitLimits run_wait_limits(const Run *run);
+
+/* Applies `test` to the screen, and again after each change, until it passes or a limit is reached.
+ * Sets `mismatch` to the last result. Fails only if the screen cannot be read. */
+bool run_wait_within(const char **mismatch, const Run *run, Arena *arena, WaitLimits limits,
+                     ScreenTest *test, void *context, GError **error);
+
+/* The same within run_wait_limits. */
 bool run_wait_until(const char **mismatch, const Run *run, Arena *arena, ScreenTest *test,
                     void *context, GError **error);

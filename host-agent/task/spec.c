@@ -12,6 +12,7 @@ static GPtrArray *encode_checks(Arena *arena, const CheckList *checks)
         Pb__TaskCheck *message = message_new(arena, &pb__task_check__descriptor);
         message->sign = (Pb__Sign *)check->sign;
         message->values_json = json_doc_dump(arena, check->values);
+        message->timeout_seconds = check->timeout_seconds;
         g_ptr_array_add(encoded, message);
     }
     return encoded;
@@ -36,8 +37,9 @@ static CheckList *decode_checks(Arena *arena, Pb__TaskCheck *const *stored, size
     CheckList *checks = arena_list(arena);
     for (size_t i = 0; i < count; i++) {
         const char *values = stored[i]->values_json;
-        check_list_add(checks, arena, stored[i]->sign,
-                       json_doc_parse(arena, values, strlen(values), NULL));
+        const Check check = {stored[i]->sign, json_doc_parse(arena, values, strlen(values), NULL),
+                             stored[i]->timeout_seconds};
+        check_list_add(checks, arena, check);
     }
     return checks;
 }

@@ -59,7 +59,65 @@ TEST(no_check_holds_on_a_screen_that_is_out_of_scope)
     assert_contains(task->world->ending->summary, RUN_OUT_OF_SCOPE);
 }
 
-TEST(no_check_holds_on_a_screen_that_is_still_loading)
+static void show_the_result_late(MemoryDriver *phone)
+{
+    const TaskFixture *task = phone->context;
+    const WorldEvent *last = world_last_event(task->world);
+    if (last && last->result && phone->read_count % 8 == 0)
+        phone->source = memory_screen(phone->arena, "Payment received", NULL);
+}
+
+TEST(a_check_waits_for_its_own_timeout)
+{
+    for (int is_patient = 0; is_patient < 2; is_patient++) {
+        TaskFixture *task = task_fixture_new(arena);
+        task->phone->context = task;
+        task->phone->on_read = show_the_result_late;
+        task->spec.checks = task_fixture_checks(
+            task, arena_printf(arena, "{shows: Payment received, timeout: %d}", 60 * is_patient));
+        SCRIPT(task, FINISH);
+        assert_ok(task_fixture_run(task, error));
+        assert_text(task_fixture_status(task), is_patient ? "succeeded" : "failed");
+    }
+}
+
+TEST(a_check_that_held_must_still_hold_when_a_later_one_does)
+{
+    TaskFixture *task = task_fixture_new(arena);
+    task->phone->context = task;
+    task->phone->on_read = show_the_result_late;
+    CheckList *checks = (CheckList *)task_fixture_checks(task, "shows: Cart");
+    assert_ok(check_list_parse(checks, arena, "{shows: Payment received, timeout: 1}", error));
+    task->spec.checks = checks;
+    SCRIPT(task, FINISH);
+    assert_ok(task_fixture_run(task, error));
+    assert_text(task_fixture_status(task), "failed");
+}
+
+static bool holds(Arena *arena, const char *check, const Screen *screen)
+{
+    CheckList *checks = arena_list(arena);
+    assert_true(check_list_parse(checks, arena, check, NULL));
+    return !check_list_find_mismatch(arena, checks, screen);
+}
+
+TEST(the_numbers_in_a_pages_name_count)
+{
+    const Screen step = {.page = "Step 2 of 3"}, inbox = {.page = "Inbox (3)"};
+    assert_true(holds(arena, "page: step 2 of 3", &step));
+    assert_false(holds(arena, "page: Step 3 of 3", &step));
+    assert_false(holds(arena, "page: Step 3 of 2", &step));
+    assert_true(holds(arena, "page: Inbox", &inbox));
+    assert_true(holds(arena, "page: Inbox (3)", &inbox));
+    assert_false(holds(arena, "page: Inbox (2)", &inbox));
+}
+
+TEST(an_empty_screen_does_not_show_that_a_text_is_gone)
+{
+    assert_false(holds(arena, "hides: Unpaid", &(Screen){.page = "Invoices"}));
+}
+
+TEST(a_screen_that_is_still_loading_does_not_show_that_a_text_is_gone)
 {
     TaskFixture *task = task_fixture_new(arena);
     task->phone->source = memory_screen_of(
@@ -103,7 +161,11 @@ int main(void)
         cmocka_unit_test(until_ends_the_task_as_soon_as_it_holds_even_on_the_last_allowed_step),
         cmocka_unit_test(a_task_that_until_has_ended_must_still_pass_its_checks),
         cmocka_unit_test(no_check_holds_on_a_screen_that_is_out_of_scope),
-        cmocka_unit_test(no_check_holds_on_a_screen_that_is_still_loading),
+        cmocka_unit_test(a_check_waits_for_its_own_timeout),
+        cmocka_unit_test(a_check_that_held_must_still_hold_when_a_later_one_does),
+        cmocka_unit_test(the_numbers_in_a_pages_name_count),
+        cmocka_unit_test(an_empty_screen_does_not_show_that_a_text_is_gone),
+        cmocka_unit_test(a_screen_that_is_still_loading_does_not_show_that_a_text_is_gone),
         cmocka_unit_test(a_check_that_yaml_would_misread_is_refused),
         cmocka_unit_test(
             a_file_may_have_a_comment_after_a_check_but_no_number_sign_in_its_unquoted_text),

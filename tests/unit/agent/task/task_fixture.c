@@ -68,6 +68,8 @@ const CheckList *task_fixture_checks(TaskFixture *fixture, const char *text)
 {
     CheckList *checks = arena_list(fixture->arena);
     assert_true(check_list_parse(checks, fixture->arena, text, NULL));
+    Check *check = checks->pdata[0];
+    check->timeout_seconds = MAX(check->timeout_seconds, 0);
     return checks;
 }
 

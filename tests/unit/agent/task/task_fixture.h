@@ -31,7 +31,7 @@ TaskFixture *task_fixture_new(Arena *arena);
 
 bool task_fixture_run(TaskFixture *fixture, GError **error);
 
-/* A list of one check, as a flag gives it. */
+/* A list of one check, as a flag gives it. Its timeout is 0 unless it names one. */
 const CheckList *task_fixture_checks(TaskFixture *fixture, const char *text);
 
 /* Makes the task replay this skill file. */
