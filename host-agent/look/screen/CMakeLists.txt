@@ -1,8 +1,8 @@
 whytap_module(screen
-  SOURCES caption.c element_list.c escape.c rect.c render.c role.c screen.c secret.c source.c
-          state.c words.c xml.c xml_repair.c
-          native/android.c native/ios.c native/keyboard.c native/layout.c native/merge.c
-          native/read.c native/reading_order.c native/touch_point.c native/tree.c
+  SOURCES caption.c copy.c element.c element_list.c escape.c groups.c rect.c render.c role.c
+          screen.c secret.c source.c state.c words.c xml.c xml_repair.c
+          native/android.c native/covers.c native/ios.c native/keyboard.c native/layout.c
+          native/merge.c native/read.c native/reading_order.c native/touch_point.c native/tree.c
           web/read.c
   PUBLIC whytap_base
   PRIVATE whytap_text_match PkgConfig::expat)

@@ -2,8 +2,6 @@
 
 #include "screen/rect.h"
 
-#include <string.h>
-
 enum {
     /* A longer text above a field is prose, and not its caption. */
     MAX_CAPTION_LENGTH = 40,
@@ -15,6 +13,11 @@ typedef gint64 Distance(const ScreenElement *control, const ScreenElement *other
 static bool is_text(const ScreenElement *element)
 {
     return element->role == ROLE_TEXT;
+}
+
+static bool is_short_text(const ScreenElement *element)
+{
+    return is_text(element) && g_utf8_strlen(element->label, -1) <= MAX_CAPTION_LENGTH;
 }
 
 static gint64 distance_around(const ScreenElement *control, const ScreenElement *other)
@@ -37,8 +40,9 @@ static gint64 distance_beside(const ScreenElement *control, const ScreenElement 
 
 static gint64 distance_above(const ScreenElement *control, const ScreenElement *other)
 {
-    bool takes_input = (control->state & ELEMENT_EDITABLE) || control->option_count > 0;
-    if (!takes_input || !is_text(other) || g_utf8_strlen(other->label, -1) > MAX_CAPTION_LENGTH)
+    bool takes_input =
+        control->role & (ROLE_FIELD | ROLE_SLIDER) || control->option_count > 0 || control->input;
+    if (!takes_input || !is_short_text(other))
         return FAR;
     int gap = control->rect.y - rect_bottom(other->rect);
     int indent = ABS(other->rect.x - control->rect.x);
@@ -46,22 +50,94 @@ static gint64 distance_above(const ScreenElement *control, const ScreenElement *
     return other->rect.y < control->rect.y && gap <= reach && indent <= reach ? gap + indent : FAR;
 }
 
-const char *caption_find(const ScreenElement *elements, int count, const ScreenElement *control)
+static gint64 distance_below(const ScreenElement *control, const ScreenElement *other)
 {
-    static Distance *const measures[] = {distance_around, distance_beside, distance_above};
+    int gap = other->rect.y - rect_bottom(control->rect);
+    bool is_below =
+        other->rect.y > control->rect.y && !rect_shares_line(control->rect, other->rect);
+    return is_below && is_short_text(other) && gap <= control->rect.height ? gap : FAR;
+}
 
-    for (size_t i = 0; i < G_N_ELEMENTS(measures); i++) {
-        const char *caption = NULL;
-        gint64 nearest = FAR;
-        for (const ScreenElement *other = elements; other < elements + count; other++) {
-            gint64 distance = other->label ? measures[i](control, other) : FAR;
-            if (distance < nearest) {
-                nearest = distance;
-                caption = other->label;
-            }
+static gint64 distance_in_list(const ScreenElement *control, const ScreenElement *other)
+{
+    if (!(control->role & ROLES_INPUT) || !is_short_text(other))
+        return FAR;
+    /* A text before the control wins over any after it. */
+    return other->id < control->id ? control->id - other->id : other->id;
+}
+
+/* NULL if the group has no control, or several. */
+static const ScreenElement *only_control(const Screen *screen, const ElementGroup *group)
+{
+    const ScreenElement *only = NULL;
+    for (int id = group->first_id; id <= group->last_id; id++) {
+        const ScreenElement *element = screen_element(screen, id);
+        if (!(element->role & ROLES_CONTROL))
+            continue;
+        if (only)
+            return NULL;
+        only = element;
+    }
+    return only;
+}
+
+/* The largest container in which it is the only control, short of the whole screen. May be NULL. */
+static const ElementGroup *own_group(const Screen *screen, const ScreenElement *control)
+{
+    const ElementGroup *own = NULL;
+    for (const ElementGroup *group = control->group; group && group->parent;
+         group = group->parent) {
+        if (only_control(screen, group) != control)
+            break;
+        own = group;
+    }
+    return own;
+}
+
+static bool captions_another_input(const Screen *screen, const ScreenElement *control,
+                                   const ScreenElement *text)
+{
+    if (!(control->role & ROLES_INPUT) || !is_text(text) || !text->group)
+        return false;
+    const ScreenElement *owner = only_control(screen, text->group);
+    return owner && owner != control && owner->role == control->role;
+}
+
+static const char *nearest_label(const Screen *screen, const ScreenElement *control,
+                                 const ElementGroup *within, Distance *measure)
+{
+    const char *label = NULL;
+    gint64 nearest = FAR;
+    for (int id = within->first_id; id <= within->last_id; id++) {
+        const ScreenElement *other = screen_element(screen, id);
+        gint64 distance = other->label ? measure(control, other) : FAR;
+        if (distance < nearest && !captions_another_input(screen, control, other)) {
+            nearest = distance;
+            label = other->label;
         }
-        if (caption)
-            return caption;
+    }
+    return label;
+}
+
+const char *caption_find(const Screen *screen, const ScreenElement *control)
+{
+    const ElementGroup all = {1, screen->count, NULL};
+    const ElementGroup *own = own_group(screen, control);
+    /* Structure comes before position. */
+    const struct {
+        const ElementGroup *within;
+        Distance *measure;
+    } searches[] = {
+        {&all, distance_around}, {own, distance_beside},  {own, distance_above},
+        {own, distance_below},   {&all, distance_beside}, {&all, distance_above},
+        {own, distance_in_list},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(searches); i++) {
+        if (!searches[i].within)
+            continue;
+        const char *label = nearest_label(screen, control, searches[i].within, searches[i].measure);
+        if (label)
+            return label;
     }
     return NULL;
 }

@@ -14,7 +14,18 @@ typedef struct {
     ElementState state;
     Rect rect;
     Point touch;
-    bool hidden; /* behind something: not listed, though a screenshot may show it */
+    bool hidden;   /* behind something: not listed, though a screenshot may show it */
+    bool untested; /* it seems visible, but its touch was not tested, so it must not be listed */
+
+    const char *test_id;
+    InputKind input;
+    const char *format;
+    const ValueRange *range;
+    const ScrollPosition *scroll;
+    Rect gesture_area; /* empty stands for `rect` */
+    /* Its level in the source's tree, from 1, and that of the deepest container which holds both it
+     * and the element before it. A container holds itself. */
+    int depth, shared_depth;
 } RawElement;
 
 typedef struct {
@@ -27,4 +38,7 @@ typedef struct {
     ScreenMore more;
     gint64 scroll;
     GPtrArray *elements; /* of RawElement, in reading order */
+    int scroll_percent;
+    GPtrArray *sentences; /* texts that span several elements */
+    GPtrArray *messages;  /* texts of toasts and the like */
 } RawScreen;

@@ -7,6 +7,7 @@
 
 enum {
     MAX_APP_LENGTH = 120,
+    MAX_MESSAGE_LENGTH = 300,
     MAX_SUMMARY_LENGTH = 200,
     MAX_SUMMARY_PART_LENGTH = 40,
 };
@@ -81,12 +82,55 @@ static void append_options(GString *line, const ScreenElement *element)
     g_string_append_c(line, ']');
 }
 
+static void append_number(GString *line, const char *prefix, double number)
+{
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    g_string_append(line, prefix);
+    g_string_append(line, g_ascii_formatd(digits, sizeof digits, "%.12g", number));
+}
+
+static void append_input(GString *line, const ScreenElement *element)
+{
+    if (element->input)
+        g_string_append_printf(line, " type=%s", input_name(element->input));
+    append_field(line, " format=", element->format);
+    const ValueRange *range = element->range;
+    if (!range)
+        return;
+    append_number(line, " range=", range->min);
+    append_number(line, "..", range->max);
+    if (range->step > 0 && range->step != 1)
+        append_number(line, " step=", range->step);
+}
+
+static void append_directions(GString *line, ScreenMore more, const char *lead,
+                              const char *separator)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(DIRECTIONS); i++) {
+        if (more & DIRECTIONS[i].bit) {
+            g_string_append_printf(line, "%s%s", lead, DIRECTIONS[i].direction);
+            lead = separator;
+        }
+    }
+}
+
+static void append_scroll(GString *line, const ScrollPosition *scroll)
+{
+    if (!scroll)
+        return;
+    if (scroll->percent >= 0)
+        g_string_append_printf(line, " scrolled=%d%%", scroll->percent);
+    append_directions(line, scroll->more, " more=", ",");
+}
+
 const char *screen_render_element(Arena *arena, const ScreenElement *element)
 {
     GString *line = g_string_append(arena_string(arena), role_name(element->role));
     append_field(line, " ", element->label);
     append_field(line, " value=", element->value);
     append_options(line, element);
+    append_input(line, element);
+    append_scroll(line, element->scroll);
     for (const StateName *row = state_names; row->name; row++) {
         if (row->listed && (element->state & row->bit))
             g_string_append(g_string_append_c(line, ' '), row->name);
@@ -94,16 +138,36 @@ const char *screen_render_element(Arena *arena, const ScreenElement *element)
     return line->str;
 }
 
-static void append_directions(GString *list, ScreenMore more)
+static bool is_listed(const Screen *screen, const char *message)
 {
-    const char *lead = "The page can scroll ";
-    for (size_t i = 0; i < G_N_ELEMENTS(DIRECTIONS); i++) {
-        if (more & DIRECTIONS[i].bit) {
-            g_string_append_printf(list, "%s%s", lead, DIRECTIONS[i].direction);
-            lead = ", ";
-        }
+    for (int i = 0; i < screen->count; i++) {
+        if (g_strcmp0(screen->elements[i].whole_label, message) == 0)
+            return true;
     }
-    g_string_append(list, ".\n");
+    return false;
+}
+
+static void append_messages(GString *list, Arena *scratch, const Screen *screen)
+{
+    for (int i = 0; i < screen->message_count; i++) {
+        const char *message = screen->messages[i];
+        if (!is_listed(screen, message))
+            g_string_append_printf(list, "A message appeared: %s\n",
+                                   screen_quote_short(scratch, message, MAX_MESSAGE_LENGTH));
+    }
+}
+
+static void append_unreadable(GString *list, const Screen *screen)
+{
+    int count = 0;
+    for (int i = 0; i < screen->count; i++) {
+        const ScreenElement *element = &screen->elements[i];
+        if (element->state & ELEMENT_UNREADABLE)
+            g_string_append_printf(
+                list, "%s%d", count++ ? ", " : "Visible content cannot be read in: ", element->id);
+    }
+    if (count > 0)
+        g_string_append(list, ".\n");
 }
 
 static void append_notes(GString *list, const Screen *screen)
@@ -112,8 +176,14 @@ static void append_notes(GString *list, const Screen *screen)
         g_string_append(list, "No element can be read on this screen.\n");
     if (screen->omitted > 0)
         g_string_append_printf(list, "The list is cut: %d more not shown.\n", screen->omitted);
-    if (screen->more)
-        append_directions(list, screen->more);
+    append_unreadable(list, screen);
+    if (screen->more) {
+        append_directions(list, screen->more, "The page can scroll ", ", ");
+        g_string_append(list, ".\n");
+    }
+    if (screen->scroll_percent > 0)
+        g_string_append_printf(list, "It is scrolled %d%% of the way down.\n",
+                               screen->scroll_percent);
     if (screen->keyboard)
         g_string_append(list, "The keyboard is open.\n");
     if (screen->busy)
@@ -134,6 +204,7 @@ const char *screen_render(Arena *arena, const Screen *screen)
         g_string_append_printf(list, "%d %s\n", element->id,
                                screen_render_element(scratch, element));
     }
+    append_messages(list, scratch, screen);
     append_notes(list, screen);
     return list->str;
 }
@@ -141,6 +212,11 @@ const char *screen_render(Arena *arena, const Screen *screen)
 const char *screen_summary(Arena *arena, const Screen *screen)
 {
     GString *line = arena_string(arena);
+    for (int i = 0; i < screen->message_count && line->len < MAX_SUMMARY_LENGTH; i++) {
+        if (!is_listed(screen, screen->messages[i]))
+            append_field(line, line->len > 0 ? ", " : "",
+                         text_shorten(arena, screen->messages[i], MAX_SUMMARY_LENGTH, "…"));
+    }
     for (int i = 0; i < screen->count; i++) {
         const ScreenElement *element = &screen->elements[i];
         const char *text = element->label ? element->label : element->value;

@@ -27,6 +27,8 @@ typedef enum {
     ROLE_CANVAS = 1 << 20,
 
     ROLES_TOGGLE = ROLE_CHECKBOX | ROLE_RADIO | ROLE_SWITCH,
+    ROLES_INPUT = ROLES_TOGGLE | ROLE_FIELD | ROLE_SELECT | ROLE_SLIDER | ROLE_PICKER,
+    ROLES_CONTROL = ROLES_INPUT | ROLE_BUTTON | ROLE_LINK | ROLE_TAB | ROLE_OPTION,
 } Role;
 
 /* The spelling in the list, the JSON and skill files. "" for ROLE_NONE. */

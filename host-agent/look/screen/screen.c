@@ -37,19 +37,23 @@ static bool same_text(const char *a, const char *b)
     return g_strcmp0(a, b) == 0;
 }
 
-static bool same_options(const ScreenElement *a, const ScreenElement *b)
+static bool same_texts(const char *const *a, int a_count, const char *const *b, int b_count)
 {
-    bool same = a->option_count == b->option_count;
-    for (int i = 0; same && i < a->option_count; i++)
-        same = same_text(a->options[i], b->options[i]);
-    return same;
+    if (a_count != b_count)
+        return false;
+    for (int i = 0; i < a_count; i++) {
+        if (!same_text(a[i], b[i]))
+            return false;
+    }
+    return true;
 }
 
 static bool same_element(const ScreenElement *a, const ScreenElement *b)
 {
     return a->role == b->role && same_text(a->label, b->label) &&
            same_text(a->whole_value, b->whole_value) && a->state == b->state &&
-           rect_equal(a->rect, b->rect) && same_options(a, b);
+           rect_equal(a->rect, b->rect) &&
+           same_texts(a->options, a->option_count, b->options, b->option_count);
 }
 
 bool screen_equal(const Screen *a, const Screen *b)
@@ -60,7 +64,16 @@ bool screen_equal(const Screen *a, const Screen *b)
                 a->omitted == b->omitted;
     for (int i = 0; same && i < a->count; i++)
         same = same_element(&a->elements[i], &b->elements[i]);
-    return same;
+    return same && same_texts(a->texts, a->text_count, b->texts, b->text_count) &&
+           same_texts(a->messages, a->message_count, b->messages, b->message_count);
+}
+
+static json_t *range_to_json(const ValueRange *range)
+{
+    if (!range)
+        return NULL;
+    return json_pack("{s:f, s:f, s:o?}", "min", range->min, "max", range->max, "step",
+                     range->step > 0 ? json_real(range->step) : NULL);
 }
 
 static json_t *element_to_json(const ScreenElement *element)
@@ -70,10 +83,15 @@ static json_t *element_to_json(const ScreenElement *element)
         if (element->state & row->bit)
             json_array_append_new(state, json_string(row->name));
     }
-    return json_pack("{s:i, s:s, s:s?, s:s?, s:i, s:i, s:i, s:i, s:o}", "id", element->id, "role",
-                     role_name(element->role), "label", element->label, "value", element->value,
-                     "x", element->rect.x, "y", element->rect.y, "width", element->rect.width,
-                     "height", element->rect.height, "state", state);
+    const Rect rect = element->rect;
+    bool has_percent = element->scroll && element->scroll->percent >= 0;
+    return json_pack(
+        "{s:i, s:s, s:s?, s:s?, s:i, s:i, s:i, s:i, s:o, s:s?, s:s*, s:s*, s:o*, s:o*}", "id",
+        element->id, "role", role_name(element->role), "label", element->label, "value",
+        element->value, "x", rect.x, "y", rect.y, "width", rect.width, "height", rect.height,
+        "state", state, "test_id", element->test_id, "type", input_name(element->input), "format",
+        element->format, "range", range_to_json(element->range), "scrolled",
+        has_percent ? json_integer(element->scroll->percent) : NULL);
 }
 
 json_t *screen_to_json(Arena *arena, const Screen *screen)
@@ -81,7 +99,10 @@ json_t *screen_to_json(Arena *arena, const Screen *screen)
     json_t *elements = json_array();
     for (int i = 0; i < screen->count; i++)
         json_array_append_new(elements, element_to_json(&screen->elements[i]));
-    return json_doc_adopt(arena,
-                          json_pack("{s:s, s:i, s:i, s:o}", "page", screen->page, "width",
-                                    screen->width, "height", screen->height, "elements", elements));
+    json_t *messages = json_array();
+    for (int i = 0; i < screen->message_count; i++)
+        json_array_append_new(messages, json_string(screen->messages[i]));
+    return json_doc_adopt(arena, json_pack("{s:s, s:i, s:i, s:o, s:o}", "page", screen->page,
+                                           "width", screen->width, "height", screen->height,
+                                           "elements", elements, "messages", messages));
 }

@@ -35,16 +35,59 @@ typedef enum {
     ELEMENT_UNCHECKED = 1 << 8,
     ELEMENT_EXPANDED = 1 << 9,
     ELEMENT_COLLAPSED = 1 << 10,
-    ELEMENT_SECRET = 1 << 11, /* it shows a secret, which its texts here do not */
+    ELEMENT_SECRET = 1 << 11,        /* it shows a secret, which its texts here do not */
+    ELEMENT_READ_ONLY = 1 << 12,     /* a field that takes no typing; a tap may open a picker */
+    ELEMENT_LABEL_GUESSED = 1 << 13, /* its label is a nearby text or an identifier, not its own */
+    ELEMENT_UNREADABLE = 1 << 14,    /* it shows content that the source does not describe */
+    ELEMENT_OBSCURED = 1 << 15,      /* a view such as a snackbar is drawn over all of it */
+    ELEMENT_MULTIPLE = 1 << 16,      /* a `select` or a file input that takes several */
 } ElementState;
 
-/* Where a web page has more to show. */
+/* What an input takes. */
+typedef enum {
+    INPUT_PLAIN, /* one line of text, or the element is no input */
+    INPUT_MULTILINE,
+    INPUT_NUMBER,
+    INPUT_EMAIL,
+    INPUT_PHONE,
+    INPUT_URL,
+    INPUT_FILE,
+    INPUT_STEPPER, /* a slider that has no track, and moves by buttons or arrow keys */
+    /* A browser's own pickers, whose values have a fixed format. */
+    INPUT_DATE,
+    INPUT_TIME,
+    INPUT_DATETIME,
+    INPUT_MONTH,
+    INPUT_WEEK,
+    INPUT_COLOR,
+} InputKind;
+
+/* The numbers that a slider or a number field takes. */
+typedef struct {
+    double min, max;
+    double step;  /* 0 if unknown */
+    double value; /* the current one, which an element's `value` may put in words; NAN if none */
+} ValueRange;
+
+/* Where a page or a list has more to show. */
 typedef enum {
     SCREEN_MORE_ABOVE = 1 << 0,
     SCREEN_MORE_BELOW = 1 << 1,
     SCREEN_MORE_LEFT = 1 << 2,
     SCREEN_MORE_RIGHT = 1 << 3,
 } ScreenMore;
+
+typedef struct {
+    ScreenMore more;
+    int percent; /* from 0 at the start to 100 at the end; -1 if unknown */
+} ScrollPosition;
+
+/* A container in the source, listed or not, that holds two or more listed elements: a row, a card,
+ * a section, and last the whole screen. Their ids are consecutive. */
+typedef struct ElementGroup {
+    int first_id, last_id;
+    const struct ElementGroup *parent; /* the next larger one, or NULL */
+} ElementGroup;
 
 typedef struct {
     int id; /* counts from 1; what a tool's `element` argument means */
@@ -59,6 +102,22 @@ typedef struct {
     ElementState state;
     Rect rect;   /* cut to the part that shows */
     Point touch; /* a point that reaches this element and no other */
+
+    const char *whole_label; /* `label` before it was shortened */
+    /* Android's resource id, iOS's identifier, or the web's data-testid or id. NULL if none. */
+    const char *test_id;
+    InputKind input;
+    /* Such as "YYYY-MM-DD", or the types that a file input accepts. NULL if there is none. */
+    const char *format;
+    /* NULL if unknown. A slider's `rect` is its track, and its `touch` its thumb, if that is known.
+     */
+    const ValueRange *range;
+    const ScrollPosition *scroll; /* NULL unless it scrolls and the source says how far */
+    /* Where a swipe on it may go: the part that nothing else covers. A text's is as wide as the row
+     * that it is in. On the web, covers are not taken off. */
+    Rect gesture_area;
+    int parent_id;             /* the nearest element that holds it, such as a row, or 0 */
+    const ElementGroup *group; /* the smallest that holds it, or NULL */
 } ScreenElement;
 
 typedef struct {
@@ -79,6 +138,17 @@ typedef struct {
     /* Every place that shows a secret, those of elements that are not listed included. */
     const Rect *secret_rects;
     int secret_rect_count;
+
+    int scroll_percent; /* how far a web page has scrolled down */
+    /* The `omitted` elements, for checks. They have the id 0, no group and no guessed label. */
+    const ScreenElement *omitted_elements;
+    /* For checks: every label, and every value but a field's, unshortened and past the list's
+     * limit. A sentence with links in it is also here whole. White space is folded. */
+    const char *const *texts;
+    int text_count;
+    /* Toasts and other messages that may soon be gone. They are in `texts` only while listed. */
+    const char *const *messages;
+    int message_count;
 } Screen;
 
 /* Text that must not be shown, and what to show in its place. */
@@ -100,6 +170,13 @@ const char *screen_web_script(void);
 /* The same for a script that picks an option of a `select`. Its arguments are the element's
  * `touch.x` and `touch.y`, and the option's text. It returns null, or why it could not. */
 const char *screen_web_select_script(void);
+
+/* A copy that shares no memory with `screen`. */
+Screen *screen_copy(Arena *arena, const Screen *screen);
+
+/* Adds the messages of `earlier` that `screen` lacks, copied into `arena`. The oldest give way
+ * past 16. */
+void screen_keep_messages(Arena *arena, Screen *screen, const Screen *earlier);
 
 /* NULL if the screen has no such element. */
 const ScreenElement *screen_element(const Screen *screen, gint64 id);

@@ -1,4 +1,5 @@
-/* The words for an element's state, as the list, the JSON and the page script spell them. */
+/* The words for an element's state and input kind, as the list, the JSON and the page script spell
+ * them. */
 #pragma once
 
 #include "screen/screen.h"
@@ -14,3 +15,9 @@ extern const StateName state_names[];
 
 /* 0 for NULL or an unknown name. */
 ElementState state_from_name(const char *name);
+
+/* NULL for INPUT_PLAIN. */
+const char *input_name(InputKind kind);
+
+/* INPUT_PLAIN for NULL or an unknown name. */
+InputKind input_from_name(const char *name);

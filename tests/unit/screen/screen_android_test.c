@@ -26,7 +26,7 @@ TEST(a_control_in_a_row_gets_the_rows_label_and_its_own_touch_point)
         arena, "<node clickable='true' bounds='[0,0][1080,200]'>"
                "<node text='Milk' bounds='[40,20][300,180]'/>"
                "<android.widget.CheckBox clickable='true' bounds='[400,0][1080,200]'/></node>");
-    assert_list(screen, "1 row 'Milk'\n2 checkbox 'Milk' unchecked\n");
+    assert_list(screen, "1 row 'Milk'\n2 checkbox 'Milk' unchecked guessed\n");
     assert_touch(screen, 1, 200, 100);
     assert_touch(screen, 2, 740, 100);
 }
@@ -36,7 +36,7 @@ TEST(an_icon_is_named_from_its_id)
     assert_list(sources_android(arena,
                                 "<android.widget.ImageView clickable='true' "
                                 "resource-id='test.shop:id/addTo_cart' bounds='[0,0][90,90]'/>"),
-                "1 button 'add to cart'\n");
+                "1 button 'add to cart' guessed\n");
 }
 
 TEST(a_list_too_short_to_scroll_keeps_its_entries_apart)
@@ -72,7 +72,7 @@ TEST(a_password_in_clear_is_masked)
     const Screen *screen = sources_android(
         arena, "<node text='Passcode' bounds='[0,0][300,50]'/>"
                "<node password='true' text='opensesame' bounds='[0,60][1080,160]'/>");
-    assert_list(screen, "1 text 'Passcode'\n2 field 'Passcode' value='••••' password\n");
+    assert_list(screen, "1 text 'Passcode'\n2 field 'Passcode' value='••••' password guessed\n");
     assert_text(screen->elements[1].whole_value, "••••");
 }
 

@@ -30,7 +30,7 @@ TEST(a_switch_in_a_cell_is_touched_apart_from_the_cell)
     const Screen *screen =
         sources_ios(arena, HOLDER(Cell, 0, 100, 390, 44, "label='Sound' value='1'",
                                   LEAF(Switch, 320, 106, 50, 32, "value='1'")));
-    assert_list(screen, "1 row 'Sound'\n2 switch 'Sound' checked\n");
+    assert_list(screen, "1 row 'Sound'\n2 switch 'Sound' checked guessed\n");
     assert_touch(screen, 2, 345, 122);
 }
 

@@ -159,7 +159,7 @@ TEST(json_has_null_for_what_is_absent)
     assert_json(screen_to_json(arena, with_text(arena, "EditText", "milk", NULL)),
                 "{'page': 'untitled', 'width': 90, 'height': 40, 'elements': [{'id': 1, "
                 "'role': 'field', 'label': null, 'value': 'milk', 'x': 0, 'y': 0, 'width': 90, "
-                "'height': 40, 'state': ['editable']}]}");
+                "'height': 40, 'state': ['editable'], 'test_id': null}], 'messages': []}");
 }
 
 TEST(elements_are_found_by_id_from_one)

@@ -23,6 +23,7 @@ static const struct {
     {"Spinner", ROLE_SELECT, NODE_CLICKABLE},
     {"SeekBar", ROLE_SLIDER, NODE_CLICKABLE},
     {"RatingBar", ROLE_SLIDER, NODE_CLICKABLE},
+    {"NumberPicker", ROLE_PICKER, NODE_COLLECTION},
     {"ProgressBar", ROLE_PROGRESS, NODE_SPINNER},
     {"ImageView", ROLE_IMAGE, 0},
     {".Image", ROLE_IMAGE, 0},
@@ -32,7 +33,12 @@ static const struct {
     {"GridView", ROLE_NONE, NODE_COLLECTION},
     {"ScrollView", ROLE_NONE, NODE_COLLECTION},
     {"ViewPager", ROLE_NONE, NODE_COLLECTION},
-    {"WebView", ROLE_NONE, NODE_COLLECTION},
+    {"WebView", ROLE_NONE, NODE_COLLECTION | NODE_SELF_DRAWN},
+    {"SurfaceView", ROLE_NONE, NODE_SELF_DRAWN},
+    {"TextureView", ROLE_NONE, NODE_SELF_DRAWN},
+    {"VideoView", ROLE_NONE, NODE_SELF_DRAWN},
+    {"MapView", ROLE_NONE, NODE_SELF_DRAWN},
+    {"widget.Toast", ROLE_NONE, NODE_TOAST},
     {"Toolbar", ROLE_NONE, NODE_TITLE},
     {"KeyboardView", ROLE_NONE, NODE_KEYBOARD},
     {"Dialog", ROLE_NONE, NODE_MODAL},
@@ -128,6 +134,49 @@ static void read_flags(Node *node, const XmlTag *tag)
         node->traits &= ~NODE_SPINNER;
 }
 
+/* The constants are those of android.text.InputType. */
+static InputKind read_input_kind(const XmlTag *tag)
+{
+    static const struct {
+        int mask, value;
+        InputKind kind;
+    } types[] = {
+        {0xF, 0x2, INPUT_NUMBER},   {0xF, 0x3, INPUT_PHONE},  {0xFFF, 0x21, INPUT_EMAIL},
+        {0xFFF, 0xD1, INPUT_EMAIL}, {0xFFF, 0x11, INPUT_URL}, {0x2000F, 0x20001, INPUT_MULTILINE},
+    };
+    int type = rect_coordinate(xml_number(tag, "input-type"));
+    for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
+        if ((type & types[i].mask) == types[i].value)
+            return types[i].kind;
+    }
+    return xml_is(tag, "multiline", "true") ? INPUT_MULTILINE : INPUT_PLAIN;
+}
+
+/* A list has `actions` only with Appium's setting includeA11yActionsInPageSource. */
+static void read_scroll(RawElement *list, Arena *arena, const XmlTag *tag)
+{
+    static const struct {
+        const char *action;
+        ScreenMore side;
+    } sides[] = {
+        {"SCROLL_UP", SCREEN_MORE_ABOVE},
+        {"SCROLL_DOWN", SCREEN_MORE_BELOW},
+        {"SCROLL_LEFT", SCREEN_MORE_LEFT},
+        {"SCROLL_RIGHT", SCREEN_MORE_RIGHT},
+    };
+    const char *actions = xml_text(tag, "actions");
+    ScreenMore more = 0;
+    for (size_t i = 0; actions && i < G_N_ELEMENTS(sides); i++) {
+        if (strstr(actions, sides[i].action))
+            more |= sides[i].side;
+    }
+    if (!more)
+        return;
+    ScrollPosition *scroll = ARENA_NEW(arena, ScrollPosition, 1);
+    *scroll = (ScrollPosition){more, -1};
+    list->scroll = scroll;
+}
+
 static void read_field(RawElement *field, Arena *arena, const XmlTag *tag)
 {
     const char *text = xml_text(tag, "text");
@@ -137,8 +186,14 @@ static void read_field(RawElement *field, Arena *arena, const XmlTag *tag)
     const char *name = words_join(arena, xml_text(tag, "content-desc"), shows_hint ? text : hint);
     field->label = words_join(arena, name, xml_text(tag, "error"));
     field->value = shows_hint ? NULL : arena_strdup(arena, text);
-    if (!(field->state & ELEMENT_DISABLED))
-        field->state |= ELEMENT_EDITABLE;
+    field->input = read_input_kind(tag);
+    if (field->state & ELEMENT_DISABLED)
+        return;
+    /* An app that fills a field from a picker keeps the focus, and so the keyboard, away from it.
+     */
+    bool refuses_focus = xml_is(tag, "focusable", "false") && !(field->state & ELEMENT_FOCUSED);
+    bool is_read_only = refuses_focus || xml_is(tag, "editable", "false");
+    field->state |= is_read_only ? ELEMENT_READ_ONLY : ELEMENT_EDITABLE;
 }
 
 static void read_texts(RawElement *element, Arena *arena, const XmlTag *tag)
@@ -171,8 +226,13 @@ void android_describe(Node *node, Arena *arena, const XmlTag *tag)
     node->drawing_order = rect_coordinate(xml_number(tag, "drawing-order"));
     node->element.rect = read_bounds(bounds ? bounds : "");
     if (id && !strstr(id, "_obfuscated"))
-        node->element.identifier = arena_strdup(arena, id);
+        node->element.test_id = node->element.identifier = arena_strdup(arena, id);
     read_kind(node, class_name ? class_name : tag->name);
     read_flags(node, tag);
     read_texts(&node->element, arena, tag);
+    if (node->element.state & ELEMENT_SCROLLABLE)
+        read_scroll(&node->element, arena, tag);
+    /* A NumberPicker shows its value in a field, between the values before and after it. */
+    if (node->parent->element.role == ROLE_PICKER && node->element.role == ROLE_FIELD)
+        node->parent->element.value = node->element.value;
 }

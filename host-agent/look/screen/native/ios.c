@@ -32,13 +32,15 @@ static const Type TYPES[] = {
     {"CheckBox", ROLE_CHECKBOX, NODE_CLICKABLE, 0},
     {"RadioButton", ROLE_RADIO, NODE_CLICKABLE, 0},
     {"Slider", ROLE_SLIDER, NODE_CLICKABLE, 0},
+    {"Stepper", ROLE_SLIDER, NODE_COLLECTION, 0},
     {"PickerWheel", ROLE_PICKER, NODE_CLICKABLE, ELEMENT_SCROLLABLE},
     {"ProgressIndicator", ROLE_PROGRESS, 0, 0},
     {"ActivityIndicator", ROLE_PROGRESS, NODE_SPINNER, 0},
     {"Table", ROLE_NONE, 0, ELEMENT_SCROLLABLE},
     {"CollectionView", ROLE_NONE, 0, ELEMENT_SCROLLABLE},
     {"ScrollView", ROLE_NONE, 0, ELEMENT_SCROLLABLE},
-    {"WebView", ROLE_NONE, 0, ELEMENT_SCROLLABLE},
+    {"WebView", ROLE_NONE, NODE_SELF_DRAWN, ELEMENT_SCROLLABLE},
+    {"Map", ROLE_NONE, NODE_SELF_DRAWN, 0},
     {"Alert", ROLE_NONE, NODE_MODAL | NODE_TITLE, 0},
     {"Sheet", ROLE_NONE, NODE_MODAL | NODE_TITLE, 0},
     {"Dialog", ROLE_NONE, NODE_MODAL | NODE_TITLE, 0},
@@ -103,6 +105,48 @@ static void read_field(RawElement *field, Arena *arena, const XmlTag *tag)
         field->state |= ELEMENT_EDITABLE;
 }
 
+/* Its value says how far the list has scrolled. The digit in a label such as "Vertical scroll bar,
+ * 1 page" says whether it can. */
+static void read_scroll_bar(Node *bar, Arena *arena, const XmlTag *tag)
+{
+    bar->traits |= NODE_IGNORED;
+    const char *label = bar->element.label ? bar->element.label : "";
+    if (g_ascii_strtod(label + strcspn(label, "0123456789"), NULL) < 2)
+        return;
+    RawElement *list = &bar->parent->element;
+    bool is_vertical = bar->element.rect.height > bar->element.rect.width;
+    if (list->scroll && !is_vertical)
+        return;
+    ScrollPosition *scroll = ARENA_NEW(arena, ScrollPosition, 1);
+    scroll->percent = CLAMP(rect_coordinate(xml_number(tag, "value")), 0, 100);
+    if (scroll->percent > 0)
+        scroll->more |= is_vertical ? SCREEN_MORE_ABOVE : SCREEN_MORE_LEFT;
+    if (scroll->percent < 100)
+        scroll->more |= is_vertical ? SCREEN_MORE_BELOW : SCREEN_MORE_RIGHT;
+    list->scroll = scroll;
+}
+
+/* A slider's value is a percentage of its track, unless the app words it otherwise. */
+static void read_percentage(RawElement *slider, Arena *arena)
+{
+    char *end = NULL;
+    double percent = g_ascii_strtod(slider->value, &end);
+    if (end == slider->value || strcmp(words_skip_space(end), "%") != 0 ||
+        !(percent >= 0 && percent <= 100))
+        return;
+    ValueRange *range = ARENA_NEW(arena, ValueRange, 1);
+    *range = (ValueRange){.min = 0, .max = 100, .value = percent};
+    slider->range = range;
+}
+
+/* `name` is the identifier if the view has one, and otherwise repeats its text. */
+static const char *read_test_id(const RawElement *element, const XmlTag *tag)
+{
+    const char *name = element->identifier;
+    bool is_own_text = element->role == ROLE_TEXT && g_strcmp0(name, xml_text(tag, "value")) == 0;
+    return is_own_text || g_strcmp0(name, xml_text(tag, "label")) == 0 ? NULL : name;
+}
+
 /* What `value` means depends on the type. */
 static void read_value(Node *node, Arena *arena, const XmlTag *tag)
 {
@@ -120,7 +164,7 @@ static void read_value(Node *node, Arena *arena, const XmlTag *tag)
     else if (element->role == ROLE_TEXT)
         element->label = words_join(arena, element->label, value);
     else if (is_scroll_bar(node, value))
-        node->traits |= NODE_IGNORED;
+        read_scroll_bar(node, arena, tag);
     else if (g_strcmp0(value, element->label) != 0)
         element->value = words_join(arena, value, NULL);
 }
@@ -159,6 +203,13 @@ void ios_describe(Node *node, Arena *arena, const XmlTag *tag)
         element->label = words_join(arena, xml_text(tag, "label"), NULL);
     read_flags(node, tag);
     read_value(node, arena, tag);
+    element->test_id = read_test_id(element, tag);
+    if (element->role == ROLE_FIELD && strcmp(type->name, "TextView") == 0)
+        element->input = INPUT_MULTILINE;
+    if (strcmp(type->name, "Stepper") == 0)
+        element->input = INPUT_STEPPER;
+    if (element->role == ROLE_SLIDER && element->value)
+        read_percentage(element, arena);
     if (element->role == ROLE_TEXT && !element->label)
         element->label = words_join(arena, element->identifier, NULL);
 }

@@ -103,6 +103,8 @@ static bool uses_own_rect(const Node *node)
         return has_no_content;
     if (own->label || own->value || own->role || node->traits & NODE_CLICKABLE)
         return true;
+    if (node->traits & NODE_SELF_DRAWN)
+        return has_no_content;
     return node->traits & NODE_FOCUSABLE && !has_no_content && !(node->traits & NODE_COLLECTION);
 }
 
@@ -125,7 +127,9 @@ static void resolve(Resolver *resolver, Node *node, Rect clip)
     for (guint i = 0; i < node_child_count(node); i++) {
         resolve(resolver, node_child(node, i), clip);
         node->extent = rect_unite(node->extent, node_child(node, i)->extent);
+        node->shows_text |= node_child(node, i)->shows_text;
     }
+    node->shows_text |= element->label && !rect_is_empty(element->rect);
     if (uses_own_rect(node))
         node->extent = rect_unite(node->extent, element->rect);
     if (node->children)

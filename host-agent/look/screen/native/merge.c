@@ -6,9 +6,10 @@
 #include <string.h>
 
 enum {
-    /* What holds more elements than this is a region of the screen, and not a row. It also bounds
-     * the work for each node. */
-    MAX_ROW_PARTS = 12
+    /* What holds more elements or a longer text than this is a region of the screen, and not a row.
+     * The limits also bound the work for each node, however deeply rows are nested. */
+    MAX_ROW_PARTS = 12,
+    MAX_PART_BYTES = 2000,
 };
 
 static const ElementState TOGGLE_STATE = ELEMENT_CHECKED | ELEMENT_UNCHECKED;
@@ -67,15 +68,31 @@ static bool contains_words(const char *text, const char *part)
     return text && part && words_hold(text, part);
 }
 
+static bool is_short(const char *text)
+{
+    return !text || strnlen(text, MAX_PART_BYTES + 1) <= MAX_PART_BYTES;
+}
+
+/* A row that starts with a link is named by it, although the link stays a control of its own. */
+static bool starts_with_name_link(const Subtree *subtree)
+{
+    if (part_count(subtree) < 2 || subtree->node->element.label)
+        return false;
+    RawElement *first = part_at(subtree, 0);
+    bool is_link = first->role == ROLE_LINK || node_of(first)->traits & NODE_CLICKABLE_TEXT;
+    return is_link && is_short(first->label);
+}
+
 /* Returns how many texts there were. */
 static guint merge_texts(Arena *arena, const Subtree *subtree)
 {
     guint texts = 0;
     RawElement *row = &subtree->node->element;
+    const char *name = starts_with_name_link(subtree) ? part_at(subtree, 0)->label : NULL;
     for (guint i = 0; i < part_count(subtree);) {
         RawElement *part = part_at(subtree, i);
-        if (!is_passive(part) || part->hidden != row->hidden ||
-            !rect_holds(row->rect, rect_centre(part->rect))) {
+        if (!is_passive(part) || part->hidden != row->hidden || !is_short(part->label) ||
+            !is_short(part->value) || !rect_holds(row->rect, rect_centre(part->rect))) {
             i++;
             continue;
         }
@@ -86,6 +103,8 @@ static guint merge_texts(Arena *arena, const Subtree *subtree)
         remove_part(subtree, i);
         texts += part->label != NULL;
     }
+    if (name && texts > 0)
+        row->label = words_join(arena, name, row->label);
     return texts;
 }
 
@@ -109,7 +128,10 @@ static void merge_only_control(Arena *arena, const Subtree *subtree)
     row->role = part->role;
     row->label = words_join(arena, row->label, part->label);
     row->state = (row->state & ~TOGGLE_STATE) | part->state;
-    row->touch = is_duplicate ? part->touch : row->touch;
+    if (!row->test_id)
+        row->test_id = part->test_id;
+    if (is_duplicate)
+        subtree->node->touch_area = node_of(part)->touch_area;
     remove_part(subtree, 0);
 }
 
@@ -135,6 +157,8 @@ static bool pass_label_to_parts(const Subtree *subtree)
         part_at(subtree, 0)->label = own->label;
     for (guint i = 0; i < MIN(part_count(subtree), MAX_ROW_PARTS); i++) {
         const char *label = part_at(subtree, i)->label;
+        if (!is_short(label))
+            continue;
         bool repeats =
             subtree->node->traits & NODE_REPEATS_CHILDREN && contains_words(own->label, label);
         if (repeats || contains_words(label, own->label))
@@ -192,14 +216,39 @@ static void collect(const Merger *merger, Node *node)
     if (rect_is_empty(own->rect))
         return;
     guint texts = 0;
-    own->touch = rect_centre(own->rect);
+    node->touch_area = own->rect;
+    bool is_unreadable = node->traits & NODE_SELF_DRAWN && part_count(&subtree) == 0;
+    if (own->role == ROLE_TEXT && is_clickable(own))
+        node->traits |= NODE_CLICKABLE_TEXT;
     if (should_merge(merger, &subtree)) {
         texts = merge_texts(merger->arena, &subtree);
         merge_only_control(merger->arena, &subtree);
     }
     own->role = choose_role(&subtree, texts);
+    if (is_unreadable) {
+        own->state |= ELEMENT_UNREADABLE;
+        own->role = own->role ? own->role : ROLE_CANVAS;
+    }
     if (own->role)
         g_ptr_array_add(merger->elements, own);
+}
+
+/* Only the last few elements are tried, which bounds the work. */
+static bool has_content_over(const Merger *merger, const RawElement *surface)
+{
+    for (guint i = 0; i < MIN(merger->elements->len, MAX_ROW_PARTS); i++) {
+        const RawElement *other = merger->elements->pdata[i];
+        if (other != surface && rect_encloses(surface->rect, other->rect))
+            return true;
+    }
+    return false;
+}
+
+static int shared_depth(const Node *previous, const Node *node)
+{
+    while (!node_contains(previous, node))
+        previous = previous->parent;
+    return previous->element.depth;
 }
 
 GPtrArray *merge_nodes(Arena *arena, const Layout *layout, Node *root)
@@ -207,7 +256,18 @@ GPtrArray *merge_nodes(Arena *arena, const Layout *layout, Node *root)
     Merger merger = {arena, layout, arena_list(arena)};
     collect(&merger, root);
     GPtrArray *forwards = arena_list(arena);
-    for (guint i = merger.elements->len; i > 0; i--)
-        g_ptr_array_add(forwards, merger.elements->pdata[i - 1]);
+    for (guint i = merger.elements->len; i > 0; i--) {
+        RawElement *element = merger.elements->pdata[i - 1];
+        /* Flutter and games draw on a surface behind the views that describe it. */
+        bool is_background = element->role == ROLE_CANVAS &&
+                             layout_fills_screen(layout, element->rect) &&
+                             has_content_over(&merger, element);
+        if (is_background)
+            continue;
+        if (forwards->len > 0)
+            element->shared_depth =
+                shared_depth(node_of(forwards->pdata[forwards->len - 1]), node_of(element));
+        g_ptr_array_add(forwards, element);
+    }
     return forwards;
 }

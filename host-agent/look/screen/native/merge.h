@@ -3,6 +3,5 @@
 
 #include "screen/native/layout.h"
 
-/* The elements of the chosen nodes, in reading order. Each has a role, and a touch point that does
- * not yet allow for what covers it. */
+/* The elements of the chosen nodes, in reading order. Each has a role, but no touch point yet. */
 GPtrArray *merge_nodes(Arena *arena, const Layout *layout, Node *root);

@@ -17,6 +17,10 @@ typedef enum {
     NODE_SPINNER = 1 << 10,
     NODE_COLLECTION = 1 << 11, /* its children are separate things, even when too few to scroll */
     NODE_SYSTEM = 1 << 12,     /* of the package that draws the system's bars */
+    NODE_TOAST = 1 << 13,      /* Android's own, which is no part of any window */
+    NODE_MESSAGE = 1 << 14,    /* a snackbar or an app's own toast, or a part of one */
+    NODE_SELF_DRAWN = 1 << 15, /* what it draws is known only from its children, if it has any */
+    NODE_CLICKABLE_TEXT = 1 << 16, /* Android's nearest thing to a link */
 } NodeTraits;
 
 typedef struct Node {
@@ -32,7 +36,10 @@ typedef struct Node {
     /* Set by layout_resolve. A node is drawn over those with a lower `layer`, and its descendants
      * have the layers up to `last_layer`. */
     int layer, last_layer;
-    Rect extent; /* around all that it and its descendants show */
+    Rect extent;     /* around all that it and its descendants show */
+    bool shows_text; /* it or a descendant */
+
+    Rect touch_area; /* set by merge_nodes: the part of it that responds to a tap */
 } Node;
 
 /* A node's element is its first member. */

@@ -7,6 +7,8 @@
 #include "screen/rect.h"
 #include "screen/words.h"
 
+#include <string.h>
+
 /* The first text in a title bar that is not a control's. */
 static const char *title_in(const Node *node)
 {
@@ -75,6 +77,54 @@ static bool shows_spinner(const Layout *layout)
     return false;
 }
 
+static void add_message_texts(GPtrArray *messages, const Layout *layout)
+{
+    for (guint i = 0; i < layout->nodes->len; i++) {
+        const Node *node = layout->nodes->pdata[i];
+        bool is_plain_text = node->element.role == ROLE_TEXT && !(node->traits & NODE_CLICKABLE);
+        if (node->traits & NODE_MESSAGE && is_plain_text)
+            g_ptr_array_add(messages, (char *)node->element.label);
+    }
+}
+
+static bool is_sentence_part(RawElement *element)
+{
+    bool is_words =
+        element->role & (ROLE_TEXT | ROLE_LINK) || node_of(element)->traits & NODE_CLICKABLE_TEXT;
+    return is_words && element->label && !element->hidden;
+}
+
+static bool continues_sentence(RawElement *before, RawElement *after)
+{
+    if (!is_sentence_part(before) || !is_sentence_part(after))
+        return false;
+    int gap = after->rect.x - rect_right(before->rect);
+    return node_of(before)->parent == node_of(after)->parent &&
+           rect_shares_line(before->rect, after->rect) && 2 * gap <= after->rect.height;
+}
+
+/* A text with a link in it may be several views, side by side. */
+static GPtrArray *find_sentences(Arena *arena, const GPtrArray *elements)
+{
+    GPtrArray *sentences = arena_list(arena);
+    for (guint first = 0, end = 1; first < elements->len; first = end++) {
+        while (end < elements->len &&
+               continues_sentence(elements->pdata[end - 1], elements->pdata[end]))
+            end++;
+        if (end == first + 1)
+            continue;
+        GString *sentence = arena_string(arena);
+        for (guint i = first; i < end; i++) {
+            const char *part = ((const RawElement *)elements->pdata[i])->label;
+            if (!strchr(".,;:!?", *part))
+                g_string_append_c(sentence, ' ');
+            g_string_append(sentence, part);
+        }
+        g_ptr_array_add(sentences, sentence->str);
+    }
+    return sentences;
+}
+
 bool native_read(RawScreen *raw, Arena *arena, const char *xml, GError **error)
 {
     Tree tree;
@@ -89,10 +139,13 @@ bool native_read(RawScreen *raw, Arena *arena, const char *xml, GError **error)
         .width = layout.screen.width,
         .height = layout.screen.height,
         .keyboard = !rect_is_empty(layout.keyboard),
+        .messages = tree.toasts,
     };
-    /* Merging joins labels, so the page must be named first. */
+    add_message_texts(raw->messages, &layout);
+    /* Merging joins labels, so the page's name and the messages come first. */
     raw->elements = merge_nodes(arena, &layout, tree.root);
     touch_points_choose(arena, &layout, raw->elements);
+    raw->sentences = find_sentences(arena, raw->elements);
     raw->busy = shows_spinner(&layout);
     return true;
 }

@@ -1,144 +1,113 @@
 #include "screen/native/touch_point.h"
 
+#include "screen/native/covers.h"
 #include "screen/rect.h"
 
-/* Bounds on the work for one element. No list holds so many controls, and few leave so many gaps.
- */
 enum {
-    MAX_COVERS = 250,
-    MAX_GAPS = 32,
+    /* A free strip that is thinner than this part of the element is too easy to miss. */
+    MIN_FREE_FRACTION = 5,
+    MAX_ROW_WRAPPERS = 8,
 };
 
-typedef struct {
-    Rect rects[MAX_GAPS];
-    int count;
-} Gaps;
+static const CoverKinds CONTROLS = COVER_CONTROL | COVER_OWN;
 
-/* The topmost nodes that keep a touch from those below. A backdrop does so without being listed. */
-static GPtrArray *find_covers(Arena *arena, const Layout *layout, const GPtrArray *elements)
-{
-    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < elements->len; i++)
-        g_hash_table_add(listed, node_of(elements->pdata[i]));
-
-    GPtrArray *covers = arena_list(arena);
-    for (guint i = layout->nodes->len; i > 0 && covers->len < MAX_COVERS; i--) {
-        Node *node = layout->nodes->pdata[i - 1];
-        if (node->traits & NODE_CLICKABLE && (g_hash_table_contains(listed, node) ||
-                                              layout_fills_screen(layout, node->element.rect)))
-            g_ptr_array_add(covers, node);
-    }
-    return covers;
-}
-
-/* A source often describes one control twice, and then neither is in the other's way. */
-static bool is_drawn_over(const Node *cover, const Node *node)
-{
-    return cover->layer > node->layer && !rect_equal(cover->element.rect, node->element.rect);
-}
-
-static Gaps subtract(const Gaps *gaps, Rect cover)
-{
-    Gaps left = {.count = 0};
-    for (int i = 0; i < gaps->count; i++) {
-        Rect gap = gaps->rects[i];
-        Rect hole = rect_intersect(gap, cover);
-        /* With no hole, the last of these is the whole gap. */
-        hole = rect_is_empty(hole) ? (Rect){gap.x, gap.y, 0, 0} : hole;
-        const Rect sides[] = {
-            {gap.x, gap.y, gap.width, hole.y - gap.y},
-            {gap.x, hole.y, hole.x - gap.x, hole.height},
-            {rect_right(hole), hole.y, rect_right(gap) - rect_right(hole), hole.height},
-            {gap.x, rect_bottom(hole), gap.width, rect_bottom(gap) - rect_bottom(hole)},
-        };
-        for (size_t side = 0; side < G_N_ELEMENTS(sides) && left.count < MAX_GAPS; side++) {
-            if (!rect_is_empty(sides[side]))
-                left.rects[left.count++] = sides[side];
-        }
-    }
-    return left;
-}
-
-static int shorter_side(Rect rect)
+static gint64 shorter_side(Rect rect)
 {
     return MIN(rect.width, rect.height);
 }
 
-/* The part of a node that nothing lies over and that best fits a finger. Empty if there is none. */
-static Rect widest_gap(const Layout *layout, const GPtrArray *covers, const Node *node)
+static void avoid_keyboard(Node *node, Rect keyboard)
 {
-    Gaps gaps = subtract(&(Gaps){{node->element.rect}, 1}, layout->keyboard);
-    for (guint i = 0; i < covers->len && gaps.count > 0; i++) {
-        const Node *cover = covers->pdata[i];
-        if (is_drawn_over(cover, node) &&
-            !rect_is_empty(rect_intersect(cover->element.rect, node->element.rect)))
-            gaps = subtract(&gaps, cover->element.rect);
-    }
-    Rect widest = {0};
-    for (int i = 0; i < gaps.count; i++)
-        widest = shorter_side(gaps.rects[i]) > shorter_side(widest) ? gaps.rects[i] : widest;
-    return widest;
-}
-
-static const Node *cover_at(const GPtrArray *covers, const Node *node, Point point)
-{
-    for (guint i = 0; i < covers->len; i++) {
-        const Node *cover = covers->pdata[i];
-        if (rect_holds(cover->element.rect, point) && is_drawn_over(cover, node))
-            return cover;
-    }
-    return NULL;
-}
-
-static bool is_behind_backdrop(const Layout *layout, const GPtrArray *covers, const Node *node)
-{
-    for (guint i = 0; i < covers->len; i++) {
-        const Node *cover = covers->pdata[i];
-        if (cover->layer > node->last_layer && layout_fills_screen(layout, cover->element.rect) &&
-            rect_encloses(cover->element.rect, node->element.rect))
-            return true;
-    }
-    return false;
-}
-
-static void avoid_keyboard(RawElement *element, Rect keyboard)
-{
+    RawElement *element = &node->element;
     if (rect_encloses(keyboard, element->rect)) {
         element->state |= ELEMENT_COVERED;
         return;
     }
     Rect shown = rect_outside_bar(element->rect, keyboard);
-    if (!rect_is_empty(shown) && !rect_equal(shown, element->rect)) {
-        element->rect = shown;
-        element->touch = rect_centre(shown);
-    }
+    if (rect_is_empty(shown))
+        return;
+    element->rect = shown;
+    Rect touch_area = rect_intersect(node->touch_area, shown);
+    node->touch_area = rect_is_empty(touch_area) ? shown : touch_area;
 }
 
-static void choose_point(const Layout *layout, const GPtrArray *covers, Node *node)
+/* Moves the touch point clear of these covers, unless it already is. False if there is no room. */
+static bool avoid(const Covers *covers, Node *node, CoverKinds kinds, gint64 min_side)
 {
     RawElement *element = &node->element;
-    avoid_keyboard(element, layout->keyboard);
-    const Node *cover = cover_at(covers, node, element->touch);
-    if (!cover && !rect_holds(layout->keyboard, element->touch))
-        return;
-    element->hidden = is_behind_backdrop(layout, covers, node);
+    if (!covers_at(covers, node, element->touch, kinds) &&
+        !rect_holds(covers->layout->keyboard, element->touch))
+        return true;
+    Rect gap = covers_free_part(covers, node, node->touch_area, kinds, shorter_side);
+    if (shorter_side(gap) < MAX(min_side, 1))
+        return false;
+    element->touch = rect_centre(gap);
+    return true;
+}
+
+static void choose_point(const Covers *covers, Node *node)
+{
+    RawElement *element = &node->element;
     /* A swipe may start on one of a list's rows. */
-    if (element->hidden || element->state & ELEMENT_COVERED || element->role == ROLE_LIST)
+    if (element->state & ELEMENT_COVERED || element->role == ROLE_LIST)
+        return;
+    gint64 finger = shorter_side(node->touch_area) / MIN_FREE_FRACTION;
+    if (avoid(covers, node, CONTROLS | COVER_CONTENT | COVER_POSSIBLE, finger))
+        return;
+    gint64 sliver = shorter_side(covers->layout->screen) / 100;
+    if (avoid(covers, node, CONTROLS | COVER_CONTENT, MIN(finger, sliver)))
         return;
 
-    Rect gap = widest_gap(layout, covers, node);
-    if (!rect_is_empty(gap))
-        element->touch = rect_centre(gap);
-    else if (node->traits & NODE_CLICKABLE && cover && !node_contains(node, cover))
+    bool is_clear_of_controls = avoid(covers, node, CONTROLS, 0);
+    if (!is_clear_of_controls && node->traits & NODE_CLICKABLE &&
+        covers_at(covers, node, element->touch, COVER_CONTROL)) {
         element->hidden = true;
+        return;
+    }
+    if (node->traits & NODE_CLICKABLE && covers_at(covers, node, element->touch, COVER_CONTENT))
+        element->state |= ELEMENT_OBSCURED;
+}
+
+/* A text's view may be only as wide as its words, in a row that is as wide as the screen. */
+static Rect widen_to_row(const Node *text)
+{
+    Rect area = text->element.rect;
+    const Node *row = text->parent;
+    for (int i = 0; i < MAX_ROW_WRAPPERS && row->parent && rect_equal(row->extent, text->extent);
+         i++) {
+        if (row->element.rect.width > area.width)
+            area = (Rect){row->element.rect.x, area.y, row->element.rect.width, area.height};
+        row = row->parent;
+    }
+    return area;
+}
+
+static Rect choose_gesture_area(const Covers *covers, const Node *node)
+{
+    Rect area = node->element.role == ROLE_TEXT ? widen_to_row(node) : node->element.rect;
+    const CoverKinds certain = COVER_CONTROL | COVER_CONTENT;
+    Rect gap = covers_free_part(covers, node, area, certain | COVER_POSSIBLE, rect_area);
+    if (MIN_FREE_FRACTION * rect_area(gap) >= rect_area(area))
+        return gap;
+    return covers_free_part(covers, node, area, certain, rect_area);
 }
 
 void touch_points_choose(Arena *arena, const Layout *layout, const GPtrArray *elements)
 {
-    const GPtrArray *covers = find_covers(arena, layout, elements);
+    const Covers covers = covers_find(arena, layout, elements);
     for (guint i = 0; i < elements->len; i++) {
         RawElement *element = elements->pdata[i];
-        if (!element->hidden)
-            choose_point(layout, covers, node_of(element));
+        Node *node = node_of(element);
+        if (element->hidden)
+            continue;
+        avoid_keyboard(node, layout->keyboard);
+        element->touch = rect_centre(node->touch_area);
+        bool is_under_control = covers_at(&covers, node, element->touch, CONTROLS) ||
+                                rect_holds(layout->keyboard, element->touch);
+        element->hidden = is_under_control && covers_has_backdrop(&covers, node);
+        if (element->hidden)
+            continue;
+        choose_point(&covers, node);
+        element->gesture_area = choose_gesture_area(&covers, node);
     }
 }

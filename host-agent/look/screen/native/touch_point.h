@@ -3,6 +3,6 @@
 
 #include "screen/native/layout.h"
 
-/* Moves each element's touch clear of the keyboard and of other controls. Where that cannot be
- * done, it marks the element as covered or hidden. */
+/* Sets each element's touch point and gesture area, clear of whatever is drawn over it. Where that
+ * cannot be done, it marks the element as covered, obscured or hidden. */
 void touch_points_choose(Arena *arena, const Layout *layout, const GPtrArray *elements);

@@ -16,7 +16,9 @@ typedef struct {
 
 static void reset(void *context)
 {
-    ((TreeBuilder *)context)->current = NULL;
+    TreeBuilder *builder = context;
+    builder->current = NULL;
+    builder->tree->toasts = arena_list(builder->arena);
 }
 
 static bool read_kind(ScreenKind *kind, const char *root, GError **error)
@@ -33,6 +35,16 @@ static bool read_kind(ScreenKind *kind, const char *root, GError **error)
         "not a page source: Android's starts with <hierarchy>, and iOS's with <AppiumAUT>");
 }
 
+/* Neither platform has a type for a snackbar, or for a toast that an app draws itself. */
+static bool names_a_message(const char *test_id)
+{
+    if (!test_id)
+        return false;
+    const char *slash = strrchr(test_id, '/');
+    g_autofree char *name = g_ascii_strdown(slash ? slash : test_id, -1);
+    return strstr(name, "toast") || strstr(name, "snackbar");
+}
+
 static void open_node(TreeBuilder *builder, const XmlTag *tag)
 {
     Node *node =
@@ -42,6 +54,9 @@ static void open_node(TreeBuilder *builder, const XmlTag *tag)
         ios_describe(node, builder->arena, tag);
     else
         android_describe(node, builder->arena, tag);
+    node->element.depth = node->parent->element.depth + 1;
+    if (node->parent->traits & NODE_MESSAGE || names_a_message(node->element.test_id))
+        node->traits |= NODE_MESSAGE;
     builder->current = node;
 }
 
@@ -70,6 +85,10 @@ static void close_tag(void *context)
     Node *parent = builder->current = node->parent;
     if (!parent)
         return;
+    if (node->traits & NODE_TOAST) {
+        g_ptr_array_add(builder->tree->toasts, (char *)node->element.label);
+        return;
+    }
     if (!node->children && rect_is_empty(node->element.rect)) {
         builder->spare = node;
         return;

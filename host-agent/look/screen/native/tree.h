@@ -5,7 +5,8 @@
 
 typedef struct {
     ScreenKind kind;
-    Node *root; /* stands for the screen, and has its rectangle; its children are windows */
+    Node *root;        /* stands for the screen, and has its rectangle; its children are windows */
+    GPtrArray *toasts; /* their texts */
 } Tree;
 
 /* Fails with INVALID_ARGUMENT. */
