@@ -1,5 +1,4 @@
 // Where things are, and what a touch reaches. Coordinates are the top document's CSS pixels.
-// Nodes of a frame fail `instanceof`, so they are told apart by name.
 
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
@@ -41,6 +40,15 @@ function unite(a, b) {
   };
 }
 
+/**
+ * @param {Box} outer
+ * @param {Box} inner
+ */
+function encloses(outer, inner) {
+  const isWider = outer.left <= inner.left && outer.right >= inner.right;
+  return isWider && outer.top <= inner.top && outer.bottom >= inner.bottom;
+}
+
 /** @param {Box} box */
 function areaOf(box) {
   return (box.right - box.left) * (box.bottom - box.top);
@@ -65,48 +73,16 @@ function viewport() {
 }
 
 /**
- * The document of a same-origin frame.
- * @param {Element} element
- */
-function frameDocument(element) {
-  return /** @type {HTMLIFrameElement} */ (element).contentDocument ?? null;
-}
-
-/**
  * Where a frame's content starts, in the document that holds it.
  * @param {Element} frame
  */
 function frameOrigin(frame) {
-  const { left, top } = frame.getBoundingClientRect();
+  const { left, top } = boundsOf(frame);
   const style = getComputedStyle(frame);
   return {
     x: left + frame.clientLeft + Number.parseFloat(style.paddingLeft),
     y: top + frame.clientTop + Number.parseFloat(style.paddingTop),
   };
-}
-
-/**
- * The children as they are drawn, with slots filled.
- * @param {Element} element
- */
-function drawnChildren(element) {
-  const assigned = /** @type {HTMLSlotElement} */ (element).assignedNodes?.() ?? [];
-  return assigned.length > 0 ? assigned : (element.shadowRoot ?? element).childNodes;
-}
-
-/**
- * An element and its ancestors, through shadow roots and frames.
- * @param {Element?} start
- */
-function ancestorsOf(start) {
-  const elements = [];
-  for (let at = start; at; ) {
-    elements.push(at);
-    const host = /** @type {ShadowRoot?} */ (at.parentNode)?.host;
-    const frame = at.ownerDocument === document ? null : at.ownerDocument.defaultView?.frameElement;
-    at = at.assignedSlot ?? at.parentElement ?? host ?? frame ?? null;
-  }
-  return elements;
 }
 
 /**
@@ -117,9 +93,10 @@ function ancestorsOf(start) {
  */
 function elementAt({ x, y }, within = document) {
   let hit = within.elementFromPoint(x, y);
-  while (hit?.shadowRoot) {
-    const inner = hit.shadowRoot.elementFromPoint(x, y);
-    if (!inner || inner.getRootNode() !== hit.shadowRoot) break;
+  while (hit) {
+    const root = shadowRootOf(hit);
+    const inner = root?.elementFromPoint(x, y);
+    if (!inner || rootOf(inner) !== root) break;
     hit = inner;
   }
   const content = hit && frameDocument(hit);

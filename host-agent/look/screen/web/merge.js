@@ -5,32 +5,46 @@
  * @property {string} role
  * @property {string} label
  * @property {Box} box
- * @property {Point?} touch null if something hides it
+ * @property {TouchPoint?} touch null if something hides it
  * @property {string[]} states
+ * @property {Element} holder the element that draws it; a text's parent
+ * @property {Element} [control] the element that it stands for
  * @property {string} [unseen] the start of the label that is scrolled away
  * @property {string} [value]
  * @property {string} [identifier]
  * @property {string[]} [options]
+ * @property {string} [input]
+ * @property {string} [format]
+ * @property {ValueRange} [range]
+ * @property {ScrollPosition} [scroll]
  */
 
 /**
  * An element that may be worth an item.
  * @typedef {object} Candidate
  * @property {Element} element
+ * @property {Element} holder `element`, or the label that is drawn in its place
  * @property {string} role
- * @property {Box[]} boxes at least one
+ * @property {Box[]} boxes
  * @property {boolean} clickable
- * @property {boolean} scrolls
- * @property {boolean} isGuess only its cursor or a handler says that it is a control
+ * @property {ScrollPosition} [scroll]
+ * @property {"handler" | "focus" | "drag"} [guess] why it seems a control, if it has no such role
  */
 
 /** What holds more than this is a region of the page, and not a row. */
 const MAX_ROW_PARTS = 16;
 const MAX_ROW_TEXT = 300;
 
+const INPUT_ROLES = ["field", "select", "slider"];
+
 /** @param {Item} item */
 function isText({ role, touch }) {
   return (role === "text" || role === "heading") && touch !== null;
+}
+
+/** @param {Item} item */
+function isContent({ role }) {
+  return role === "text" || role === "heading" || role === "image";
 }
 
 /**
@@ -38,35 +52,54 @@ function isText({ role, touch }) {
  * @param {Candidate} candidate
  * @param {Item[]} inner
  */
-function isRegion({ element, role, boxes, clickable, isGuess }, inner) {
-  if (inner.length === 0 || (!isGuess && role !== "row")) return false;
+function isRegion({ element, role, boxes, clickable, guess }, inner) {
+  if (inner.length === 0 || (!guess && role !== "row")) return false;
+  // What is dragged can be reached by its text.
+  if (guess === "drag" || inner.length > MAX_ROW_PARTS) return true;
   const texts = inner.filter(isText);
   const length = texts.reduce((sum, { label }) => sum + label.trim().length, 0);
-  if (inner.length > MAX_ROW_PARTS || (length > MAX_ROW_TEXT && !clickable)) return true;
+  if (guess === "focus" && (!inner.every(isContent) || length > MAX_ROW_TEXT)) return true;
+  if (length > MAX_ROW_TEXT && !clickable) return true;
   if (areaOf(boxes[0]) > areaOf(viewport()) / 2) return true;
-  if (isGuess) {
-    const isRoot = element.matches("body > *") && getComputedStyle(element).cursor !== "pointer";
+  if (guess) {
+    const isRoot =
+      matchesSelector(element, "body > *") && getComputedStyle(element).cursor !== "pointer";
     return inner.some(({ role }) => role === "field") || (isRoot && inner.length > 1);
   }
   // A list item is more often a sentence than a row.
-  return element.localName === "li" && (texts.length < 2 || inner.some((o) => o.role === "link"));
+  return tagOf(element) === "li" && (texts.length < 2 || inner.some((o) => o.role === "link"));
 }
 
 /**
  * @param {Candidate} candidate
  * @returns {Item}
  */
-function itemFor({ element, role, boxes, scrolls }) {
+function itemFor({ element, holder, role, boxes, scroll }) {
+  const label = nameOf(element);
   return {
     role,
-    label: nameOf(element),
+    label,
     value: displayedValue(element, role),
-    identifier: identifierOf(element),
+    identifier: identifierOf(element, INPUT_ROLES.includes(role)),
     options: optionsOf(element),
-    states: [...statesOf(element, role), ...(scrolls ? ["scrollable"] : [])],
+    ...inputOf(element, role, label),
+    states: [...statesOf(element, role), ...(scroll ? ["scrollable"] : [])],
+    scroll,
     box: boxes.reduce(unite),
     touch: null,
+    holder,
+    control: element,
   };
+}
+
+/**
+ * A record's name is often a link, or a button in the row's header cell.
+ * @param {Item} item
+ */
+function mayNameRow({ role, label, touch, holder }) {
+  if (!touch || !label.trim()) return false;
+  if (role === "button") return matchesSelector(holder, ":is(th, [role=rowheader]) *");
+  return role === "link" && textContentOf(holder).trim() !== "";
 }
 
 /**
@@ -79,7 +112,8 @@ function mergeTexts(item, inner) {
   const isRow = item.role === "row";
   const texts = inner.filter(isText);
   const images = inner.filter(({ role }) => role === "image" && !isRow);
-  const text = texts.map(({ label }) => label.trim()).join(isRow ? " | " : " ");
+  const parts = isRow && texts.length > 0 ? inner.filter((o) => isText(o) || mayNameRow(o)) : texts;
+  const text = parts.map(({ label }) => label.trim()).join(isRow ? " | " : " ");
   if (!item.label) {
     const names = images.map(({ label }) => label);
     item.label = text || names.join(" ").trim();
@@ -98,8 +132,32 @@ function mergeTexts(item, inner) {
  */
 function passToOnlyChild(wrapper, only) {
   only.label ||= wrapper.label;
-  only.states.push(...wrapper.states);
+  const isToggle = only.states.includes("checked") || only.states.includes("unchecked");
+  only.states.push(...wrapper.states.filter((state) => !(isToggle && state.endsWith("checked"))));
   if (only.role === "link" && ["tab", "option"].includes(wrapper.role)) only.role = wrapper.role;
+}
+
+/**
+ * Widens a slider that is only its thumb to the thumb's track.
+ * @param {Item} item
+ */
+function coverTrack(item) {
+  const track = item.input || tagOf(item.holder) === "input" ? null : trackOf(item.holder);
+  if (!track || documentOf(track) !== document) return;
+  const { left, top, right, bottom, width, height } = boundsOf(track);
+  const ends = width >= height ? { left, right: right + 1 } : { top: top - 1, bottom };
+  item.box = { ...item.box, ...ends };
+}
+
+/**
+ * @param {Candidate} candidate
+ * @param {Set<Element>} controls
+ */
+function touchPointFor({ element, holder, boxes, clickable }, controls) {
+  const point = findTouchPoint(element, boxes, controls);
+  // A disabled control often lets touches through, and is still to be listed.
+  const takesNoTouch = !clickable || matchesSelector(element, ":disabled, [aria-disabled=true]");
+  return point ?? (takesNoTouch ? findVisiblePoint(holder, boxes) : null);
 }
 
 /**
@@ -113,23 +171,44 @@ function mergeItems(candidate, inner, controls) {
   const { element, role, boxes, clickable } = candidate;
   if (isRegion(candidate, inner)) return inner;
   const item = itemFor(candidate);
-  if (role === "dialog" || role === "list") {
+  if (["dialog", "list", "picker"].includes(role)) {
+    return [{ ...item, touch: findVisiblePoint(element, boxes) }, ...inner];
+  }
+  // A drawing is listed beside what can be read in it.
+  if (role === "image" && isDrawing(element) && !item.label) {
+    item.states.push("unreadable");
     return [{ ...item, touch: findVisiblePoint(element, boxes) }, ...inner];
   }
 
-  const separate = mergeTexts(item, inner);
-  item.label ||= element.getAttribute("title") ?? "";
-  item.touch = findTouchPoint(element, boxes, controls);
-  // A disabled control often lets touches through, and is still to be listed.
-  if (!clickable || element.matches(":disabled, [aria-disabled=true]")) {
-    item.touch ??= findVisiblePoint(element, boxes);
+  const separate = role === "slider" ? mergeSliderTexts(inner) : mergeTexts(item, inner);
+  item.label ||= attributeOf(element, "title") ?? "";
+  if (clickable && separate.length === 0) item.label ||= fallbackNameOf(element);
+  if (
+    clickable &&
+    inner.every(({ role }) => role === "image") &&
+    !candidate.guess &&
+    role !== "slider"
+  ) {
+    item.label ||= hiddenTextOf(element);
   }
+  item.touch = touchPointFor(candidate, controls);
+  if (role === "slider") coverTrack(item);
   const isWrapper = !item.label || (!item.touch && separate.some(({ touch }) => touch));
-  if (isWrapper && separate.length === 1) passToOnlyChild(item, separate[0]);
-  if (isWrapper && separate.length > 0) return separate;
+  if (isWrapper && role !== "slider" && separate.length > 0) {
+    if (separate.length === 1) passToOnlyChild(item, separate[0]);
+    return separate;
+  }
 
-  const isNamedImage = role === "image" && item.identifier && element.getAttribute("alt") !== "";
-  if (!clickable && !item.label && !isNamedImage) return separate;
+  const isNamedImage = role === "image" && item.identifier && attributeOf(element, "alt") !== "";
+  if (!clickable && !item.label && !item.value && !isNamedImage) return separate;
   if (clickable || role === "image") controls.add(element);
   return [item, ...separate];
+}
+
+/**
+ * The text on a thumb repeats the slider's value, and is no name.
+ * @param {Item[]} inner
+ */
+function mergeSliderTexts(inner) {
+  return inner.filter((item) => !isContent(item));
 }

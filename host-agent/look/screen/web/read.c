@@ -12,7 +12,7 @@ extern const EmbeddedFile screen_read_script[];
 extern const EmbeddedFile screen_select_script[];
 
 /* A page can replace the functions that the script calls, so its roles are checked. */
-static const Role NATIVE_ROLES = ROLE_PICKER | ROLE_ITEM;
+static const Role NATIVE_ROLES = ROLE_ITEM;
 
 static const struct {
     const char *name;

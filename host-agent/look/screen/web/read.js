@@ -4,45 +4,21 @@
  * @typedef {object} ReadState
  * @property {Item[]} items
  * @property {Item?} sentence the text that inline content still adds to
+ * @property {LinePart[]} line the texts since the last block began or ended
+ * @property {string[]} lines
+ * @property {Set<string>} messages
  * @property {Set<Element>} controls those listed so far
  * @property {boolean} inCaption the text here is already a control's label
+ * @property {boolean} inControl
  * @property {boolean} busy
  * @property {number[]} offsets of all that scrolls and shows
  */
 
 /** Roles that take no tap of their own, unless a script gives them one. */
-const PASSIVE_ROLES = ["heading", "row", "image", "dialog", "list"];
+const PASSIVE_ROLES = ["heading", "row", "image", "dialog", "list", "picker", "progress"];
 
-/**
- * @param {ReadState} state
- * @param {Node} node
- * @param {Element} parent
- * @param {Clipping} clipping
- */
-function readText(state, node, parent, clipping) {
-  const label = node.nodeValue ?? "";
-  const { sentence } = state;
-  if (!label.trim()) {
-    if (sentence) sentence.label += " ";
-    return;
-  }
-  const range = parent.ownerDocument.createRange();
-  range.selectNodeContents(node);
-  const boxes = boxesOf(range, clipping);
-  if (boxes.length === 0) return;
-
-  const box = boxes.reduce(unite);
-  if (sentence) {
-    sentence.label += label;
-    sentence.box = unite(sentence.box, box);
-    sentence.touch ??= findVisiblePoint(parent, boxes);
-  } else {
-    const touch = findVisiblePoint(parent, boxes);
-    const unseen = unseenStart(node, clipping);
-    state.sentence = { role: "text", label, unseen, box, touch, states: [] };
-    state.items.push(state.sentence);
-  }
-}
+/** A live region with more lines than this is a part of the page, and no message. */
+const MAX_MESSAGE_LINES = 3;
 
 /**
  * The control that it is the label of.
@@ -50,42 +26,69 @@ function readText(state, node, parent, clipping) {
  * @returns {Element?}
  */
 function controlOf(element) {
-  const { localName, control } = /** @type {HTMLLabelElement} */ (element);
-  return localName === "label" && control?.matches("input, select, textarea") ? control : null;
+  if (tagOf(element) !== "label") return null;
+  const { control } = /** @type {HTMLLabelElement} */ (element);
+  return control && matchesSelector(control, "input, select, textarea") ? control : null;
 }
 
 /**
- * @param {Element} frame
- * @param {Document} content
+ * The role of an element that declares none.
+ * @param {Element} element
+ * @param {boolean} scrolls
  */
-function frameScrolls(frame, content) {
-  const view = { left: 0, top: 0, right: frame.clientWidth, bottom: frame.clientHeight };
-  return Object.values(sidesWithMore(content, view)).includes(true);
+function implicitRole(element, scrolls) {
+  if (scrolls) return isWheel(element) ? "picker" : "list";
+  if (isIcon(element)) return "image";
+  return isClosedComponent(element) ? "frame" : null;
 }
 
 /**
  * @param {Element} element
+ * @param {string?} role
+ * @returns {Candidate["guess"]}
+ */
+function guessControl(element, role) {
+  if (role && role !== "image" && role !== "row") return undefined;
+  if (looksClickable(element)) return "handler";
+  if (role === "row") return undefined;
+  if (isFocusable(element)) return "focus";
+  return !role && looksDraggable(element) ? "drag" : undefined;
+}
+
+/**
+ * @param {Element} holder
  * @param {Box[]} boxes
  * @returns {Candidate?}
  */
-function candidateFor(element, boxes) {
-  const content = frameDocument(element);
-  const scrolls = content ? frameScrolls(element, content) : canScroll(element);
+function candidateFor(holder, boxes) {
   // A label is listed only in place of a control that is not drawn.
-  const control = controlOf(element);
+  const control = controlOf(holder);
   if (control && isExposed(control)) return null;
+  const element = control ?? holder;
 
-  const hasHandler = looksClickable(element);
-  const declared = content ? null : roleOf(control ?? element);
-  let role = declared;
-  if (!role && scrolls) role = "list";
-  if (!role && isIcon(element)) role = "image";
-  const isGuess = hasHandler && (!role || role === "image" || role === "row");
-  const guess = !role && isInline(element) ? "link" : "button";
-  const chosen = isGuess ? guess : role;
-  if (!chosen) return null;
-  const clickable = hasHandler || !PASSIVE_ROLES.includes(chosen);
-  return { element: control ?? element, role: chosen, boxes, clickable, scrolls, isGuess };
+  const scroll = elementScrollPosition(holder);
+  const declared = frameDocument(holder) ? null : roleOf(element);
+  const role = declared ?? implicitRole(holder, scroll !== undefined);
+  const guess = guessControl(holder, role);
+  if (guess) {
+    const guessed = roleFromTag(holder) ?? (!role && isInline(holder) ? "link" : "button");
+    return { element, holder, role: guessed, boxes, clickable: true, scroll, guess };
+  }
+  if (!role) return null;
+  const clickable = !PASSIVE_ROLES.includes(role) || looksClickable(holder);
+  return { element, holder, role, boxes, clickable, scroll };
+}
+
+/**
+ * A link or a button with no box of its own is where its content is.
+ * @param {Element} element
+ * @returns {Candidate?}
+ */
+function boxlessCandidateFor(element) {
+  if (!matchesSelector(element, "a, button, [role]")) return null;
+  const role = roleOf(element);
+  if (!role || PASSIVE_ROLES.includes(role) || hasArea(boundsOf(element))) return null;
+  return { element, holder: element, role, boxes: [], clickable: true };
 }
 
 /**
@@ -94,25 +97,25 @@ function candidateFor(element, boxes) {
  * @param {Clipping} clipping
  */
 function readChildren(state, element, clipping) {
-  const wasInCaption = state.inCaption;
   const control = controlOf(element);
-  state.inCaption ||= control !== null && isExposed(control);
-  const showsText = !state.inCaption && drawsOwnText(element);
+  const startsCaption = !state.inCaption && control !== null && isExposed(control);
+  if (startsCaption) Object.assign(state, { inCaption: true, sentence: null });
+  const showsText = drawsOwnText(element);
   const inside = clippingInside(element, clipping);
   for (const child of drawnChildren(element)) {
-    if (child.nodeType === Node.ELEMENT_NODE) {
+    if (nodeTypeOf(child) === Node.ELEMENT_NODE) {
       readElement(state, /** @type {Element} */ (child), inside);
-    } else if (child.nodeType === Node.TEXT_NODE && showsText) {
+    } else if (nodeTypeOf(child) === Node.TEXT_NODE && showsText) {
       readText(state, child, element, inside);
     }
   }
-  state.inCaption = wasInCaption;
+  if (startsCaption) Object.assign(state, { inCaption: false, sentence: null });
 }
 
 /**
  * @param {ReadState} state
  * @param {Document} page
- * @param {Clipping["origin"]} origin
+ * @param {Point} origin
  * @param {Box} frame
  */
 function readDocument(state, page, origin, frame) {
@@ -139,41 +142,76 @@ function readContent(state, element, clipping, boxes) {
 }
 
 /**
+ * Replaces the items from `start` on, which were found inside the candidate, with the merged ones.
  * @param {ReadState} state
- * @param {Element} element
- * @param {Clipping} outer
+ * @param {Candidate} candidate
+ * @param {number} start
  */
-function readElement(state, element, outer) {
-  if (element.localName === "br" && state.sentence) state.sentence.label += "\n";
-  if (!isDrawn(element)) return;
-  const clipping = clippingOf(element, outer);
-  const boxes =
-    getComputedStyle(element).visibility === "visible" ? boxesOf(element, clipping) : [];
-  state.busy ||= boxes.length > 0 && isSpinner(element);
-  const candidate = boxes.length > 0 ? candidateFor(element, boxes) : null;
-  if (candidate?.scrolls) state.offsets.push(element.scrollLeft, element.scrollTop);
-
-  const start = state.items.length;
-  const endsSentence = candidate !== null || !isInline(element);
-  if (endsSentence) state.sentence = null;
-  readContent(state, element, clipping, boxes);
-  if (endsSentence) state.sentence = null;
-  if (!candidate) return;
-
+function addCandidate(state, candidate, start) {
   const inner = state.items.splice(start);
-  const isRow = candidate.isGuess && inner.filter(({ role }) => role !== "image").length > 1;
+  const boxes = candidate.boxes.length > 0 ? candidate.boxes : inner.map(({ box }) => box);
+  if (boxes.length === 0) return;
+  const hasParts = inner.filter(({ role }) => role !== "image").length > 1;
+  const isRow = candidate.guess && hasParts && !roleFromTag(candidate.holder);
   const role = isRow ? "row" : candidate.role;
-  for (const item of mergeItems({ ...candidate, role }, inner, state.controls)) {
+  for (const item of mergeItems({ ...candidate, role, boxes }, inner, state.controls)) {
     state.items.push(item);
   }
 }
 
 /**
- * FNV-1a, so that a move of one area does not make up for that of another.
- * @param {number[]} offsets
+ * @param {ReadState} state
+ * @param {Element} element
+ * @param {Clipping} outer
  */
-function hashOf(offsets) {
-  return offsets.reduce((hash, at) => Math.imul(hash ^ Math.round(at), 0x01000193), 0x811c9dc5);
+function readElement(state, element, outer) {
+  if (tagOf(element) === "br") addSpace(state, "\n");
+  if (!isDrawn(element)) return;
+  const clipping = clippingOf(element, outer);
+  const { visibility, display } = getComputedStyle(element);
+  const boxes = visibility === "visible" ? clipRects(rectsOf(element), clipping) : [];
+  state.busy ||= boxes.length > 0 && isSpinner(element);
+  const candidate = boxes.length > 0 ? candidateFor(element, boxes) : boxlessCandidateFor(element);
+  if (candidate?.scroll) state.offsets.push(element.scrollLeft, element.scrollTop);
+
+  const announces = isMessage(element);
+  const endsLine = announces || !(isInline(element) || display.startsWith("inline"));
+  const endsSentence = candidate !== null || !isInline(element);
+  if (endsLine) endLine(state);
+  if (endsSentence) state.sentence = null;
+  const { items, lines, inControl } = state;
+  const [firstItem, firstLine] = [items.length, lines.length];
+
+  if (candidate?.clickable && !candidate.guess) state.inControl = true;
+  readContent(state, element, clipping, boxes);
+  state.inControl = inControl;
+
+  if (endsLine) endLine(state);
+  if (endsSentence) state.sentence = null;
+  if (announces && lines.length - firstLine <= MAX_MESSAGE_LINES) {
+    for (const line of lines.slice(firstLine)) state.messages.add(line);
+  }
+  if (candidate) addCandidate(state, candidate, firstItem);
+}
+
+/**
+ * The items as the agent takes them, with coordinates from the corner of `view`.
+ * @param {Item[]} items
+ * @param {Box} view
+ */
+function exportItems(items, view) {
+  const corner = { x: -view.left, y: -view.top };
+  const structure = structureOf(items);
+  return items.map(({ box, touch, holder, control, ...item }, i) => {
+    const { gestureBox, ...position } = structure[i];
+    return {
+      ...item,
+      ...position,
+      box: shift(box, corner),
+      gestureBox: gestureBox && shift(gestureBox, corner),
+      touch: touch && { ...touch, x: touch.x + corner.x, y: touch.y + corner.y },
+    };
+  });
 }
 
 /** @returns {string} the page's source, as JSON */
@@ -183,14 +221,19 @@ function readPage() {
   const state = {
     items: [],
     sentence: null,
+    line: [],
+    lines: [],
+    messages: new Set(),
     controls: new Set(),
     inCaption: false,
+    inControl: false,
     busy: document.readyState !== "complete",
     offsets: [view.left, view.top],
   };
   readDocument(state, document, { x: 0, y: 0 }, view);
 
-  const corner = { x: -view.left, y: -view.top };
+  const position = pageScrollPosition(document, view);
+  const labels = new Set(state.items.filter(({ touch }) => touch).map(({ label }) => label.trim()));
   // JSON.stringify escapes half an emoji, which WebDriver could not carry.
   return JSON.stringify({
     url: location.href,
@@ -199,12 +242,11 @@ function readPage() {
     width: view.right - view.left,
     height: view.bottom - view.top,
     busy: state.busy,
-    more: sidesWithMore(document, view),
+    more: position?.more,
+    scrollPercent: position?.more.above ? position.percent : 0,
     scroll: hashOf(state.offsets),
-    items: state.items.map(({ box, touch, ...item }) => ({
-      ...item,
-      box: shift(box, corner),
-      touch: touch && { x: touch.x + corner.x, y: touch.y + corner.y },
-    })),
+    items: exportItems(state.items, view),
+    sentences: state.lines.filter((line) => !labels.has(line)),
+    messages: [...state.messages],
   });
 }

@@ -17,8 +17,8 @@ function isDrawn(element) {
   const { display, opacity } = getComputedStyle(element);
   if (display === "contents") return true;
   // A transparent input lies over the picture that stands for it, and still takes the tap.
-  if (opacity === "0" && !element.matches("input, select")) return false;
-  return element.checkVisibility?.() ?? display !== "none";
+  if (opacity === "0" && !matchesSelector(element, "input, select")) return false;
+  return Element.prototype.checkVisibility?.call(element) ?? display !== "none";
 }
 
 /**
@@ -26,7 +26,7 @@ function isDrawn(element) {
  * @param {Element} element
  */
 function isExposed(element) {
-  const box = element.getBoundingClientRect();
+  const box = boundsOf(element);
   const { visibility, pointerEvents } = getComputedStyle(element);
   const isLive = visibility === "visible" && pointerEvents !== "none";
   return isLive && hasArea(box) && box.right > 0 && isDrawn(element);
@@ -38,7 +38,8 @@ function isExposed(element) {
  */
 function drawsOwnText(element) {
   const { visibility, contentVisibility } = getComputedStyle(element);
-  const isFolded = contentVisibility === "hidden" || element.matches("details:not([open])");
+  const isFolded =
+    contentVisibility === "hidden" || matchesSelector(element, "details:not([open])");
   return visibility === "visible" && !isFolded;
 }
 
@@ -51,13 +52,12 @@ function isInline(element) {
 }
 
 /**
- * One box for each line of it that shows.
- * @param {Element | Range} thing
+ * The parts of an element's or a text's rectangles that show.
+ * @param {DOMRectList} rects
  * @param {Clipping} clipping
  */
-function boxesOf(thing, { origin, clip }) {
-  const boxes = [...thing.getClientRects()];
-  return boxes.map((box) => intersect(shift(box, origin), clip)).filter(hasArea);
+function clipRects(rects, { origin, clip }) {
+  return [...rects].map((box) => intersect(shift(box, origin), clip)).filter(hasArea);
 }
 
 /**
@@ -74,7 +74,7 @@ function unseenStart(node, clipping) {
   while (shown - hidden > 1) {
     const middle = Math.floor((hidden + shown) / 2);
     range.setEnd(node, middle);
-    if (boxesOf(range, clipping).length > 0) shown = middle;
+    if (clipRects(range.getClientRects(), clipping).length > 0) shown = middle;
     else hidden = middle;
   }
   return text.slice(0, hidden);
@@ -90,7 +90,7 @@ function overflowSource({ body, documentElement }) {
 
 /** @param {Element} element */
 function isViewportScroller(element) {
-  const page = element.ownerDocument;
+  const page = documentOf(element);
   return element === page.documentElement || element === overflowSource(page);
 }
 
@@ -115,44 +115,11 @@ function clippingInside(element, clipping) {
   const { overflow, overflowX, overflowY, position, transform } = getComputedStyle(element);
   let { clip } = clipping;
   if (overflow !== "visible" && !isInline(element) && !isViewportScroller(element)) {
-    const box = shift(element.getBoundingClientRect(), clipping.origin);
+    const box = shift(boundsOf(element), clipping.origin);
     const { left, right } = overflowX === "visible" ? clip : box;
     const { top, bottom } = overflowY === "visible" ? clip : box;
     clip = intersect(clip, { left, top, right, bottom });
   }
   const anchors = position !== "static" || transform !== "none";
   return { ...clipping, clip, absoluteClip: anchors ? clip : clipping.absoluteClip };
-}
-
-/**
- * Whether it has more content than room, and a finger can move it.
- * @param {Element} element
- */
-function canScroll(element) {
-  const { overflowX, overflowY } = getComputedStyle(element);
-  const down = /auto|scroll/.test(overflowY) && element.scrollHeight > element.clientHeight + 1;
-  const across = /auto|scroll/.test(overflowX) && element.scrollWidth > element.clientWidth + 1;
-  return (down || across) && !isViewportScroller(element);
-}
-
-/**
- * The sides on which a finger can bring more of a page into view.
- * @param {Document} page
- * @param {Box} view in the page's own coordinates
- */
-function sidesWithMore(page, view) {
-  const root = page.scrollingElement ?? page.documentElement;
-  if (!root) return {};
-  const { overflowX, overflowY, direction } = getComputedStyle(overflowSource(page));
-  const across = !/hidden|clip/.test(overflowX);
-  const down = !/hidden|clip/.test(overflowY);
-  // A right-to-left page starts at its right edge, and scrolls to negative offsets.
-  const start = direction === "rtl" ? root.scrollWidth - root.clientWidth : 0;
-  const shown = shift(view, { x: start + root.scrollLeft, y: root.scrollTop });
-  return {
-    above: down && shown.top > 2,
-    below: down && shown.bottom < root.scrollHeight - 2,
-    left: across && shown.left > 2,
-    right: across && shown.right < root.scrollWidth - 2,
-  };
 }
