@@ -74,12 +74,26 @@ static bool has_left_app_unexpectedly(const ToolCall *call, const Screen *before
     return g_strcmp0(before->place, after->place) != 0 && !is_home_screen(before->place);
 }
 
+/* An action on a drawing or a map may change nothing that the list has. */
+static bool has_changed_only_picture(const Step *step)
+{
+    if (step->result->screen_changed || step->picture_width == 0 || !step->screenshot)
+        return false;
+    if (step->is_internal || tool_has(step->decision->tool_name, TOOL_NEEDS_NO_DEVICE))
+        return false;
+    return step->status != ACTION_FAILED && screenshot_is_outdated(step->screenshot);
+}
+
 void action_describe_effect(const Run *run, Step *step, const ToolCall *call)
 {
     Pb__StepResult *result = step->result;
     const Screen *after = run_screen(run);
     result->screen_changed = screen_diff_has_change(step->before, after);
     g_string_assign(run->last_change, screen_diff_describe(step->arena, step->before, after));
+    if (has_changed_only_picture(step)) {
+        result->screen_changed = true;
+        g_string_assign(run->last_change, "The screen changed, but only in its picture.");
+    }
     if (!has_left_app_unexpectedly(call, step->before, after))
         return;
     result->incident = device_app_incident(run->device, step->arena, step->before);

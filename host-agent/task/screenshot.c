@@ -18,17 +18,34 @@ static void *capture(void *context)
     Arena *arena = screenshot->arena;
     g_autoptr(Arena) scratch = arena_new();
     GBytes *png = device_screenshot(screenshot->device, scratch, &screenshot->error);
-    const Picture *picture =
-        png ? picture_new(scratch, png, device_screen(screenshot->device), &screenshot->error)
-            : NULL;
+    if (!png)
+        return NULL;
+    const Screen *screen = device_screen(screenshot->device);
+    const Picture *picture = picture_new(scratch, png, screen, &screenshot->error);
     if (!picture)
         return NULL;
     screenshot->width = picture_width(picture);
     screenshot->height = picture_height(picture);
     screenshot->for_record = image_of(arena, "image/webp", picture_to_webp(arena, picture));
-    if (screenshot->is_for_model)
-        screenshot->for_model = image_of(arena, "image/png", picture_to_png(arena, picture));
+    if (!screenshot->is_for_model)
+        return NULL;
+    screenshot->for_model =
+        image_of(arena, "image/png", picture_to_marked_png(arena, picture, screen));
+    screenshot->sample = picture_sample(arena, picture, screen);
     return NULL;
+}
+
+bool screenshot_is_outdated(const Screenshot *screenshot)
+{
+    g_autoptr(Arena) scratch = arena_new();
+    GBytes *png = device_screenshot(screenshot->device, scratch, NULL);
+    if (!png)
+        return false;
+    const Screen *screen = device_screen(screenshot->device);
+    const Picture *picture = picture_new(scratch, png, screen, NULL);
+    if (!picture)
+        return false;
+    return picture_samples_differ(screenshot->sample, picture_sample(scratch, picture, screen));
 }
 
 void screenshot_finish(Screenshot *screenshot)

@@ -7,7 +7,8 @@
 typedef struct {
     /* Set by screenshot_finish. They stay 0 after an error. */
     Pb__Image *for_record;
-    Pb__Image *for_model; /* only if it was asked for */
+    Pb__Image *for_model;               /* with the elements' numbers; only if it was asked for */
+    const struct PictureSample *sample; /* set with for_model */
     int width, height;
     GError *error;
 
@@ -22,3 +23,7 @@ Screenshot *screenshot_start(Arena *step, Device *device, bool is_for_model);
 
 /* Waits for it. May be called more than once, and with NULL. */
 void screenshot_finish(Screenshot *screenshot);
+
+/* Takes another, and says whether it looks different from one that was taken for the model. False
+ * if it cannot be taken. */
+bool screenshot_is_outdated(const Screenshot *screenshot);

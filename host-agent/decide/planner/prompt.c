@@ -132,7 +132,9 @@ static void append_screen(GString *prompt, Arena *arena, const Situation *situat
     g_string_append_printf(prompt, "\n<screen>\n%s</screen>\n",
                            screen_render(arena, situation->screen));
     if (situation->picture_width > 0)
-        g_string_append_printf(prompt, "The picture of it is %d by %d pixels.\n",
+        g_string_append_printf(prompt,
+                               "The picture of it is %d by %d pixels. Its purple tags are the "
+                               "elements' numbers, and no part of the app.\n",
                                situation->picture_width, situation->picture_height);
 }
 

@@ -1,7 +1,8 @@
 #include "picture/picture.h"
 
 #include "picture/decode.h"
-#include "screen/rect.h"
+#include "picture/marks.h"
+#include "picture/pixels.h"
 
 #include <png.h>
 #include <webp/encode.h>
@@ -12,35 +13,21 @@ enum { WEBP_QUALITY = 70, WEBP_EFFORT = 1 };
 #define PIXEL_FORMAT (G_BYTE_ORDER == G_LITTLE_ENDIAN ? PNG_FORMAT_BGRA : PNG_FORMAT_ARGB)
 #define BLACK 0xFF000000u
 
-struct Picture {
-    WebPPicture pixels;
-};
-
-/* `scale` is pixels to a unit of the screen. The margin covers rounding and the glyphs' edges. */
-static void black_out(WebPPicture *pixels, Rect rect, double scale)
+/* The margin covers the glyphs' edges. */
+static void black_out(WebPPicture *pixels, const Screen *screen, Rect rect)
 {
-    double margin = scale + 1;
-    Rect area =
-        rect_from_edges(rect.x * scale - margin, rect.y * scale - margin,
-                        rect_right(rect) * scale + margin, rect_bottom(rect) * scale + margin);
-    area = rect_intersect(area, (Rect){0, 0, pixels->width, pixels->height});
-    for (int y = area.y; y < rect_bottom(area); y++) {
-        for (int x = area.x; x < rect_right(area); x++)
-            pixels->argb[y * pixels->argb_stride + x] = BLACK;
-    }
+    pixels_fill(pixels, pixels_rect_of(pixels, screen, rect, 1), BLACK);
 }
 
-/* The scale comes from the widths, since a screen's height may leave out a system bar. A phone
- * shows a password's last character for a moment, so those fields are blacked out too. */
+/* A phone shows a password's last character for a moment, so those fields are blacked out too. */
 static void black_out_secrets(WebPPicture *pixels, const Screen *screen)
 {
-    double scale = (double)pixels->width / MAX(screen->width, 1);
     for (int i = 0; i < screen->secret_rect_count; i++)
-        black_out(pixels, screen->secret_rects[i], scale);
+        black_out(pixels, screen, screen->secret_rects[i]);
     for (int i = 0; i < screen->count; i++) {
         const ScreenElement *element = &screen->elements[i];
         if ((element->state & ELEMENT_PASSWORD) && element->value)
-            black_out(pixels, element->rect, scale);
+            black_out(pixels, screen, element->rect);
     }
 }
 
@@ -110,4 +97,15 @@ GBytes *picture_to_png(Arena *arena, const Picture *picture)
                                    NULL))
         g_error("out of memory");
     return adopt_bytes(arena, g_bytes_new_take(png, size));
+}
+
+GBytes *picture_to_marked_png(Arena *arena, const Picture *picture, const Screen *screen)
+{
+    Picture marked;
+    if (!WebPPictureCopy(&picture->pixels, &marked.pixels))
+        g_error("out of memory");
+    marks_draw(&marked.pixels, screen);
+    GBytes *png = picture_to_png(arena, &marked);
+    WebPPictureFree(&marked.pixels);
+    return png;
 }

@@ -18,3 +18,15 @@ int picture_height(const Picture *picture);
 /* WebP is the smaller by far, and PNG is what every model server takes. */
 GBytes *picture_to_webp(Arena *arena, const Picture *picture);
 GBytes *picture_to_png(Arena *arena, const Picture *picture);
+
+/* The PNG for a model: each element of `screen` but texts has an outline and its number. */
+GBytes *picture_to_marked_png(Arena *arena, const Picture *picture, const Screen *screen);
+
+/* A picture's colours on a coarse grid, small enough to keep until the next step. */
+typedef struct PictureSample PictureSample;
+
+PictureSample *picture_sample(Arena *arena, const Picture *picture, const Screen *screen);
+
+/* Whether a person would see a difference. A phone's status bar and the focused field, whose caret
+ * blinks, do not count. */
+bool picture_samples_differ(const PictureSample *a, const PictureSample *b);

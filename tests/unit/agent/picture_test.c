@@ -122,6 +122,66 @@ TEST(what_is_not_a_whole_png_is_refused)
     }
 }
 
+/* The picture's pixels in `area`: "#" for a mark's colour, and "." for white. */
+static const char *spell_marks(Arena *arena, GBytes *png, Rect area, int step)
+{
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    png_image_begin_read_from_memory(&image, g_bytes_get_data(png, NULL), g_bytes_get_size(png));
+    image.format = PNG_FORMAT_GRAY;
+    guchar *grey = arena_alloc(arena, 1, PNG_IMAGE_SIZE(image));
+    assert_true(png_image_finish_read(&image, NULL, grey, 0, NULL));
+    GString *text = arena_string(arena);
+    for (int y = area.y; y < area.y + area.height; y += step) {
+        for (int x = area.x; x < area.x + area.width; x += step)
+            g_string_append_c(text, grey[y * image.width + x] > 250 ? '.' : '#');
+        g_string_append_c(text, '\n');
+    }
+    return text->str;
+}
+
+TEST(the_models_picture_has_each_controls_number_and_the_records_has_none)
+{
+    const ScreenElement elements[] = {{.id = 17, .role = ROLE_BUTTON, .rect = {10, 20, 40, 30}},
+                                      {.id = 18, .role = ROLE_TEXT, .rect = {10, 70, 40, 20}},
+                                      {.id = 200, .role = ROLE_LINK, .rect = {99, 0, 1, 1}}};
+    const Screen screen = {.width = 100, .height = 100, .elements = elements, .count = 3};
+    const Picture *picture = picture_new(arena, white_png(arena, 200, 200), &screen, error);
+    GBytes *marked = picture_to_marked_png(arena, picture, &screen);
+    assert_text(spell_marks(arena, marked, (Rect){21, 41, 22, 14}, 2), "##.###.....\n"
+                                                                       "#..#######.\n"
+                                                                       "##.######.#\n"
+                                                                       "##.#####.##\n"
+                                                                       "##.####.###\n"
+                                                                       "##.####.###\n"
+                                                                       "#...###.###\n");
+    assert_text(spell_marks(arena, marked, (Rect){98, 98, 3, 3}, 1), ".#.\n##.\n...\n");
+    assert_lacks(spell_marks(arena, marked, (Rect){0, 120, 200, 80}, 1), "#");
+    assert_lacks(spell_marks(arena, picture_to_png(arena, picture), (Rect){0, 0, 200, 200}, 1),
+                 "#");
+}
+
+/* A white picture with a black spot, which a secret's rectangle paints. */
+static const PictureSample *sample_with(Arena *arena, Screen screen, Rect spot)
+{
+    screen.width = screen.height = 400;
+    screen.secret_rects = &spot;
+    screen.secret_rect_count = spot.width > 0;
+    return picture_sample(arena, picture_new(arena, white_png(arena, 400, 400), &screen, NULL),
+                          &screen);
+}
+
+TEST(pictures_differ_by_a_small_spot_but_not_by_a_caret_or_a_phones_clock)
+{
+    const ScreenElement field = {
+        .role = ROLE_FIELD, .state = ELEMENT_FOCUSED, .rect = {0, 300, 200, 40}};
+    const Screen phone = {.kind = SCREEN_ANDROID, .elements = &field, .count = 1};
+    const PictureSample *plain = sample_with(arena, phone, (Rect){0});
+    assert_false(picture_samples_differ(plain, sample_with(arena, phone, (Rect){0})));
+    assert_true(picture_samples_differ(plain, sample_with(arena, phone, (Rect){200, 200, 1, 1})));
+    assert_false(picture_samples_differ(plain, sample_with(arena, phone, (Rect){50, 310, 1, 20})));
+    assert_false(picture_samples_differ(plain, sample_with(arena, phone, (Rect){20, 5, 30, 10})));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -130,6 +190,8 @@ int main(void)
         cmocka_unit_test(colours_are_kept_and_a_large_screenshot_has_the_mean_of_its_neighbours),
         cmocka_unit_test(an_interlaced_png_is_read_whole),
         cmocka_unit_test(what_is_not_a_whole_png_is_refused),
+        cmocka_unit_test(the_models_picture_has_each_controls_number_and_the_records_has_none),
+        cmocka_unit_test(pictures_differ_by_a_small_spot_but_not_by_a_caret_or_a_phones_clock),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
