@@ -20,6 +20,7 @@ const USAGE = `usage: scripts/apps [OPTION...] [APP | APP/JOB]...
   --seeds N        Runs with other values, and with changed data, for each job. Default 1.
   --heal           Lets the scripted model take over where a replay stops.
   --no-model       Sets no model after the lesson.
+  --check-reader   Compares each screen of a lesson with Chromium's accessibility tree.
   --parallel N     Jobs at once, each with a browser of its own. Default 1.
   --keep DIR       Keeps each run's suite, skill, log and prompts, and adds to DIR/results.jsonl.
   --report FILE    Runs nothing, and prints the scoreboard of such a results.jsonl.
@@ -37,6 +38,7 @@ function readOptions() {
   const options = {
     ...{ variants: text(VARIANTS.join()), seeds: text("1"), parallel: text("1") },
     ...{ keep: text(), report: text(), heal: flag, "no-model": flag, list: flag, help: flag },
+    "check-reader": flag,
   };
   try {
     return parseArgs({ options, allowPositionals: true });
@@ -85,7 +87,11 @@ async function runJob(job, device) {
   const attempt = async (run) =>
     record(await runTrial(job, device, { ...run, dir: options.keep && keptFolder(job, run) }));
 
-  const lesson = await attempt({ variant: "taught", seed: 0 });
+  const lesson = await attempt({
+    variant: "taught",
+    seed: 0,
+    checkReader: options["check-reader"],
+  });
   const settings = { lesson: lesson.dir, heal: options.heal, noModel: options["no-model"] };
   for (const run of runsAfterLesson()) {
     if (outcomeOf(lesson) === "ok") await attempt({ ...run, ...settings });
@@ -122,9 +128,26 @@ function readResults(path) {
   return jobs.flatMap((job) => [...latest.values()].filter((run) => run.job === job.id));
 }
 
+function reportReader(runs) {
+  const checks = runs.flatMap(({ job, readerChecks = [] }) =>
+    readerChecks.map((check) => ({ job, ...check })),
+  );
+  if (checks.length === 0) return;
+  const controls = checks.reduce((sum, check) => sum + check.controls, 0);
+  const missing = new Set(
+    checks.flatMap(({ job, missing }) => missing.map((each) => `${job}: ${each}`)),
+  );
+  console.log(
+    `\nChromium has ${controls} controls in view on ${checks.length} screens. The reader lacks ${missing.size}.`,
+  );
+  for (const line of missing) console.log(line);
+  if (missing.size > 0) process.exitCode = 1;
+}
+
 function report(runs) {
   const { unlisted, gone } = compareWithKnown(runs, readKnownFailures());
   console.log(scoreboard(runs));
+  reportReader(runs);
   if (gone.length > 0)
     console.log(`\nListed in tests/apps/${KNOWN_FAILURES}, but not seen now:\n${gone.join("\n")}`);
   if (unlisted.length > 0) {

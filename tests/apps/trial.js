@@ -1,6 +1,8 @@
 // One run of a job: a suite of one case, through real Appium, judged by the application's state.
 import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { compareLastScreen } from "../e2e/support/accessibility.js";
+import { watchBrowser } from "../e2e/support/browser.js";
 import { startModel } from "../e2e/support/model.js";
 import { folder, hostAgent } from "../e2e/support/programs.js";
 import { withScope } from "../e2e/support/scope.js";
@@ -43,9 +45,15 @@ function writeSuite(dir, job, url, values, derived) {
   return flags;
 }
 
+/** No script runs while a browser's dialog is open. */
+function checkReader(browser, watcher, view) {
+  const isDialog = view.screen.includes('url="about:dialog"');
+  return isDialog ? { controls: 0, missing: [] } : compareLastScreen(browser, watcher);
+}
+
 /**
  * `run` is `{variant, seed}` with any of `lesson` (the `dir` of the run that taught the job), `dir`
- * (for its files), `heal`, `noModel` and `script` (in place of the job's own player).
+ * (for its files), `heal`, `noModel`, `checkReader` and `script` (in place of the job's own player).
  */
 export async function runTrial(job, { url, browser }, run) {
   const { variant, seed, lesson, dir = folder() } = run;
@@ -61,14 +69,22 @@ export async function runTrial(job, { url, browser }, run) {
     cpSync(join(lesson, "suite.skills"), join(dir, "suite.skills"), { recursive: true });
   const flags = [
     ...writeSuite(dir, job, url, values, derived),
-    ...browser.flags,
     ...["--json", "--screenshots", "off", "--max-steps", String(MOST_STEPS)],
     ...(run.heal ? ["--heal"] : []),
   ];
+  const readerChecks = [];
   const { agent, requests } = await withScope(async (scope) => {
-    const model = await startModel(scope, run.script ?? play(job));
+    const script = run.script ?? play(job);
+    const device = run.checkReader ? await watchBrowser(scope, browser, {}) : browser;
+    const model = await startModel(scope, async (view) => {
+      if (run.checkReader) readerChecks.push(await checkReader(browser, device, view));
+      return script(view);
+    });
     const env = { ...(run.noModel ? {} : model.env), WHYTAP_SECRET_PASSWORD: PASSWORD };
-    return { agent: await hostAgent(["suite", ...flags], env), requests: model.requests };
+    return {
+      agent: await hostAgent(["suite", ...flags, ...device.flags], env),
+      requests: model.requests,
+    };
   });
 
   const { tables: after, bugReached } = await control(url, "state");
@@ -89,6 +105,7 @@ export async function runTrial(job, { url, browser }, run) {
     ...judge({ before, after, wanted, bugEffects, passed }),
     bugReached,
     needsJudgement: Boolean(job.judged),
+    readerChecks,
     modelCalls: requests.length,
     milliseconds: outcome.milliseconds,
   };

@@ -77,7 +77,7 @@ test("screen prints a live or a saved screen exactly as the model gets it", asyn
     );
   }
   const { json } = await hostAgent(["screen", "--source", saved, "--json"]);
-  const button = { id: 2, role: "button", label: "More", value: null, state: [] };
+  const button = { id: 2, role: "button", label: "More", value: null, state: [], test_id: null };
   assert.deepEqual(json.elements[1], { ...button, x: 0, y: 100, width: 1000, height: 100 });
   assertExit(
     await hostAgent(["screen", "--source", file("cut.xml", "<hierarchy>\n<a")]),

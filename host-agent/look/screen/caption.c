@@ -66,13 +66,20 @@ static gint64 distance_in_list(const ScreenElement *control, const ScreenElement
     return other->id < control->id ? control->id - other->id : other->id;
 }
 
-/* NULL if the group has no control, or several. */
-static const ScreenElement *only_control(const Screen *screen, const ElementGroup *group)
+static gint64 distance_to_heading(const ScreenElement *control, const ScreenElement *other)
+{
+    bool is_heading_before = other->role == ROLE_HEADING && other->id < control->id;
+    return is_heading_before && control->role & ROLES_INPUT ? control->id - other->id : FAR;
+}
+
+/* NULL if the group has no element with one of `roles`, or several. */
+static const ScreenElement *only_element(const Screen *screen, const ElementGroup *group,
+                                         Role roles)
 {
     const ScreenElement *only = NULL;
     for (int id = group->first_id; id <= group->last_id; id++) {
         const ScreenElement *element = screen_element(screen, id);
-        if (!(element->role & ROLES_CONTROL))
+        if (!(element->role & roles))
             continue;
         if (only)
             return NULL;
@@ -81,13 +88,14 @@ static const ScreenElement *only_control(const Screen *screen, const ElementGrou
     return only;
 }
 
-/* The largest container in which it is the only control, short of the whole screen. May be NULL. */
-static const ElementGroup *own_group(const Screen *screen, const ScreenElement *control)
+/* The largest container in which it alone has one of `roles`, short of the whole screen. May be
+ * NULL. */
+static const ElementGroup *own_group(const Screen *screen, const ScreenElement *control, Role roles)
 {
     const ElementGroup *own = NULL;
     for (const ElementGroup *group = control->group; group && group->parent;
          group = group->parent) {
-        if (only_control(screen, group) != control)
+        if (only_element(screen, group, roles) != control)
             break;
         own = group;
     }
@@ -99,8 +107,14 @@ static bool captions_another_input(const Screen *screen, const ScreenElement *co
 {
     if (!(control->role & ROLES_INPUT) || !is_text(text) || !text->group)
         return false;
-    const ScreenElement *owner = only_control(screen, text->group);
+    const ScreenElement *owner = only_element(screen, text->group, ROLES_CONTROL);
     return owner && owner != control && owner->role == control->role;
+}
+
+static bool is_wheel_entry(const Screen *screen, const ScreenElement *element)
+{
+    const ScreenElement *parent = screen_element(screen, element->parent_id);
+    return parent && parent->role == ROLE_PICKER;
 }
 
 static const char *nearest_label(const Screen *screen, const ScreenElement *control,
@@ -110,7 +124,8 @@ static const char *nearest_label(const Screen *screen, const ScreenElement *cont
     gint64 nearest = FAR;
     for (int id = within->first_id; id <= within->last_id; id++) {
         const ScreenElement *other = screen_element(screen, id);
-        gint64 distance = other->label ? measure(control, other) : FAR;
+        gint64 distance =
+            other->label && !is_wheel_entry(screen, other) ? measure(control, other) : FAR;
         if (distance < nearest && !captions_another_input(screen, control, other)) {
             nearest = distance;
             label = other->label;
@@ -122,15 +137,16 @@ static const char *nearest_label(const Screen *screen, const ScreenElement *cont
 const char *caption_find(const Screen *screen, const ScreenElement *control)
 {
     const ElementGroup all = {1, screen->count, NULL};
-    const ElementGroup *own = own_group(screen, control);
+    const ElementGroup *own = own_group(screen, control, ROLES_CONTROL);
+    const ElementGroup *section = own_group(screen, control, ROLES_INPUT);
     /* Structure comes before position. */
     const struct {
         const ElementGroup *within;
         Distance *measure;
     } searches[] = {
-        {&all, distance_around}, {own, distance_beside},  {own, distance_above},
-        {own, distance_below},   {&all, distance_beside}, {&all, distance_above},
-        {own, distance_in_list},
+        {&all, distance_around}, {own, distance_beside},         {own, distance_above},
+        {own, distance_below},   {&all, distance_beside},        {&all, distance_above},
+        {own, distance_in_list}, {section, distance_to_heading},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(searches); i++) {
         if (!searches[i].within)

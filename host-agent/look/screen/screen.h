@@ -41,6 +41,7 @@ typedef enum {
     ELEMENT_UNREADABLE = 1 << 14,    /* it shows content that the source does not describe */
     ELEMENT_OBSCURED = 1 << 15,      /* a view such as a snackbar is drawn over all of it */
     ELEMENT_MULTIPLE = 1 << 16,      /* a `select` or a file input that takes several */
+    ELEMENT_VALUE_IS_POSITION = 1 << 17, /* a slider's value is only "37% along its track" */
 } ElementState;
 
 /* What an input takes. */

@@ -1,15 +1,25 @@
 #include "screen/state.h"
 
 const StateName state_names[] = {
-    {"password", ELEMENT_PASSWORD, true},      {"checked", ELEMENT_CHECKED, true},
-    {"unchecked", ELEMENT_UNCHECKED, true},    {"selected", ELEMENT_SELECTED, true},
-    {"expanded", ELEMENT_EXPANDED, true},      {"collapsed", ELEMENT_COLLAPSED, true},
-    {"disabled", ELEMENT_DISABLED, true},      {"focused", ELEMENT_FOCUSED, true},
-    {"scrollable", ELEMENT_SCROLLABLE, true},  {"covered", ELEMENT_COVERED, true},
-    {"readonly", ELEMENT_READ_ONLY, true},     {"multiple", ELEMENT_MULTIPLE, true},
-    {"obscured", ELEMENT_OBSCURED, true},      {"guessed", ELEMENT_LABEL_GUESSED, true},
-    {"unreadable", ELEMENT_UNREADABLE, false}, {"editable", ELEMENT_EDITABLE, false},
-    {"secret", ELEMENT_SECRET, false},         {0},
+    {"password", ELEMENT_PASSWORD, true},
+    {"checked", ELEMENT_CHECKED, true},
+    {"unchecked", ELEMENT_UNCHECKED, true},
+    {"selected", ELEMENT_SELECTED, true},
+    {"expanded", ELEMENT_EXPANDED, true},
+    {"collapsed", ELEMENT_COLLAPSED, true},
+    {"disabled", ELEMENT_DISABLED, true},
+    {"focused", ELEMENT_FOCUSED, true},
+    {"scrollable", ELEMENT_SCROLLABLE, true},
+    {"covered", ELEMENT_COVERED, true},
+    {"readonly", ELEMENT_READ_ONLY, true},
+    {"multiple", ELEMENT_MULTIPLE, true},
+    {"obscured", ELEMENT_OBSCURED, true},
+    {"guessed", ELEMENT_LABEL_GUESSED, true},
+    {"unreadable", ELEMENT_UNREADABLE, false},
+    {"position", ELEMENT_VALUE_IS_POSITION, false},
+    {"editable", ELEMENT_EDITABLE, false},
+    {"secret", ELEMENT_SECRET, false},
+    {0},
 };
 
 ElementState state_from_name(const char *name)

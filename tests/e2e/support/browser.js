@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { serve } from "./http.js";
-import { folder, launch, ROOT, until } from "./programs.js";
+import { assertExit, folder, hostAgent, launch, ROOT, until } from "./programs.js";
 
 /** Gives `{appium, app, phone_app, capabilities, flags, log}`; `flags` point host-agent at the device. */
 export async function startBrowser(scope) {
@@ -80,4 +80,11 @@ export async function openSession(browser) {
     post: (path, body) => send("POST", `/session/${sessionId}${path}`, body),
     end: () => send("DELETE", `/session/${sessionId}`),
   };
+}
+
+/** The script with which host-agent reads a page. */
+export async function readerScript(scope, browser) {
+  const watcher = await watchBrowser(scope, browser, {});
+  assertExit(await hostAgent(["screen", ...watcher.flags, "--app", browser.app]), 0);
+  return watcher.requests.find(({ body }) => body?.script?.includes("readPage")).body.script;
 }

@@ -207,6 +207,116 @@ TEST(the_page_is_named_by_its_toolbar_or_else_its_app)
     assert_text(sources_android(arena, bare)->page, "test.shop");
 }
 
+TEST(a_toast_is_a_message_and_does_not_name_the_app)
+{
+    static const char *const bounds[] = {"", "bounds='[0,0][0,0]'", "bounds='[0,0][1080,1920]'"};
+    const char *app = "<node package='test.bank' text='PIN' bounds='[0,0][1080,100]'/>";
+    for (size_t i = 0; i < G_N_ELEMENTS(bounds); i++) {
+        const Screen *screen = sources_android(
+            arena,
+            arena_printf(
+                arena,
+                "<android.widget.Toast text='Wrong PIN' package='com.android.settings' %s/>%s",
+                bounds[i], app));
+        assert_list(screen, "1 text 'PIN'\nA message appeared: 'Wrong PIN'\n");
+        assert_text(screen->app, "test.bank");
+        assert_text(screen_summary(arena, screen), "\"Wrong PIN\", \"PIN\"");
+        assert_false(screen_equal(screen, sources_android(arena, app)));
+    }
+}
+
+TEST(a_snackbar_is_listed_and_is_also_a_message)
+{
+    const Screen *screen = sources_android(
+        arena,
+        "<node resource-id='a.toast:id/title' text='Menu' bounds='[0,0][500,90]'/>"
+        "<node resource-id='a.toast:id/snackbar_text' text='Sent' bounds='[0,1800][500,1890]'/>");
+    assert_list(screen, "1 text 'Menu'\n2 text 'Sent'\n");
+    assert_int_equal(screen->message_count, 1);
+    assert_text(screen->messages[0], "Sent");
+}
+
+TEST(an_input_says_what_it_takes)
+{
+    static const char *const rows[][2] = {
+        {"input-type='1'", ""},
+        {"input-type='8194'", " type=number"},
+        {"input-type='3'", " type=phone"},
+        {"input-type='33'", " type=email"},
+        {"input-type='131073'", " type=multiline"},
+        {"focusable='false'", " readonly"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        const char *field =
+            arena_printf(arena, "<EditText hint='A' %s bounds='[0,0][900,90]'/>", rows[i][0]);
+        assert_list(sources_android(arena, field),
+                    arena_printf(arena, "1 field 'A'%s\n", rows[i][1]));
+    }
+}
+
+TEST(a_slider_and_a_number_picker_have_values)
+{
+    assert_list(
+        sources_android(
+            arena,
+            "<android.widget.SeekBar content-desc='Volume' text='7.0' bounds='[0,0][900,90]'/>"
+            "<android.widget.NumberPicker content-desc='Hour' scrollable='true' "
+            "bounds='[0,100][200,400]'>"
+            "<android.widget.EditText text='8' "
+            "bounds='[0,200][200,300]'/></android.widget.NumberPicker>"),
+        "1 slider 'Volume' value='7.0'\n2 picker 'Hour' value='8' scrollable\n3 field value='8'\n");
+}
+
+TEST(a_test_id_is_the_resource_id_and_stays_out_of_the_list)
+{
+    const Screen *screen = sources_android(
+        arena, "<Button text='Pay' resource-id='test.shop:id/checkout' bounds='[0,0][90,90]'/>");
+    assert_text(screen->elements[0].test_id, "test.shop:id/checkout");
+    assert_list(screen, "1 button 'Pay'\n");
+}
+
+TEST(a_rows_label_starts_with_its_name_even_if_that_is_clickable)
+{
+    assert_list(sources_android(
+                    arena, "<node clickable='true' bounds='[0,0][1080,200]'>"
+                           "<node text='Spring sale' clickable='true' bounds='[40,20][500,90]'/>"
+                           "<node text='draft' bounds='[40,100][500,180]'/></node>"),
+                "1 row 'Spring sale | draft'\n2 button 'Spring sale'\n");
+}
+
+TEST(a_list_says_where_it_can_scroll_if_the_source_has_its_actions)
+{
+    assert_list(sources_android(arena, "<node scrollable='true' bounds='[0,0][1080,900]' "
+                                       "actions='ACTION_SCROLL_FORWARD,ACTION_SCROLL_DOWN'/>"),
+                "1 list more=down scrollable\n");
+}
+
+TEST(a_surface_or_an_empty_web_view_is_said_to_be_unreadable)
+{
+    assert_list(
+        sources_android(arena,
+                        "<android.view.SurfaceView bounds='[0,0][1080,600]'/>"
+                        "<android.webkit.WebView scrollable='true' bounds='[0,600][1080,1200]'/>"),
+        "1 canvas\n2 list scrollable\nVisible content cannot be read in: 1, 2.\n");
+    assert_list(sources_android(arena, "<android.view.SurfaceView bounds='[0,0][1080,1920]'/>"
+                                       "<node text='Score' bounds='[0,0][300,90]'/>"),
+                "1 text 'Score'\n");
+}
+
+TEST(each_field_gets_the_caption_in_its_own_container)
+{
+    GString *form = arena_string(arena);
+    for (int i = 0; i < 3; i++)
+        g_string_append_printf(
+            form,
+            "<node bounds='[0,%d00][1080,%d00]'><EditText bounds='[0,%d00][900,%d00]'/>"
+            "<node text='Caption %d' bounds='[0,%d00][500,%d90]'/></node>",
+            2 * i, 2 * i + 2, 2 * i, 2 * i + 1, i, 2 * i + 1, 2 * i + 1);
+    assert_list(sources_android(arena, form->str),
+                "1 field 'Caption 0' guessed\n2 text 'Caption 0'\n3 field 'Caption 1' guessed\n"
+                "4 text 'Caption 1'\n5 field 'Caption 2' guessed\n6 text 'Caption 2'\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -229,6 +339,15 @@ int main(void)
         cmocka_unit_test(a_web_view_is_read_like_the_rest),
         cmocka_unit_test(only_a_spinner_makes_the_screen_busy),
         cmocka_unit_test(the_page_is_named_by_its_toolbar_or_else_its_app),
+        cmocka_unit_test(a_toast_is_a_message_and_does_not_name_the_app),
+        cmocka_unit_test(a_snackbar_is_listed_and_is_also_a_message),
+        cmocka_unit_test(an_input_says_what_it_takes),
+        cmocka_unit_test(a_slider_and_a_number_picker_have_values),
+        cmocka_unit_test(a_test_id_is_the_resource_id_and_stays_out_of_the_list),
+        cmocka_unit_test(a_rows_label_starts_with_its_name_even_if_that_is_clickable),
+        cmocka_unit_test(a_list_says_where_it_can_scroll_if_the_source_has_its_actions),
+        cmocka_unit_test(a_surface_or_an_empty_web_view_is_said_to_be_unreadable),
+        cmocka_unit_test(each_field_gets_the_caption_in_its_own_container),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

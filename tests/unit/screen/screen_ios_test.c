@@ -104,6 +104,58 @@ TEST(an_application_with_no_wrapper_is_read_in_landscape_too)
     assert_int_equal(screen->width, 844);
 }
 
+TEST(a_test_id_is_a_name_that_is_not_the_label)
+{
+    const Screen *screen =
+        sources_ios(arena, LEAF(Button, 0, 100, 80, 40, "label='Pay' name='checkout'")
+                               LEAF(Button, 0, 200, 80, 40, "label='Help' name='Help'"));
+    assert_text(screen->elements[0].test_id, "checkout");
+    assert_null(screen->elements[1].test_id);
+}
+
+TEST(sliders_steppers_and_wheels_have_their_values)
+{
+    const Screen *screen =
+        sources_ios(arena, LEAF(Slider, 0, 100, 300, 30, "label='Volume' value='35 %'")
+                               HOLDER(Stepper, 0, 200, 94, 32, "label='Guests' value='2'",
+                                      LEAF(Button, 47, 200, 47, 32, "label='Increment'"))
+                                   LEAF(PickerWheel, 0, 300, 390, 200, "value='Portugal'"));
+    assert_list(
+        screen,
+        "1 slider 'Volume' value='35 %' range=0..100\n2 slider 'Guests' value='2' type=stepper\n"
+        "3 button 'Increment'\n4 picker value='Portugal' scrollable\n");
+    assert_true(screen->elements[0].range->value == 35);
+    assert_int_equal(screen->elements[2].parent_id, 2);
+}
+
+TEST(a_scroll_bar_says_how_far_its_list_has_scrolled)
+{
+    assert_list(
+        sources_ios(arena, HOLDER(Table, 0, 0, 390, 800, "",
+                                  LEAF(Other, 360, 0, 30, 800,
+                                       "label='Vertical scroll bar, 3 pages' value='40%'"))),
+        "1 list scrolled=40% more=up,down scrollable\n");
+}
+
+TEST(a_sentence_with_a_link_in_it_is_one_text_for_checks)
+{
+    const Screen *screen =
+        sources_ios(arena, LEAF(Link, 10, 100, 40, 20, "label='Acme'")
+                               LEAF(StaticText, 54, 100, 90, 20, "label='was added'")
+                                   LEAF(StaticText, 300, 100, 50, 20, "label='12:30'"));
+    assert_int_equal(screen->text_count, 4);
+    assert_text(screen->texts[3], "Acme was added");
+}
+
+TEST(an_apps_own_toast_is_a_message)
+{
+    const Screen *screen =
+        sources_ios(arena, HOLDER(Other, 0, 700, 390, 50, "name='toastView'",
+                                  LEAF(StaticText, 10, 710, 90, 20, "label='Saved'")));
+    assert_int_equal(screen->message_count, 1);
+    assert_text(screen->messages[0], "Saved");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -118,6 +170,11 @@ int main(void)
         cmocka_unit_test(a_wrapper_that_repeats_its_children_is_left_out),
         cmocka_unit_test(the_status_bar_and_scroll_bars_are_left_out),
         cmocka_unit_test(an_application_with_no_wrapper_is_read_in_landscape_too),
+        cmocka_unit_test(a_test_id_is_a_name_that_is_not_the_label),
+        cmocka_unit_test(sliders_steppers_and_wheels_have_their_values),
+        cmocka_unit_test(a_scroll_bar_says_how_far_its_list_has_scrolled),
+        cmocka_unit_test(a_sentence_with_a_link_in_it_is_one_text_for_checks),
+        cmocka_unit_test(an_apps_own_toast_is_a_message),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -183,6 +183,110 @@ TEST(the_summary_is_one_line_or_nothing)
     assert_null(screen_summary(arena, sources_android(arena, "")));
 }
 
+TEST(checks_get_every_text_whole_and_past_the_lists_limit)
+{
+    const char *paragraph = arena_printf(arena, "%sThe end.", repeat(arena, "Some words. ", 40));
+    const Screen *screen = sources_android(
+        arena,
+        arena_printf(
+            arena,
+            "<node text='%s' bounds='[0,0][90,40]'/>%s<node text='Last' bounds='[0,900][90,940]'/>",
+            paragraph, repeat(arena, "<node text='x' bounds='[0,50][90,90]'/>", 300)));
+    assert_lacks(screen_render(arena, screen), "The end.");
+    assert_lacks(screen_render(arena, screen), "Last");
+    assert_int_equal(screen->text_count, 302);
+    assert_text(screen->texts[0], paragraph);
+    assert_text(screen->texts[301], "Last");
+    assert_text(screen->omitted_elements[screen->omitted - 1].label, "Last");
+}
+
+TEST(what_was_typed_is_no_text_for_checks)
+{
+    assert_int_equal(with_text(arena, "EditText", "milk", NULL)->text_count, 0);
+}
+
+static const char TWO_CARDS[] =
+    "<node text='Title' bounds='[0,0][900,90]'/><node scrollable='true' bounds='[0,100][1080,900]'>"
+    "<node bounds='[0,100][1080,200]'><node text='Tea' bounds='[0,100][400,200]'/>"
+    "<node text='Delete' clickable='true' resource-id='delete' "
+    "bounds='[800,100][1080,200]'/></node>"
+    "<node bounds='[0,200][1080,300]'><node text='Jam' bounds='[0,200][400,300]'/>"
+    "<node text='Delete' clickable='true' bounds='[800,200][1080,300]'/></node></node>"
+    "<android.widget.Toast text='Saved'/>";
+
+/* Each element's parent, then its groups from the smallest. */
+static const char *spell_structure(Arena *arena, const Screen *screen)
+{
+    GString *text = arena_string(arena);
+    for (int i = 0; i < screen->count; i++) {
+        g_string_append_printf(text, "%d:", screen->elements[i].parent_id);
+        for (const ElementGroup *group = screen->elements[i].group; group; group = group->parent)
+            g_string_append_printf(text, " %d-%d", group->first_id, group->last_id);
+        g_string_append(text, "; ");
+    }
+    return text->str;
+}
+
+TEST(elements_know_their_parent_and_their_unlisted_containers)
+{
+    assert_text(
+        spell_structure(arena, sources_android(arena, TWO_CARDS)),
+        "0: 1-6; 0: 2-6 1-6; 2: 3-4 2-6 1-6; 2: 3-4 2-6 1-6; 2: 5-6 2-6 1-6; 2: 5-6 2-6 1-6; ");
+}
+
+TEST(a_copy_outlives_its_original)
+{
+    Arena *brief = arena_new();
+    const Screen *copy = screen_copy(arena, sources_android(brief, TWO_CARDS));
+    arena_free(brief);
+    const Screen *again = sources_android(arena, TWO_CARDS);
+    assert_true(screen_equal(copy, again));
+    assert_true(json_equal(screen_to_json(arena, copy), screen_to_json(arena, again)));
+    assert_text(spell_structure(arena, copy), spell_structure(arena, again));
+}
+
+TEST(a_message_that_has_gone_can_be_kept_once)
+{
+    Screen *later =
+        screen_copy(arena, sources_android(arena, "<android.widget.Toast text='Sent'/>"));
+    screen_keep_messages(arena, later, sources_android(arena, TWO_CARDS));
+    screen_keep_messages(arena, later, sources_android(arena, TWO_CARDS));
+    assert_contains(screen_render(arena, later),
+                    "\nA message appeared: \"Saved\"\nA message appeared: \"Sent\"\n");
+    assert_int_equal(later->message_count, 2);
+}
+
+TEST(a_secret_is_masked_in_a_toast_and_a_test_id)
+{
+    const Screen *screen =
+        sources_read(arena,
+                     "<hierarchy><node text='Hi' resource-id='user_blue' bounds='[0,0][90,40]'/>"
+                     "<android.widget.Toast text='No blue'/></hierarchy>",
+                     SECRETS);
+    assert_lacks(json_doc_dump(arena, screen_to_json(arena, screen)), "blue");
+    assert_text(screen->messages[0], "No {{secret:COLOUR}}");
+    assert_int_equal(screen->secret_rect_count, 1);
+}
+
+TEST(nested_labelled_groups_keep_every_label_and_none_grows_without_bound)
+{
+    enum { DEPTH = 300 };
+    GString *nodes = arena_string(arena);
+    for (int i = 0; i < DEPTH; i++)
+        g_string_append_printf(nodes,
+                               "<node text='Group %d %s.' focusable='true' bounds='[0,0][90,40]'>",
+                               i, repeat(arena, "x", 500));
+    const Screen *screen =
+        sources_android(arena, g_string_append(nodes, repeat(arena, "</node>", DEPTH))->str);
+    int groups = 0;
+    for (int i = 0; i < screen->text_count; i++) {
+        assert_in_range(strlen(screen->texts[i]), 1, 30000);
+        for (const char *at = screen->texts[i]; (at = strstr(at, "Group")); at++)
+            groups++;
+    }
+    assert_int_equal(groups, DEPTH);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -200,6 +304,13 @@ int main(void)
         cmocka_unit_test(elements_are_found_by_id_from_one),
         cmocka_unit_test(screens_differ_even_past_where_a_value_is_shortened),
         cmocka_unit_test(the_summary_is_one_line_or_nothing),
+        cmocka_unit_test(checks_get_every_text_whole_and_past_the_lists_limit),
+        cmocka_unit_test(what_was_typed_is_no_text_for_checks),
+        cmocka_unit_test(elements_know_their_parent_and_their_unlisted_containers),
+        cmocka_unit_test(a_copy_outlives_its_original),
+        cmocka_unit_test(a_message_that_has_gone_can_be_kept_once),
+        cmocka_unit_test(a_secret_is_masked_in_a_toast_and_a_test_id),
+        cmocka_unit_test(nested_labelled_groups_keep_every_label_and_none_grows_without_bound),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -80,6 +80,22 @@ TEST(each_script_is_one_function_body)
     }
 }
 
+TEST(an_item_whose_touch_was_not_tested_counts_only_for_checks)
+{
+    const Screen *screen = with_item(arena, "'label': 'Hi', 'box': {'right': 9, 'bottom': 9}, "
+                                            "'touch': {'x': 4, 'y': 4, 'untested': true}");
+    assert_int_equal(screen->count, 0);
+    assert_int_equal(screen->omitted, 1);
+    assert_text(screen->texts[0], "Hi");
+}
+
+TEST(a_page_cannot_make_up_an_input_kind_or_a_range)
+{
+    assert_list(with_item(arena, "'role': 'field', 'input': 'x\\n2 button', 'format': 'a\\'\\nb', "
+                                 "'range': {'min': 5, 'max': 1}, " PLACE),
+                "1 field format='a\\' b'\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -90,6 +106,8 @@ int main(void)
         cmocka_unit_test(screens_differ_when_only_their_offset_does),
         cmocka_unit_test(a_long_text_starts_where_it_shows_and_never_inside_a_secret),
         cmocka_unit_test(each_script_is_one_function_body),
+        cmocka_unit_test(an_item_whose_touch_was_not_tested_counts_only_for_checks),
+        cmocka_unit_test(a_page_cannot_make_up_an_input_kind_or_a_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

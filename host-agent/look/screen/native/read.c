@@ -100,7 +100,7 @@ static bool continues_sentence(RawElement *before, RawElement *after)
         return false;
     int gap = after->rect.x - rect_right(before->rect);
     return node_of(before)->parent == node_of(after)->parent &&
-           rect_shares_line(before->rect, after->rect) && 2 * gap <= after->rect.height;
+           rect_shares_line(before->rect, after->rect) && 2 * ABS(gap) <= after->rect.height;
 }
 
 /* A text with a link in it may be several views, side by side. */

@@ -9,6 +9,7 @@
  * @property {string[]} states
  * @property {Element} holder the element that draws it; a text's parent
  * @property {Element} [control] the element that it stands for
+ * @property {boolean} [isGuess] it has no role that makes it a control
  * @property {string} [unseen] the start of the label that is scrolled away
  * @property {string} [value]
  * @property {string} [identifier]
@@ -74,7 +75,7 @@ function isRegion({ element, role, boxes, clickable, guess }, inner) {
  * @param {Candidate} candidate
  * @returns {Item}
  */
-function itemFor({ element, holder, role, boxes, scroll }) {
+function itemFor({ element, holder, role, boxes, scroll, guess }) {
   const label = nameOf(element);
   return {
     role,
@@ -89,15 +90,28 @@ function itemFor({ element, holder, role, boxes, scroll }) {
     touch: null,
     holder,
     control: element,
+    isGuess: guess !== undefined,
   };
 }
 
 /**
- * A record's name is often a link, or a button in the row's header cell.
- * @param {Item} item
+ * @param {Element} element
+ * @param {Element} container
  */
-function mayNameRow({ role, label, touch, holder }) {
-  if (!touch || !label.trim()) return false;
+function floatsIn(element, container) {
+  const ancestors = ancestorsOf(element);
+  const between = ancestors.slice(1, ancestors.indexOf(container));
+  return between.some((at) => ["absolute", "fixed"].includes(getComputedStyle(at).position));
+}
+
+/**
+ * A record's name is often a link, or a button in the row's header cell. The links of a menu
+ * that has opened from the row are not.
+ * @param {Item} item
+ * @param {Item} row
+ */
+function mayNameRow({ role, label, touch, holder }, row) {
+  if (!touch || !label.trim() || floatsIn(holder, row.holder)) return false;
   if (role === "button") return matchesSelector(holder, ":is(th, [role=rowheader]) *");
   return role === "link" && textContentOf(holder).trim() !== "";
 }
@@ -112,7 +126,8 @@ function mergeTexts(item, inner) {
   const isRow = item.role === "row";
   const texts = inner.filter(isText);
   const images = inner.filter(({ role }) => role === "image" && !isRow);
-  const parts = isRow && texts.length > 0 ? inner.filter((o) => isText(o) || mayNameRow(o)) : texts;
+  const parts =
+    isRow && texts.length > 0 ? inner.filter((o) => isText(o) || mayNameRow(o, item)) : texts;
   const text = parts.map(({ label }) => label.trim()).join(isRow ? " | " : " ");
   if (!item.label) {
     const names = images.map(({ label }) => label);
@@ -126,7 +141,7 @@ function mergeTexts(item, inner) {
 }
 
 /**
- * Gives a wrapper's label and states to the only control in it.
+ * Gives a wrapper's label, states and role to the only control in it.
  * @param {Item} wrapper
  * @param {Item} only
  */
@@ -134,6 +149,8 @@ function passToOnlyChild(wrapper, only) {
   only.label ||= wrapper.label;
   const isToggle = only.states.includes("checked") || only.states.includes("unchecked");
   only.states.push(...wrapper.states.filter((state) => !(isToggle && state.endsWith("checked"))));
+  const declaresControl = !wrapper.isGuess && !PASSIVE_ROLES.includes(wrapper.role);
+  if (only.isGuess && declaresControl) only.role = wrapper.role;
   if (only.role === "link" && ["tab", "option"].includes(wrapper.role)) only.role = wrapper.role;
 }
 
@@ -181,6 +198,11 @@ function mergeItems(candidate, inner, controls) {
   }
 
   const separate = role === "slider" ? mergeSliderTexts(inner) : mergeTexts(item, inner);
+  // An icon that is merged into a control no longer competes with it for the touch.
+  const kept = new Set(separate);
+  for (const part of inner) {
+    if (part.role === "image" && !kept.has(part)) controls.delete(part.holder);
+  }
   item.label ||= attributeOf(element, "title") ?? "";
   if (clickable && separate.length === 0) item.label ||= fallbackNameOf(element);
   if (

@@ -1,10 +1,13 @@
 // What an element is called: by its author, or failing that by its programmer.
 
 /** Parts of ids, classes and file names that say how a thing looks and not what it is. */
-const STYLE_WORD = /^(btn|button|fa[bsr]?|glyphicon|icons?|img|image|material|svg|ui|.*\d.*|.)$/i;
+const STYLE_WORD =
+  /^(btn|button|fa[bsr]?|glyphicon|hydrated|icons?|img|image|ios|material|md|svg|ui|.*\d.*|.)$/i;
 
 /** A class that names an icon, such as "icon-trash" or "bi-star". */
 const ICON_CLASS = /(^|[-_])(icon|glyphicon|fa|bi|mdi)[-_]/;
+
+const NOT_CAPTION = "select, textarea, script, style, [role=slider], [role=spinbutton]";
 
 /** More words than this are a list of styles, and no name. */
 const MAX_CLASS_WORDS = 3;
@@ -43,7 +46,7 @@ function captionText(label) {
     if (nodeTypeOf(node) !== Node.ELEMENT_NODE) continue;
     const child = /** @type {Element} */ (node);
     const { display } = getComputedStyle(child);
-    if (display === "none" || matchesSelector(child, "select, textarea, script, style")) continue;
+    if (display === "none" || matchesSelector(child, NOT_CAPTION)) continue;
     text += isInline(child) ? captionText(child) : ` ${captionText(child)} `;
   }
   return text;
@@ -92,15 +95,19 @@ function nameOf(element) {
 }
 
 /**
- * The name of a control that has none and shows no text: its tooltip, or its component's name.
+ * The name of a control that has none and shows no text: that of its component.
  * @param {Element} element
  */
 function fallbackNameOf(element) {
   const host = smallHostOf(element);
-  const hostNames = host
-    ? [ariaNameOf(host), attributeOf(host, "label"), attributeOf(host, "title")]
-    : [];
-  return firstText([attributeOf(element, "title"), ...hostNames]);
+  if (!host) return "";
+  const fillsHost = 2 * areaOf(boundsOf(element)) > areaOf(boundsOf(host));
+  return firstText([
+    ariaNameOf(host),
+    attributeOf(host, "label"),
+    attributeOf(host, "title"),
+    fillsHost && !isLeaf(element) ? captionText(host) : "",
+  ]);
 }
 
 /**

@@ -9,13 +9,10 @@
  * @property {Set<string>} messages
  * @property {Set<Element>} controls those listed so far
  * @property {boolean} inCaption the text here is already a control's label
- * @property {boolean} inControl
+ * @property {Candidate?} control the innermost around here that declares its role
  * @property {boolean} busy
  * @property {number[]} offsets of all that scrolls and shows
  */
-
-/** Roles that take no tap of their own, unless a script gives them one. */
-const PASSIVE_ROLES = ["heading", "row", "image", "dialog", "list", "picker", "progress"];
 
 /** A live region with more lines than this is a part of the page, and no message. */
 const MAX_MESSAGE_LINES = 3;
@@ -56,20 +53,33 @@ function guessControl(element, role) {
 }
 
 /**
+ * Whether what has these boxes only draws the control that it is in, and is no control itself.
+ * @param {Candidate} control
+ * @param {Box[]} boxes
+ */
+function isBodyOf(control, boxes) {
+  if (control.role === "slider") return true;
+  return control.boxes.length > 0 && 2 * areaOf(boxes[0]) > areaOf(control.boxes[0]);
+}
+
+/**
  * @param {Element} holder
  * @param {Box[]} boxes
+ * @param {Candidate?} outer the control that it is in
  * @returns {Candidate?}
  */
-function candidateFor(holder, boxes) {
+function candidateFor(holder, boxes, outer) {
   // A label is listed only in place of a control that is not drawn.
   const control = controlOf(holder);
   if (control && isExposed(control)) return null;
+  if (matchesSelector(holder, "input") && !isExposed(holder) && labelsOf(holder).some(isExposed))
+    return null;
   const element = control ?? holder;
 
   const scroll = elementScrollPosition(holder);
   const declared = frameDocument(holder) ? null : roleOf(element);
   const role = declared ?? implicitRole(holder, scroll !== undefined);
-  const guess = guessControl(holder, role);
+  const guess = outer && isBodyOf(outer, boxes) ? undefined : guessControl(holder, role);
   if (guess) {
     const guessed = roleFromTag(holder) ?? (!role && isInline(holder) ? "link" : "button");
     return { element, holder, role: guessed, boxes, clickable: true, scroll, guess };
@@ -171,20 +181,22 @@ function readElement(state, element, outer) {
   const { visibility, display } = getComputedStyle(element);
   const boxes = visibility === "visible" ? clipRects(rectsOf(element), clipping) : [];
   state.busy ||= boxes.length > 0 && isSpinner(element);
-  const candidate = boxes.length > 0 ? candidateFor(element, boxes) : boxlessCandidateFor(element);
+  const candidate =
+    boxes.length > 0 ? candidateFor(element, boxes, state.control) : boxlessCandidateFor(element);
   if (candidate?.scroll) state.offsets.push(element.scrollLeft, element.scrollTop);
 
   const announces = isMessage(element);
-  const endsLine = announces || !(isInline(element) || display.startsWith("inline"));
+  const isInput = INPUT_ROLES.includes(candidate?.role ?? "");
+  const endsLine = announces || isInput || !(isInline(element) || display.startsWith("inline"));
   const endsSentence = candidate !== null || !isInline(element);
   if (endsLine) endLine(state);
   if (endsSentence) state.sentence = null;
-  const { items, lines, inControl } = state;
+  const { items, lines, control } = state;
   const [firstItem, firstLine] = [items.length, lines.length];
 
-  if (candidate?.clickable && !candidate.guess) state.inControl = true;
+  if (candidate?.clickable && !candidate.guess) state.control = candidate;
   readContent(state, element, clipping, boxes);
-  state.inControl = inControl;
+  state.control = control;
 
   if (endsLine) endLine(state);
   if (endsSentence) state.sentence = null;
@@ -202,7 +214,7 @@ function readElement(state, element, outer) {
 function exportItems(items, view) {
   const corner = { x: -view.left, y: -view.top };
   const structure = structureOf(items);
-  return items.map(({ box, touch, holder, control, ...item }, i) => {
+  return items.map(({ box, touch, holder, control, isGuess, ...item }, i) => {
     const { gestureBox, ...position } = structure[i];
     return {
       ...item,
@@ -226,7 +238,7 @@ function readPage() {
     messages: new Set(),
     controls: new Set(),
     inCaption: false,
-    inControl: false,
+    control: null,
     busy: document.readyState !== "complete",
     offsets: [view.left, view.top],
   };

@@ -46,6 +46,9 @@ const ROLE_BY_SELECTOR = [
 ];
 const ANY_ROLE_SELECTOR = ROLE_BY_SELECTOR.map(([selector]) => selector).join(", ");
 
+/** Roles that take no tap of their own, unless a script gives them one. */
+const PASSIVE_ROLES = ["heading", "row", "image", "dialog", "list", "picker", "progress"];
+
 /** A component may set its role where no script can read it, but its tag mostly ends with it. */
 const ROLE_IN_TAG = /-(checkbox|radio|switch|tab|option)$/;
 
@@ -182,8 +185,12 @@ function isFocusable(element) {
  * @param {Element} element
  */
 function looksDraggable(element) {
+  if (matchesSelector(element, "html, body")) return false;
   const { onmousedown, onpointerdown, ontouchstart } = /** @type {HTMLElement} */ (element);
   if (onmousedown || onpointerdown || ontouchstart) return true;
   if (attributeOf(element, "draggable") === "true") return true;
-  return /^(move|grab|.*-resize)$/.test(getComputedStyle(element).cursor);
+  const { cursor } = getComputedStyle(element);
+  const parent = drawnParent(element);
+  const isInherited = parent !== null && getComputedStyle(parent).cursor === cursor;
+  return /^(move|grab|.*-resize)$/.test(cursor) && !isInherited;
 }

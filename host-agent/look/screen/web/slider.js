@@ -124,14 +124,24 @@ function rangeOf(element) {
 }
 
 /**
- * Its value in words or as a number, or failing those the thumb's position.
+ * Its value in words or as a number, which a thumb may hold as text. Empty if it is not known.
  * @param {Element} element
  */
-function sliderValue(element) {
+function statedSliderValue(element) {
   const declared = attributeOf(element, "aria-valuetext") ?? attributeOf(element, "aria-valuenow");
   if (declared) return declared;
   const value = rangeOf(element)?.value;
   if (Number.isFinite(value)) return String(value);
-  const track = trackOf(element);
-  return track ? `${Math.round(100 * thumbPosition(element, track))}% along its track` : "";
+  const text = textContentOf(element).trim();
+  return /^\D{0,3}\d[\d.,\s]*\D{0,4}$/.test(text) ? text : "";
+}
+
+/**
+ * Its stated value, or failing that the thumb's position.
+ * @param {Element} element
+ */
+function sliderValue(element) {
+  const stated = statedSliderValue(element);
+  const track = stated ? null : trackOf(element);
+  return track ? `${Math.round(100 * thumbPosition(element, track))}% along its track` : stated;
 }

@@ -28,7 +28,8 @@ function testIdFor(item, wrappers) {
   const own = testIdOf(element);
   const isInternal = !own || hostOf(element) || /\d$/.test(own);
   if (attributeOf(element, "data-testid") || !isInternal) return own;
-  const component = wrappers.find((at) => tagOf(at).includes("-") && !hostOf(at));
+  const host = INPUT_ROLES.includes(item.role) ? smallHostOf(element) : null;
+  const component = host ?? wrappers.find((at) => tagOf(at).includes("-") && !hostOf(at));
   return (component && testIdOf(component)) || own;
 }
 

@@ -41,7 +41,7 @@ function readText(state, node, parent, clipping) {
     if (!state.inCaption) state.items.push(item);
   }
   item.touch ??= findVisiblePoint(parent, boxes);
-  state.line.push({ text, boxes, item, inControl: state.inControl });
+  state.line.push({ text, boxes, item, inControl: state.control !== null });
 }
 
 /**

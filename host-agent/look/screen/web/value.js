@@ -139,6 +139,7 @@ function statesOf(element, role) {
   } else if (role === roleFromTag(element) && isChecked(element)) {
     states.push("selected");
   }
+  if (role === "slider" && !statedSliderValue(element)) states.push("position");
   if (role === "canvas" || role === "frame") states.push("unreadable");
   return role === "field" ? [...states, ...fieldStates(element)] : states;
 }
