@@ -7,12 +7,12 @@ import { startBrowser } from "../tests/e2e/support/browser.js";
 import { folder, hostAgent, launch, ROOT, until } from "../tests/e2e/support/programs.js";
 import { withScope } from "../tests/e2e/support/scope.js";
 
-const MAX_STEPS = 3;
-const PROMPTS = process.argv.length > 2 ? process.argv.slice(2) : ["full", "compact"];
+const MAX_STEPS = 2;
+const PROMPTS = process.argv.length > 2 ? process.argv.slice(2) : ["compact", "full"];
 
 const state = (value, label) => `{state: ${value}, target: {role: checkbox, label: ${label}}}`;
 
-// None takes more than two actions. No prompt may be tuned on them.
+// Each can be reached in two actions. No prompt may be tuned on them.
 const GOALS = [
   ["phone_app", 'Put "Renew passport" on my list', state("off", "Renew passport")],
   ["phone_app", 'Mark "Water the plants" as done', state("on", "Water the plants")],
