@@ -5,14 +5,19 @@
 DEFAULT_MODEL=Qwen/Qwen3-4B-GGUF/Qwen3-4B-Q4_K_M.gguf
 FALLBACK_MODEL=HuggingFaceTB/SmolLM2-1.7B-Instruct
 
-# Everything that scripts/local-model runs. Exports WHYTAP_LOCAL_MODEL as the path of a GGUF file.
+# Everything that scripts/local-model runs.
 need_local_model() {
+  need_model_file
+  need_llama_server
+}
+
+# Exports WHYTAP_LOCAL_MODEL as the path of a GGUF file.
+need_model_file() {
   local file
   need_commands curl jq ps
   need_python
   file=$(model_file "${WHYTAP_LOCAL_MODEL:-}") || exit
   export WHYTAP_LOCAL_MODEL=$file
-  need_llama_server
 }
 
 # model_file SETTING: prints the path of the model that SETTING names, or of the default one.

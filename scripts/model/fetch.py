@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -63,6 +64,7 @@ def download_and_convert(repo: str, target: Path, folder: Path) -> None:
         download(repo, file, folder)
 
     print(f"Converting {repo} to GGUF, once.", file=sys.stderr)
+    os.nice(19)  # The quickstart may be building meanwhile.
     target.parent.mkdir(parents=True, exist_ok=True)
     unfinished = target.with_suffix(".unfinished")
     convert(config.parent, unfinished)

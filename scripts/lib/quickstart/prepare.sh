@@ -77,6 +77,7 @@ await_build() {
 # Leaves the path of the model in DIR/model-file.
 download_local_model() {
   export HF_HUB_DISABLE_PROGRESS_BARS=1
-  need_local_model
+  need_model_file
   echo "$WHYTAP_LOCAL_MODEL" >"$DIR/model-file"
+  when_idle need_llama_server
 }
