@@ -7,6 +7,15 @@
 
 #include <string.h>
 
+static bool any_contains(const char *const *texts, int count, const char *phrase)
+{
+    for (int i = 0; i < count; i++) {
+        if (text_contains(texts[i], phrase))
+            return true;
+    }
+    return false;
+}
+
 bool check_is_shown(const Screen *screen, const char *text)
 {
     for (int i = 0; i < screen->count; i++) {
@@ -16,7 +25,9 @@ bool check_is_shown(const Screen *screen, const char *text)
         if (!(element->state & ELEMENT_EDITABLE) && text_contains(element->value, text))
             return true;
     }
-    return false;
+    /* The list is shortened for the model. These have the rest. */
+    return any_contains(screen->texts, screen->text_count, text) ||
+           any_contains(screen->messages, screen->message_count, text);
 }
 
 static const char *check_element(Arena *arena, const Pb__Sign *sign, const char *text,

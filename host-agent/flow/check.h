@@ -20,6 +20,6 @@ typedef struct {
 const char *checks_find_mismatch(Arena *arena, Pb__Sign *const *signs, size_t count,
                                  const CheckContext *context);
 
-/* Whether an element has the text as whole words, in any case. What is typed into a field is not
- * something that the app shows. */
+/* Whether the screen or a toast has the text as whole words, in any case. What is typed into a
+ * field is not something that the app shows. */
 bool check_is_shown(const Screen *screen, const char *text);

@@ -1,7 +1,10 @@
 #include "flow/check_list.h"
 
+#include "base/text.h"
 #include "flow/check.h"
 #include "flow/check_yaml.h"
+#include "flow/target.h"
+#include "skill/wording.h"
 
 bool check_list_is_empty(const CheckList *checks)
 {
@@ -34,6 +37,21 @@ static YamlNode without_timeout(Arena *arena, const YamlNode *node)
     return rest;
 }
 
+/* A check that a text is absent would always hold if a variable in it were mistyped. */
+static bool check_placeholders(const Check *check, const YamlNode *node, GError **error)
+{
+    g_autoptr(GRegex) placeholder = g_regex_new("\\{\\{(?!secret:)([^{}]{0,40})\\}\\}", 0, 0, NULL);
+    g_auto(GStrv) pieces = g_regex_split(placeholder, check->sign->text, 0);
+    for (guint i = 1; i < g_strv_length(pieces); i += 2) {
+        if (!json_object_get(check->values, pieces[i]))
+            return YAML_FAULT(error, node, "{{%s}} is not among the variables", pieces[i]);
+    }
+    g_autoptr(Arena) arena = arena_new();
+    if (!text_trim(arena, wording_fill(arena, check->sign->text, check->values)))
+        return YAML_FAULT(error, node, "hides is empty");
+    return true;
+}
+
 static bool read_check(Check *check, Arena *arena, const YamlNode *node, GError **error)
 {
     if (!yaml_is_map(node, "shows, hides, page, value, state, changed, target, timeout", error))
@@ -47,6 +65,8 @@ static bool read_check(Check *check, Arena *arena, const YamlNode *node, GError 
         return false;
     if (check->sign->kind == CHECK_KIND(CHANGED))
         return YAML_FAULT(error, node, "changed is a sign of a step, and no check");
+    if (check->sign->kind == CHECK_KIND(HIDES))
+        return check_placeholders(check, yaml_get(node, "hides"), error);
     return true;
 }
 
@@ -80,6 +100,29 @@ bool check_list_parse(CheckList *checks, Arena *arena, const char *text, GError 
                      "a check is written as 'shows: Buy milk'; put its text in double quotes if it "
                      "has a colon or a #, or starts with punctuation");
     return check_list_read(checks, arena, node, json_doc_adopt(arena, json_object()), error);
+}
+
+static const char *describe(Arena *arena, const Pb__Sign *sign, const json_t *values)
+{
+    return arena_printf(arena, "%s\n%s", wording_fill(arena, sign->text, values),
+                        sign->target ? target_describe(arena, sign->target, values) : "");
+}
+
+const char *check_filled_text(Arena *arena, const Check *check)
+{
+    return describe(arena, check->sign, check->values);
+}
+
+json_t *check_used_values(Arena *arena, const Check *check)
+{
+    json_t *used = json_doc_adopt(arena, json_object());
+    const GPtrArray *names = wording_names(arena, describe(arena, check->sign, NULL));
+    for (guint i = 0; i < names->len; i++) {
+        json_t *value = json_object_get(check->values, names->pdata[i]);
+        if (value)
+            json_object_set(used, names->pdata[i], value);
+    }
+    return used;
 }
 
 const char *check_list_find_mismatch(Arena *arena, const CheckList *checks, const Screen *screen)

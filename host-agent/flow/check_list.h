@@ -33,5 +33,11 @@ bool check_list_read(CheckList *checks, Arena *arena, const YamlNode *node, cons
  * INVALID_ARGUMENT. */
 bool check_list_parse(CheckList *checks, Arena *arena, const char *text, GError **error);
 
+/* The texts and the target of a check, with its variables filled in. */
+const char *check_filled_text(Arena *arena, const Check *check);
+
+/* Those of the check's values that it uses. The others may be private, such as a password. */
+json_t *check_used_values(Arena *arena, const Check *check);
+
 /* NULL if every check holds. Otherwise, what is wrong with the first that does not. */
 const char *check_list_find_mismatch(Arena *arena, const CheckList *checks, const Screen *screen);

@@ -185,7 +185,10 @@ static void on_end(TaskObserver *observer, const Run *run, const Pb__TaskFinishe
         return;
     if (self->destination.client && replay_counts(self->replay))
         count_replay(self, run);
-    if (has_succeeded && self->recording)
+    /* --until may have ended the task partway through its goal. */
+    const WorldEvent *last = world_last_event(run->world);
+    const bool has_finished = last && tool_has(last->action, TOOL_ENDS_TASK);
+    if (has_succeeded && has_finished && self->recording)
         learn(self, run, ending);
 }
 

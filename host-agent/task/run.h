@@ -15,6 +15,7 @@ typedef struct {
     Device *device;
     Deadline deadline; /* the time limit, the lease and the stop signal */
     bool is_resumed;
+    guint steps_before; /* how many steps it had when it was resumed */
 
     GString *last_change;    /* what the last action did to the screen; empty before the first */
     guint screenshot_errors; /* in a row */

@@ -11,7 +11,7 @@ static GPtrArray *encode_checks(Arena *arena, const CheckList *checks)
         const Check *check = checks->pdata[i];
         Pb__TaskCheck *message = message_new(arena, &pb__task_check__descriptor);
         message->sign = (Pb__Sign *)check->sign;
-        message->values_json = json_doc_dump(arena, check->values);
+        message->values_json = json_doc_dump(arena, check_used_values(arena, check));
         message->timeout_seconds = check->timeout_seconds;
         g_ptr_array_add(encoded, message);
     }

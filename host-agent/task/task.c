@@ -13,8 +13,23 @@ struct TaskInProgress {
     Loop loop;
     Device *own_device; /* NULL if the resources have an open one */
     bool is_ready;      /* the device is open, and the decider and the observer have started */
-    guint steps_before; /* how many steps a resumed task had */
 };
+
+/* A screen shows a secret as its placeholder. A check for the secret's value, or for a placeholder
+ * that is not set, could never see it. */
+static bool check_secrets_in(const CheckList *checks, const ScreenSecret *secrets, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    for (guint i = 0; checks && i < checks->len; i++) {
+        const char *text = check_filled_text(arena, checks->pdata[i]);
+        if (!secrets_check(secrets, "a check", text, error))
+            return false;
+        if (!g_str_equal(secret_mask(arena, secrets, text), text))
+            return FAULT(error, FAULT_INVALID_ARGUMENT,
+                         "a check has the value of a secret in it; write {{secret:NAME}} instead");
+    }
+    return true;
+}
 
 bool task_check(const TaskSpec *spec, const DeviceSettings *device_settings, GError **error)
 {
@@ -24,7 +39,12 @@ bool task_check(const TaskSpec *spec, const DeviceSettings *device_settings, GEr
     if (spec->app_is_untrusted && !device_may_visit(device_settings, spec->app))
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "app must start with http:// or https:// for a browser");
-    return secrets_check(device_settings->secrets, "the goal", spec->goal, error);
+    const ScreenSecret *secrets = device_settings->secrets;
+    if (!secrets_check(secrets, "the goal", spec->goal, error))
+        return false;
+    if (!check_secrets_in(spec->checks, secrets, error))
+        return false;
+    return check_secrets_in(spec->until, secrets, error);
 }
 
 static bool open_device(TaskInProgress *task, GError **error)
@@ -80,7 +100,7 @@ static bool end_with_error(TaskInProgress *task, GError **cause, GError **error)
     const Run *run = &task->loop.run;
     /* A resumed task that has done nothing gets no ending, so that it can be resumed again once a
      * wrong flag is fixed. */
-    const bool stays_resumable = run->is_resumed && run->world->events->len == task->steps_before &&
+    const bool stays_resumable = run->is_resumed && run->world->events->len == run->steps_before &&
                                  !fault_is(*cause, FAULT_CANCELLED);
     if (stays_resumable) {
         g_clear_pointer(&task->own_device, device_close);
@@ -100,12 +120,16 @@ static bool journal_start(const Run *run, GError **error)
     return lifecycle_journal_start(recorder, run->world, run->spec, error);
 }
 
-/* A task that was cut off after its last step needs a device only for its checks. */
-static bool needs_device(const Loop *loop)
+/* For a task that was cut off after its last step. If its checks were still to be applied, it goes
+ * on, because the new session may have left the screen that they are about. */
+static void restore_ending(Loop *loop)
 {
     const TaskSpec *spec = loop->run.spec;
     const bool has_checks = !check_list_is_empty(spec->checks) || !check_list_is_empty(spec->until);
-    return !loop->ending->status || (loop->ending->status == TASK_STATUS(SUCCEEDED) && has_checks);
+    Pb__TaskFinished ending = *loop->ending;
+    lifecycle_set_ending_from_last_step(&ending, loop->run.world);
+    if (ending.status != TASK_STATUS(SUCCEEDED) || !has_checks)
+        *loop->ending = ending;
 }
 
 TaskInProgress *task_start(Arena *arena, const Task *parts, World *world, GError **error)
@@ -118,18 +142,18 @@ TaskInProgress *task_start(Arena *arena, const Task *parts, World *world, GError
         .resources = parts->resources,
         .world = world,
         .is_resumed = world->history != PB__HISTORY__HISTORY_UNSPECIFIED,
+        .steps_before = world->events->len,
         .last_change = arena_string(arena),
     };
     loop->decider = parts->decider;
     loop->observer = parts->observer;
     loop->ending = message_new(arena, &pb__task_finished__descriptor);
-    task->steps_before = world->events->len;
     if (!journal_start(&loop->run, error))
         return NULL;
 
     g_autoptr(GError) cause = NULL;
-    lifecycle_set_ending_from_last_step(loop->ending, world);
-    if (needs_device(loop) && !get_ready(task, &cause)) {
+    restore_ending(loop);
+    if (!loop->ending->status && !get_ready(task, &cause)) {
         end_with_error(task, &cause, error);
         return NULL;
     }

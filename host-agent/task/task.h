@@ -12,8 +12,8 @@ typedef struct {
     TaskObserver *observer; /* may be NULL */
 } Task;
 
-/* Fails with INVALID_ARGUMENT if the goal mentions a secret that is not set, or if the app is out
- * of scope. */
+/* Fails with INVALID_ARGUMENT if the goal or a check mentions a secret that is not set, if a
+ * check has a secret's value, or if the app is out of scope. */
 bool task_check(const TaskSpec *spec, const DeviceSettings *device_settings, GError **error);
 
 /* Runs the task into `world`, to its ending. A world that has been started is that of a task that

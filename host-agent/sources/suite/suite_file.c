@@ -145,16 +145,7 @@ static bool read_checks(SuiteCase *test, Arena *arena, const YamlNode *list, con
 {
     CheckList *checks = arena_list(arena);
     test->checks = checks;
-    if (!check_list_read(checks, arena, list, values, error))
-        return false;
-    /* A check that a text is absent would always pass if a variable in it were mistyped. */
-    const GPtrArray *items = yaml_items(arena, list);
-    for (guint i = 0; i < items->len; i++) {
-        const char *filled = NULL;
-        if (!read_filled(&filled, arena, yaml_get(items->pdata[i], "hides"), values, error))
-            return false;
-    }
-    return true;
+    return check_list_read(checks, arena, list, values, error);
 }
 
 /* A file name that any system takes, in the case's own letters. */

@@ -53,17 +53,34 @@ TEST(a_resumed_task_keeps_its_checks)
     assert_contains(task->world->ending->summary, "Nowhere");
 }
 
-TEST(a_task_that_was_cut_off_after_it_finished_needs_a_device_only_for_its_checks)
+TEST(a_task_that_was_cut_off_after_it_finished_ends_with_no_device)
 {
-    for (int has_check = 0; has_check < 2; has_check++) {
-        TaskFixture *task = task_fixture_new(arena);
-        task->spec.checks = has_check ? task_fixture_checks(task, "shows: Nowhere") : NULL;
-        cut_off_in(task, "finish", "{'success': true, 'summary': 'Done'}");
-        assert_ok(task_fixture_run(task, error));
-        assert_text(task_fixture_status(task), has_check ? "failed" : "succeeded");
-        assert_int_equal(task->phone->open_count, has_check);
-        assert_int_equal(task->prompts->len, 0);
-    }
+    TaskFixture *task = task_fixture_new(arena);
+    cut_off_in(task, "finish", "{'success': true, 'summary': 'Done'}");
+    assert_ok(task_fixture_run(task, error));
+    assert_text(task_fixture_status(task), "succeeded");
+    assert_int_equal(task->phone->open_count, 0);
+}
+
+TEST(one_whose_checks_were_still_due_lets_the_model_return_to_their_screen)
+{
+    TaskFixture *task = task_fixture_new(arena);
+    task->spec.checks = task_fixture_checks(task, "shows: Review");
+    cut_off_in(task, "finish", "{'success': true, 'summary': 'Done'}");
+    SCRIPT(task, TAP(2), FINISH);
+    assert_ok(task_fixture_run(task, error));
+    assert_text(memory_driver_actions(task->phone), "tap Next");
+    assert_true(task->world->ending->verified);
+}
+
+TEST(until_is_not_applied_to_the_first_screen_of_a_new_session)
+{
+    TaskFixture *task = task_fixture_new(arena);
+    task->spec.until = task_fixture_checks(task, "hides: Invoice 7");
+    cut_off_in(task, "tap", "{'element': 2}");
+    SCRIPT(task, "finish {'success': false, 'summary': 'This is another app'}");
+    assert_ok(task_fixture_run(task, error));
+    assert_text(task_fixture_status(task), "failed");
 }
 
 TEST(a_resumed_task_keeps_its_limits_and_its_origin)
@@ -99,8 +116,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_action_that_was_cut_off_is_not_sent_again),
         cmocka_unit_test(a_resumed_task_keeps_its_checks),
-        cmocka_unit_test(
-            a_task_that_was_cut_off_after_it_finished_needs_a_device_only_for_its_checks),
+        cmocka_unit_test(a_task_that_was_cut_off_after_it_finished_ends_with_no_device),
+        cmocka_unit_test(one_whose_checks_were_still_due_lets_the_model_return_to_their_screen),
+        cmocka_unit_test(until_is_not_applied_to_the_first_screen_of_a_new_session),
         cmocka_unit_test(a_resumed_task_keeps_its_limits_and_its_origin),
         cmocka_unit_test(a_resume_that_cannot_open_the_device_can_be_tried_again),
     };
