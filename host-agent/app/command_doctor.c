@@ -73,7 +73,7 @@ static const char *check_model(const Doctor *doctor, GError **error)
     request->user_prompt =
         arena_printf(doctor->arena, "This is a connection test. Call %s with success true.",
                      tool_name_with(TOOL_ENDS_TASK));
-    tool_offer(request, doctor->arena, SCREEN_WEB, false);
+    tool_offer(request, doctor->arena, SCREEN_WEB, false, NULL);
     const Pb__PlanResponse *plan =
         planner_ask(&planner, doctor->arena, request, doctor->stop, error);
     if (!plan)

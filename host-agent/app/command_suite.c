@@ -19,12 +19,30 @@ typedef struct {
     GPtrArray *runs;
 } SuiteRun;
 
+/* Adds the suite's files, but for those that --file has given. */
+static bool add_uploads(SuiteRun *plan, GError **error)
+{
+    const UploadFile **files = &plan->shared.resources.device_settings.files;
+    for (guint i = 0; i < plan->suite->uploads->len; i++) {
+        const SuiteUpload *upload = plan->suite->uploads->pdata[i];
+        if (upload_files_find(*files, upload->name, NULL))
+            continue;
+        if (!upload_files_add(plan->arena, files, upload->name, upload->path, error)) {
+            g_prefix_error(error, "%s, line %d: ", plan->path, upload->line);
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool make_slots(SuiteRun *plan, GError **error)
 {
     Arena *arena = plan->arena;
     const AgentSettings *settings = plan->settings;
     DeviceContext *shared = &plan->shared;
     if (!wiring_context(shared, arena, settings, error))
+        return false;
+    if (!add_uploads(plan, error))
         return false;
     const GPtrArray *devices = wiring_device_list(arena, settings, shared, error);
     if (!devices || !wiring_add_recorder(shared, arena, settings, error))

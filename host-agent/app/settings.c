@@ -18,6 +18,8 @@ static const Setting device_rows[] = {
     {AT(settle_ms), .flag = "settle-ms", .variable = "WHYTAP_SETTLE_MS", .placeholder = "N",
      SETTING_RANGE(100, 60000), .fallback = "2000",
      .help = "how long the app may take to show an action's effect"},
+    {AT(files), .flag = "file", .placeholder = "NAME=PATH", .kind = SETTING_LIST,
+     .help = "a file that the task may upload by this name; may be repeated"},
     {0},
 };
 const SettingGroup settings_device = {"Device", device_rows};

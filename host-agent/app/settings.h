@@ -12,6 +12,7 @@ typedef struct {
     const char *capabilities;
     const char *app;
     gint64 settle_ms;
+    const char *const *files;
 
     const char *cloud;
     const char *token;

@@ -1,9 +1,12 @@
 /* The device's settings, and the defaults of the tasks on it. */
 #include "app/flag_values.h"
 #include "app/wiring.h"
+#include "base/fault.h"
 #include "base/stop.h"
 #include "driver/capabilities.h"
 #include "secrets/secrets.h"
+
+#include <string.h>
 
 Deadline wiring_stop(Arena *arena)
 {
@@ -14,6 +17,17 @@ const ScreenSecret *wiring_secrets(Arena *arena, GError **error)
 {
     g_auto(GStrv) environment = g_get_environ();
     return secrets_load(arena, environment, error);
+}
+
+static bool add_file(DeviceSettings *device, Arena *arena, const char *flag, GError **error)
+{
+    const char *equals = strchr(flag, '=');
+    if (!equals || !equals[1])
+        return FAULT(error, FAULT_INVALID_ARGUMENT, "write it as NAME=PATH, such as photo=cat.jpg");
+    const char *name = arena_copy(arena, flag, equals - flag);
+    if (upload_files_find(device->files, name, NULL))
+        return FAULT(error, FAULT_INVALID_ARGUMENT, "%s is given twice; keep one", name);
+    return upload_files_add(arena, &device->files, name, equals + 1, error);
 }
 
 bool wiring_device_settings(DeviceSettings *device, Arena *arena, const AgentSettings *settings,
@@ -29,6 +43,12 @@ bool wiring_device_settings(DeviceSettings *device, Arena *arena, const AgentSet
         device->capabilities = capabilities_read(arena, settings->capabilities, error);
         if (!device->capabilities) {
             g_prefix_error(error, "--capabilities: ");
+            return false;
+        }
+    }
+    for (const char *const *flag = settings->files; flag && *flag; flag++) {
+        if (!add_file(device, arena, *flag, error)) {
+            g_prefix_error(error, "--file: ");
             return false;
         }
     }

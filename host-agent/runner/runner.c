@@ -7,7 +7,7 @@ bool runner_check(const DeviceContext *context, const TaskSpec *spec, GError **e
     const DeviceSettings *device_settings = &context->resources.device_settings;
     if (!task_check(spec, device_settings, error))
         return false;
-    return skill_source_check(&context->skills.source, device_settings->secrets, error);
+    return skill_source_check(&context->skills.source, device_settings, error);
 }
 
 /* The `finally` of a skill file holds for the task too: whoever finishes it, and after a resume. */

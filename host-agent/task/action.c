@@ -94,6 +94,8 @@ void action_describe_effect(const Run *run, Step *step, const ToolCall *call)
         result->screen_changed = true;
         g_string_assign(run->last_change, "The screen changed, but only in its picture.");
     }
+    if (call->remark)
+        g_string_append_printf(run->last_change, " %s", call->remark);
     if (!has_left_app_unexpectedly(call, step->before, after))
         return;
     result->incident = device_app_incident(run->device, step->arena, step->before);

@@ -1,7 +1,5 @@
 #include "task/run.h"
 
-#include "screen_diff/screen_diff.h"
-
 enum { LONGEST_WAIT_FACTOR = 5 }; /* times --settle-ms */
 
 const Screen *run_screen(const Run *run)
@@ -32,7 +30,7 @@ bool run_wait_within(const char **mismatch, const Run *run, Arena *arena, WaitLi
             return true;
         if (!device_await_change(run->device, arena, wait_ms, error))
             return false;
-        has_changed = screen_diff_has_change(tested, run_screen(run));
+        has_changed = !screen_equal(tested, run_screen(run));
     }
 }
 

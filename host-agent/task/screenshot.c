@@ -35,6 +35,11 @@ static void *capture(void *context)
     return NULL;
 }
 
+const char *screenshot_digest(Arena *arena, const Screenshot *screenshot)
+{
+    return picture_sample_digest(arena, screenshot->sample);
+}
+
 bool screenshot_is_outdated(const Screenshot *screenshot)
 {
     g_autoptr(Arena) scratch = arena_new();

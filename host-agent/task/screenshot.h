@@ -24,6 +24,9 @@ Screenshot *screenshot_start(Arena *step, Device *device, bool is_for_model);
 /* Waits for it. May be called more than once, and with NULL. */
 void screenshot_finish(Screenshot *screenshot);
 
+/* For one that was taken for the model: a text that is the same for pictures that look the same. */
+const char *screenshot_digest(Arena *arena, const Screenshot *screenshot);
+
 /* Takes another, and says whether it looks different from one that was taken for the model. False
  * if it cannot be taken. */
 bool screenshot_is_outdated(const Screenshot *screenshot);

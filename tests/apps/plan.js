@@ -109,7 +109,8 @@ export const dragToTop = (name, topName) =>
 /** Sets a wheel. With no tool for that, it taps the wheel's last entry until the wanted one shows. */
 export const turnWheel = (label, entries, value) =>
   function* (view) {
-    const wheel = find(view, { role: "picker|slider", label });
+    const wheel =
+      find(view, { role: "picker", label }) ?? (label && find(view, { role: "slider", label }));
     if (wheel && view.tools.set_value) {
       yield last(act("set_value", { element: wheel.id, value }));
       return;

@@ -1,8 +1,9 @@
 // Android and iOS actions, through the real Appium server to a scripted driver and phone.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import test, { after, describe } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { MAIL, NOTES } from "./native/app.js";
 import { newPhone, startAppium } from "./native/appium.js";
 import { act, finish, inTurn, startModel, tap, type } from "./support/model.js";
@@ -16,6 +17,8 @@ after(appium.stop);
 const on = (tool, label) => (view) => act(tool, { element: view.find(null, label).id });
 const press = (label) => (view) => tap(view.find("button", label));
 const fill = (label, text, args) => (view) => type(view.find("field", label), text, args);
+const set = (label, value) => (view) =>
+  act("set_value", { element: view.find(null, label).id, value });
 const key = (name) => act("press_key", { key: name });
 const openUrl = (url) => act("open_url", { url });
 
@@ -61,13 +64,23 @@ for (const platform of ["Android", "iOS"]) {
       const { tools } = views[0];
       assert.equal(opening, `activate ${NOTES}`);
       assert.deepEqual(Object.keys(tools).sort(), [
-        ...["answer_dialog", "close_app", "double_tap", "finish", "hide_keyboard", "long_press"],
-        ...["open_app", "open_url", "press_key", "remember", "scroll", "swipe", "tap"],
+        ...[
+          "answer_dialog",
+          "close_app",
+          "double_tap",
+          "drag",
+          "finish",
+          "hide_keyboard",
+          "long_press",
+        ],
+        ...["open_app", "open_url", "press_key", "remember", "scroll", "set_value", "swipe", "tap"],
         ...["type_text", "wait"],
       ]);
       assert.deepEqual(
         tools.press_key.properties.key.enum,
-        isAndroid ? ["enter", "back", "home", "tab", "backspace"] : ["enter", "home"],
+        isAndroid
+          ? ["enter", "back", "home", "tab", "backspace", "up", "down", "left", "right"]
+          : ["enter", "home"],
       );
     });
 
@@ -254,6 +267,128 @@ for (const platform of ["Android", "iOS"]) {
       assert.match(tail.at(-1), /FATAL EXCEPTION: cannot sync Draft$/);
     });
 
+    test("sliders and wheels are set, and read back", async (t) => {
+      const replies = [
+        set("Volume", "75"),
+        set("Tone", "83"),
+        set("Country", "Portugal"),
+        set("Country", "Norway"),
+      ];
+      const { errors, views } = await drive(t, platform, replies, { app: "controls://values" });
+      assert.deepEqual(errors, []);
+      const shown = (view, label) => view.find(/slider|picker/, label).value.replace(/\.0$|%$/, "");
+      assert.deepEqual(
+        [
+          shown(views[1], "Volume"),
+          shown(views[2], "Tone"),
+          shown(views[3], "Country"),
+          shown(views[4], "Country"),
+        ],
+        ["75", "83", "Portugal", "Norway"],
+      );
+    });
+
+    test("a value that a control does not take is refused with those that it does", async (t) => {
+      const replies = [set("Volume", "150"), set("Country", "Chile")];
+      const { errors, views } = await drive(t, platform, replies, { app: "controls://values" });
+      assert.match(errors[0], isAndroid ? /nearest .* "100"; it was put back/ : /from 0 to 100/);
+      for (const option of ["Norway", "Poland", "Portugal"]) assert.ok(errors[1].includes(option));
+      assert.equal(views[2].screen, views[0].screen);
+    });
+
+    test("a field may format the text or spread it over boxes, but not lose any", async (t) => {
+      const replies = [
+        fill("Phone", "555123456789"),
+        fill("Digit A", "4821"),
+        fill("Phone", "5551234567", { submit: true }),
+      ];
+      const { steps, effects, views } = await drive(t, platform, replies, {
+        app: "controls://fields",
+      });
+      assert.deepEqual(
+        steps.map((step) => step.success),
+        [false, true, true, true],
+      );
+      assert.deepEqual(
+        views[2].all("field", /^Digit/).map((box) => box.value),
+        [..."4821"],
+      );
+      assert.equal(effects.at(-1), "key enter");
+      assert.match(views[3].prompt, /formatted the text as "\(555\) 123-4567"/);
+    });
+
+    test("a secret stays masked when it is formatted, or spread over boxes", async (t) => {
+      const replies = [fill("Phone", "{{secret:TEL}}"), fill("Digit A", "{{secret:PIN}}")];
+      const { errors, effects, views } = await drive(t, platform, replies, {
+        app: "controls://fields",
+        goal: "Enter {{secret:TEL}} and {{secret:PIN}}",
+        env: { WHYTAP_SECRET_TEL: "5551234567", WHYTAP_SECRET_PIN: "4821" },
+      });
+      assert.deepEqual(errors, []);
+      assert.ok(effects.includes("Phone = (555) 123-4567") && effects.includes("Digit D = 1"));
+      assert.deepEqual(
+        views[2].all("field").map((field) => field.value),
+        ["{{secret:TEL}}", ...Array(4).fill("{{secret:PIN}}")],
+      );
+      assert.doesNotMatch(views[2].prompt, /4567/);
+    });
+
+    test("no touch lands on a bar that is drawn over its target", async (t) => {
+      const replies = [
+        press("Save"),
+        (view) => act("swipe", { direction: "left", element: view.find("list").id }),
+        press("Help"),
+        press("Remove"),
+        press("Restore"),
+      ];
+      const { errors, effects } = await drive(t, platform, replies, { app: "controls://covers" });
+      assert.deepEqual(effects, ["tap Save", "fling left", "tap Remove", "tap Restore"]);
+      assert.deepEqual(errors, ["something is drawn over it; dismiss that, scroll, or wait"]);
+    });
+
+    test("a drag picks a row up, and a file is put where the picker finds it", async (t) => {
+      const replies = [
+        (view) =>
+          act("drag", {
+            element: view.find(null, "Rye").id,
+            to_element: view.find(null, "Tea").id,
+          }),
+        (view) => act("upload_file", { element: view.find(null, "Attach").id, file: "list" }),
+      ];
+      const { errors, effects, views } = await drive(t, platform, replies, {
+        app: "controls://list",
+        flags: ["--screenshots", "off", "--file", `list=${file("list.txt", "eggs")}`],
+      });
+      const place = isAndroid ? "/sdcard/Download" : "@test.whytap.controls:documents";
+      assert.deepEqual(errors, []);
+      assert.deepEqual(effects, ["drop Rye on Tea", `push ${place}/list.txt = eggs`, "tap Attach"]);
+      assert.match(views[2].prompt, /In the file picker, choose "list.txt" in /);
+    });
+
+    test("a running stopwatch is neither a reaction nor progress", async (t) => {
+      const phone = newPhone(platform);
+      const model = await startModel(t, press("Lap"));
+      const args = [...deviceFlags(phone), "--app", "controls://timers", "--screenshots", "off"];
+      const run = await hostAgent(["run", "Try it", ...args, "--json"], model.env);
+      assertExit(run, 1);
+      assert.match(run.stdout, /showed nothing new/);
+      assert.deepEqual(
+        run.json.steps.map((step) => step.screen_changed),
+        Array(5).fill(false),
+      );
+    });
+
+    test("a button whose countdown moved on is tapped, and one whose price did is not", async (t) => {
+      const slowly = (label) => async (view) => {
+        await sleep(1100);
+        return press(label)(view);
+      };
+      const replies = [slowly(/^Accept/), slowly(/^Pay/)];
+      const { errors, effects } = await drive(t, platform, replies, { app: "controls://offer" });
+      assert.match(effects.join(), /^tap Accept \(\d+ s\)$/);
+      assert.deepEqual(errors, ["the screen changed before the action, so it was not done"]);
+    });
+
     test("a secret that the app echoes reaches only the phone", async (t) => {
       const secret = `${platform}-sesame-7431`;
       const state = folder();
@@ -288,6 +423,35 @@ for (const platform of ["Android", "iOS"]) {
     });
   });
 }
+
+test("a toast that one read has seen is told to the model, for one step", async (t) => {
+  const replies = [press("Unlock"), press("Lap")];
+  const { steps, views } = await drive(t, "Android", replies, { app: "controls://timers" });
+  assert.deepEqual(
+    views.map((view) => view.screen.includes("Wrong PIN")),
+    [false, true, false],
+  );
+  assert.deepEqual([steps[0].screen_changed, steps[1].screen_changed], [true, false]);
+});
+
+test("an iPhone's stepper is tapped to a value, and put back if that is out of range", async (t) => {
+  const replies = [set("Guests", "5"), set("Guests", "9")];
+  const { errors, views } = await drive(t, "iOS", replies, { app: "controls://values" });
+  assert.deepEqual(
+    views.map((view) => view.find("slider", "Guests").value),
+    ["2", "5", "5"],
+  );
+  assert.match(errors.join(), /^the control does not take that value: the nearest .* "6"/);
+});
+
+test("Android's arrow keys are its D-pad", async (t) => {
+  const arrows = ["up", "down", "left", "right"];
+  const { effects } = await drive(t, "Android", arrows.map(key));
+  assert.deepEqual(
+    effects,
+    arrows.map((name) => `key ${name}`),
+  );
+});
 
 test("each of Android's keys does its job", async (t) => {
   const { steps, errors, effects, views } = await drive(t, "Android", [
@@ -362,4 +526,33 @@ test("the scripted driver refuses what the real ones do not declare", async () =
     assert.equal(phone.refusals().length, calls.length - 1);
     await send(session, {}, "DELETE");
   }
+});
+
+test("a suite's files are found beside it, and a bad file stops a command before it starts", async (t) => {
+  const phone = newPhone("Android");
+  const upload = (view) =>
+    act("upload_file", { element: view.find(null, "Attach").id, file: "list" });
+  const model = await startModel(t, inTurn(upload, finish()));
+  const suite = file(
+    "suite.yaml",
+    "app: controls://list\nfiles: {list: list.txt}\ncases:\n- goal: Attach it\n",
+  );
+  const runSuite = (...flags) =>
+    hostAgent(["suite", suite, "--no-skills", ...deviceFlags(phone), ...flags], model.env);
+  assertExit(await runSuite(), 2, /line 2: cannot read .*list\.txt: No such file/);
+  assertExit(await runSuite("--file", "list.txt"), 2, /--file: write it as NAME=PATH/);
+  const skill = file(
+    "skill.yaml",
+    "goal: Attach it\nsteps:\n- {tool: upload_file, target: Attach, arguments: {file: list}}\n",
+  );
+  assertExit(
+    await hostAgent(["replay", skill, ...deviceFlags(phone)]),
+    2,
+    /uploads "list": no file was given/,
+  );
+  assert.deepEqual(phone.effects(), []);
+
+  writeFileSync(join(dirname(suite), "list.txt"), "eggs");
+  assertExit(await runSuite(), 0);
+  assert.ok(phone.effects().includes("push /sdcard/Download/list.txt = eggs"));
 });

@@ -1,13 +1,14 @@
 // Each action in a real browser, through the real Appium server.
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import test from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { startBrowser, watchBrowser } from "./support/browser.js";
 import { startCloud } from "./support/cloud.js";
 import { serveFolder } from "./support/http.js";
 import { act, finish, inTurn, startModel, tap, type } from "./support/model.js";
-import { assertExit, folder, hostAgent, ROOT } from "./support/programs.js";
+import { assertExit, file, folder, hostAgent, ROOT } from "./support/programs.js";
 
 const browser = await startBrowser(test);
 const pages = await serveFolder(test, join(ROOT, "tests/e2e/pages/actions"));
@@ -24,6 +25,9 @@ async function run(t, page, replies, { goal = "Try it", args = [], env, atEnd } 
 const press = (tool, label, args) => (view) =>
   act(tool, { element: view.find(null, label).id, ...args });
 const fill = (label, text) => (view) => type(view.find("field", label), text);
+const set = (label, value) => press("set_value", label, { value });
+const dragTo = (label, target) => (view) =>
+  press("drag", label, { to_element: view.find(null, target).id })(view);
 
 test("the next prompt has the answer of an app that is a second late, or shows a spinner", async (t) => {
   const { views } = await run(t, "late", [press("tap", "Silent"), press("tap", "Spinning")]);
@@ -191,4 +195,106 @@ test("under --allow a dialog, whose site cannot be known, can only be dismissed"
   assert.doesNotMatch(views[1].prompt, /Your name/);
   assert.match(errors[1], /outside the task's apps and sites/);
   assert.match(views[3].screen, /Seen: dismissed/);
+});
+
+test("set_value sets inputs, sliders and wheels, and refuses what they do not take", async (t) => {
+  const good = {
+    Volume: "75",
+    Start: "2027-03-15",
+    At: "18:45",
+    Stars: "4",
+    Size: "Large",
+    Bass: "62",
+    Month: "June",
+  };
+  const bad = [
+    ["Volume", "150", /a number from 0 to 100/],
+    ["Volume", "72", /in steps of 5/],
+    ["Start", "15.3.2027", /as YYYY-MM-DD/],
+    ["Start", "2026-12-31", /from 2027-01-01/],
+    ["Month", "Smarch", /options are "January", "February"/],
+    ["Send", "1", /is not a slider/],
+  ];
+  const replies = [...Object.entries(good), ...bad].map(([label, value]) => set(label, value));
+  const { errors, found } = await run(t, "values", replies, { atEnd: "return values;" });
+  assert.deepEqual(found, good);
+  assert.deepEqual(errors.slice(0, 7), Array(7).fill(null));
+  for (const [at, [, , message]] of bad.entries()) assert.match(errors[7 + at], message);
+});
+
+test("swipes and drags move as a finger does, across the row and clear of covers", async (t) => {
+  const replies = [
+    press("swipe", "Oslo", { direction: "left" }),
+    press("swipe", "Albums", { direction: "left" }),
+    dragTo("Card", "Done"),
+    dragTo("Letter", "Bin"),
+    act("drag_point", { x: 30, y: 630, to_x: 200, to_y: 680 }),
+    act("press_key", { key: "down" }),
+  ];
+  const { errors, found } = await run(t, "drags", replies, {
+    args: ["--vision", "always"],
+    atEnd: "return [seen, albums.scrollLeft > 100];",
+  });
+  assert.deepEqual(errors.filter(Boolean), []);
+  assert.deepEqual(found, [
+    ["row opened", "Card on Done", "Letter on Bin", "line from 30,30 to 200,80", "ArrowDown"],
+    true,
+  ]);
+});
+
+test("a button that a cover reaches while the model thinks is not tapped", async (t) => {
+  const late = async (view) => {
+    await sleep(2000);
+    return press("tap", "Pay")(view);
+  };
+  const { errors, found } = await run(t, "drags", [press("tap", "Remind me"), late], {
+    atEnd: "return seen;",
+  });
+  assert.deepEqual(found, []);
+  assert.match(errors[1], /screen changed before the action|drawn over it/);
+});
+
+test("typing works where a page formats the text, spreads it or echoes it", async (t) => {
+  const replies = [
+    (view) => type(view.find("field", "Expiry"), "1227", { submit: true }),
+    fill("Price", "1250"),
+    fill("Digit A", "{{secret:LONG}}"),
+    fill("Digit A", "{{secret:PIN}}"),
+    fill("Terminal", "ls -l"),
+  ];
+  const { errors, views, found } = await run(t, "formats", replies, {
+    goal: "Use {{secret:PIN}} and {{secret:LONG}}",
+    env: { WHYTAP_SECRET_PIN: "4821", WHYTAP_SECRET_LONG: "973056" },
+    atEnd: "return seen;",
+  });
+  const refused = "the field does not hold exactly what was typed";
+  assert.deepEqual(errors, [null, refused, `${refused}, and was emptied`, null, null, null]);
+  assert.deepEqual(found, ["sent 12/27", "accepted"]);
+  assert.match(views[1].prompt, /formatted the text as "12\/27"/);
+  const boxes = (view) => view.all("field", /^Digit/).map((box) => box.value);
+  assert.deepEqual(boxes(views[3]), Array(4).fill(undefined));
+  assert.deepEqual(boxes(views[4]), Array(4).fill("{{secret:PIN}}"));
+});
+
+test("a named file is uploaded through an input or a button, and its path stays unknown", async (t) => {
+  const path = file("März.txt", "naïve ✓");
+  const upload = (label) => press("upload_file", label, { file: "minutes" });
+  const { errors, views, found } = await run(
+    t,
+    "upload",
+    ["Report", "Attach", "Photo", "Help"].map(upload),
+    {
+      args: ["--file", `minutes=${path}`],
+      atEnd: "return seen;",
+    },
+  );
+  assert.deepEqual(found, Array(2).fill("März.txt text/plain naïve ✓"));
+  assert.deepEqual(errors.slice(0, 4), [
+    null,
+    null,
+    'the input accepts only "image/*"',
+    "the element was tapped, but it did not ask for a file",
+  ]);
+  assert.deepEqual(views[0].tools.upload_file.properties.file.enum, ["minutes"]);
+  assert.ok(!JSON.stringify(views).includes(dirname(path)));
 });

@@ -100,6 +100,8 @@ static bool touch(DeviceDriver *driver, Gesture gesture, GError **error)
         [GESTURE_LONG_PRESS] = "long press",
         [GESTURE_SCROLL] = "scroll",
         [GESTURE_FLING] = "fling",
+        [GESTURE_DRAG] = "drag",
+        [GESTURE_SLIDE] = "slide",
     };
     const char *name = names[gesture.kind];
     if (gesture.kind >= GESTURE_SCROLL)
@@ -159,6 +161,12 @@ static bool answer_dialog(DeviceDriver *driver, bool accept, GError **error)
     return receive_action(driver, error, "%s dialog", accept ? "accept" : "dismiss");
 }
 
+static const char *push_file(DeviceDriver *driver, const char *app G_GNUC_UNUSED,
+                             const FileContent *file, GError **error)
+{
+    return receive_action(driver, error, "push %s", file->name) ? "Downloads" : NULL;
+}
+
 static bool open_url(DeviceDriver *driver, const char *url, GError **error)
 {
     return receive_action(driver, error, "open url %s", url);
@@ -193,6 +201,7 @@ static const DeviceDriverOps memory_driver_ops = {
     .focused_element = focused_element,
     .element_rect = element_rect,
     .replace_text = replace_text,
+    .push_file = push_file,
     .dialog_text = dialog_text,
     .answer_dialog = answer_dialog,
     .open_url = open_url,

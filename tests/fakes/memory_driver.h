@@ -7,7 +7,8 @@
  *     assert_text(memory_driver_actions(phone), "tap Next");
  *
  * An action is described in words: "tap Next", "double tap Next", "long press Next",
- * "scroll 500,1600 to 500,400", "fling ...", "type Milk", "key enter", "hide keyboard",
+ * "scroll 500,1600 to 500,400", "fling ...", "drag ...", "slide ...", "push a.txt",
+ * "type Milk", "key enter", "hide keyboard",
  * "accept dialog", "dismiss dialog", "open app ID", "close app ID" or "open url URL". */
 #pragma once
 

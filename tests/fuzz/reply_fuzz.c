@@ -15,7 +15,7 @@ static const LlmTool *offered_tools(void)
     if (!arena) {
         Pb__PlanRequest request = {0};
         arena = arena_new();
-        tool_offer(&request, arena, SCREEN_WEB, true);
+        tool_offer(&request, arena, SCREEN_WEB, true, NULL);
         tools = llm_toolset_parse(arena, &request, NULL);
     }
     return tools;

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { DEFAULT_WAIT_SECONDS = 5, LONGEST_WAIT_SECONDS = 60 };
+enum { DEFAULT_WAIT_SECONDS = 5, LONGEST_WAIT_SECONDS = 60, LONGEST_QUOTE = 100 };
 
 static const char *text_argument(const ToolCall *call, const char *name)
 {
@@ -39,15 +39,62 @@ bool action_long_press(ToolCall *call, GError **error)
     return device_press(call->device, call->arena, call->element, DEVICE_LONG_PRESS, error);
 }
 
-bool action_tap_point(ToolCall *call, GError **error)
+/* Turns a pixel of the picture into a point of the screen. */
+static bool read_point(Point *point, const ToolCall *call, const char *x, const char *y,
+                       GError **error)
 {
     const Screen *screen = device_screen(call->device);
     double scale = (double)screen->width / call->picture_width;
-    Point point = {rect_coordinate(number_argument(call, "x") * scale),
-                   rect_coordinate(number_argument(call, "y") * scale)};
-    if (!rect_holds((Rect){0, 0, screen->width, screen->height}, point))
+    *point = (Point){rect_coordinate(number_argument(call, x) * scale),
+                     rect_coordinate(number_argument(call, y) * scale)};
+    if (!rect_holds((Rect){0, 0, screen->width, screen->height}, *point))
         return FAULT(error, FAULT_INVALID_ARGUMENT, "that point is outside the picture");
+    return true;
+}
+
+bool action_tap_point(ToolCall *call, GError **error)
+{
+    Point point;
+    if (!read_point(&point, call, "x", "y", error))
+        return false;
     return device_tap_point(call->device, point, error);
+}
+
+bool action_drag(ToolCall *call, GError **error)
+{
+    return device_drag(call->device, call->arena, call->element, call->second_element, error);
+}
+
+bool action_drag_point(ToolCall *call, GError **error)
+{
+    Point from, to;
+    if (!read_point(&from, call, "x", "y", error))
+        return false;
+    if (!read_point(&to, call, "to_x", "to_y", error))
+        return false;
+    return device_drag_points(call->device, from, to, error);
+}
+
+bool action_set_value(ToolCall *call, GError **error)
+{
+    return device_set_value(call->device, call->arena, call->element, text_argument(call, "value"),
+                            error);
+}
+
+bool action_upload_file(ToolCall *call, GError **error)
+{
+    const UploadFile *file =
+        upload_files_find(device_settings(call->device)->files, text_argument(call, "file"), error);
+    if (!file)
+        return false;
+    const char *location = NULL;
+    if (!device_upload(call->device, call->arena, call->element, file, &location, error))
+        return false;
+    if (location) {
+        call->may_leave_app = true;
+        call->remark = arena_printf(call->arena, "In the file picker, choose %s.", location);
+    }
+    return true;
 }
 
 /* Typing starts with a tap, which on anything but a field could do harm. */
@@ -55,6 +102,9 @@ static bool check_field(const ToolCall *call, GError **error)
 {
     if (call->element->state & ELEMENT_EDITABLE)
         return true;
+    if (call->element->state & ELEMENT_READ_ONLY)
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "element %d is read-only; a tap on it may open a picker", call->element->id);
     const Screen *screen = device_screen(call->device);
     GString *fields = arena_string(call->arena);
     for (int i = 0; i < screen->count; i++) {
@@ -75,8 +125,12 @@ bool action_type_text(ToolCall *call, GError **error)
     if (!check_field(call, error))
         return false;
     text = secrets_expand(call->arena, call->secrets, call->goal, text);
-    if (!device_type(call->device, call->arena, call->element, text, error))
+    const char *formatted = NULL;
+    if (!device_type(call->device, call->arena, call->element, text, &formatted, error))
         return false;
+    if (formatted)
+        call->remark = arena_printf(call->arena, "The field formatted the text as %s.",
+                                    screen_quote_short(call->arena, formatted, LONGEST_QUOTE));
     if (!ends_line && !flag_argument(call, "submit"))
         return true;
     /* Typing may have led to another app or site. */
@@ -175,5 +229,5 @@ bool action_wait(ToolCall *call, GError **error)
     double seconds = number_argument(call, "seconds");
     seconds = seconds > 0 ? MIN(seconds, LONGEST_WAIT_SECONDS) : DEFAULT_WAIT_SECONDS;
     Deadline until = deadline_within(call->deadline, (gint64)seconds * 1000);
-    return device_await_change(call->device, call->arena, deadline_left_ms(until), error);
+    return device_await_reaction(call->device, call->arena, deadline_left_ms(until), error);
 }

@@ -2,7 +2,6 @@
 
 #include "actions/actions.h"
 #include "base/fault.h"
-#include "screen_diff/screen_diff.h"
 
 typedef bool Action(ToolCall *call, GError **error);
 
@@ -42,15 +41,14 @@ static bool check_arguments(ToolCall *call, const Tool *tool, GError **error)
     return find_element(&call->second_element, call, tool, 1, error);
 }
 
-/* Replaces an element of `seen` by the same element of `now`. */
-static bool find_again(const ScreenElement **element, const Screen *seen, const Screen *now,
-                       GError **error)
+/* Replaces an element of `seen` by the same element of the latest screen. */
+static bool find_again(const ScreenElement **element, const ToolCall *call, const Screen *seen,
+                       gint64 seen_time, GError **error)
 {
-    if (!*element || screen_equal(seen, now))
+    if (!*element)
         return true;
-    const ScreenElement *found = NULL;
-    if (g_strcmp0(seen->place, now->place) == 0)
-        found = screen_diff_find_element(seen, *element, now);
+    const ScreenElement *found =
+        device_find_again(call->device, call->arena, seen, seen_time, *element);
     if (!found)
         return FAULT(error, FAULT_ABORTED,
                      "the screen changed before the action, so it was not done");
@@ -71,12 +69,12 @@ bool tool_check_scope(const ToolCall *call, GError **error)
 bool tool_check_screen(ToolCall *call, GError **error)
 {
     const Screen *seen = device_screen(call->device);
+    const gint64 seen_time = device_screen_time(call->device);
     if (!device_refresh(call->device, call->arena, call->scope != NULL, error))
         return false;
-    const Screen *now = device_screen(call->device);
-    if (!find_again(&call->element, seen, now, error))
+    if (!find_again(&call->element, call, seen, seen_time, error))
         return false;
-    if (!find_again(&call->second_element, seen, now, error))
+    if (!find_again(&call->second_element, call, seen, seen_time, error))
         return false;
     return tool_check_scope(call, error);
 }
@@ -109,6 +107,7 @@ bool tool_check(ToolCall *call, const char *name, GError **error)
 
 bool tool_act(ToolCall *call, GError **error)
 {
+    device_start_action(call->device);
     if (!(call->tool->traits & TOOL_IGNORES_SCREEN) && !tool_check_screen(call, error))
         return false;
     Action *action = actions[call->tool - tool_catalog];

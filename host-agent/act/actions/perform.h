@@ -21,6 +21,7 @@ typedef struct {
     const ScreenElement *element;        /* the first that `arguments` names, if any */
     const ScreenElement *second_element; /* for a tool that takes two */
     bool may_leave_app;                  /* another app in the foreground is no surprise now */
+    const char *remark; /* a sentence for the model on what the action did, or NULL */
 } ToolCall;
 
 /* The messages of these functions' errors are meant for the model. */

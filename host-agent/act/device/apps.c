@@ -49,7 +49,7 @@ const char *device_log_tail(Device *device, Arena *arena)
         return NULL;
     GString *tail = arena_string(arena);
     for (guint i = lines->len - MIN(lines->len, LOG_LINES); i < lines->len; i++) {
-        const char *line = secret_mask(scratch, device->settings.secrets, lines->pdata[i]);
+        const char *line = secret_mask(scratch, device->secrets, lines->pdata[i]);
         g_string_append_printf(tail, "%s\n", text_shorten(scratch, line, LONGEST_LOG_LINE, "…"));
     }
     return tail->str;

@@ -66,6 +66,8 @@ Device *device_open(const DeviceSettings *settings, const char *app, Deadline st
     device->arena = arena_new();
     device->settings = *settings;
     device->stop = stop;
+    device->secrets = settings->secrets;
+    device->volatility = volatility_new(settings->settle_ms);
     device->driver = choose_driver(device->arena, settings, stop);
 
     if (!device->driver->ops->open(device->driver, error))
@@ -80,6 +82,8 @@ Device *device_open(const DeviceSettings *settings, const char *app, Deadline st
 void device_close(Device *device)
 {
     device->driver->ops->close(device->driver);
+    volatility_free(device->volatility);
+    messages_clear(&device->messages);
     arena_free(device->screen_arena);
     arena_free(device->arena);
     g_free(device);

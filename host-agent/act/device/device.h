@@ -10,6 +10,7 @@
 #pragma once
 
 #include "base/deadline.h"
+#include "device/upload_files.h"
 #include "driver/driver.h"
 #include "screen/screen.h"
 
@@ -17,9 +18,10 @@ typedef struct {
     const char *url;
     const json_t *capabilities; /* may be NULL */
     const ScreenSecret *secrets;
-    gint64 idle_seconds;  /* the longest gap between commands */
-    gint64 settle_ms;     /* how long an app may take to show an action's effect */
-    DeviceDriver *driver; /* used in place of Appium, unless it is NULL */
+    gint64 idle_seconds;     /* the longest gap between commands */
+    gint64 settle_ms;        /* how long an app may take to show an action's effect */
+    const UploadFile *files; /* ends with a row of zeros; may be NULL */
+    DeviceDriver *driver;    /* used in place of Appium, unless it is NULL */
 } DeviceSettings;
 
 typedef struct Device Device;
@@ -49,16 +51,32 @@ const char *device_server_version(Arena *arena, const char *url, Deadline stop, 
 
 const Screen *device_screen(const Device *device);
 
+/* When that screen was read, on g_get_monotonic_time's clock. */
+gint64 device_screen_time(const Device *device);
+
+/* Call before each action. From then on, every screen also has the toasts and other messages that
+ * have appeared since this call, even those that have gone again. */
+void device_start_action(Device *device);
+
+/* The element of the latest screen that `element` of `seen` has become; NULL if that is in doubt.
+ * Its label may differ only by a countdown or a clock. This may read the screen to make sure. */
+const ScreenElement *device_find_again(Device *device, Arena *step, const Screen *seen,
+                                       gint64 seen_time, const ScreenElement *element);
+
 /* Whether the screen is a browser's own alert, confirm or prompt, which only an answer can reach.
  */
 bool device_is_blocked(const Device *device);
 
 /* If anything was done since the screen was read, reads it until it is steady: changed, not busy,
  * and the same twice. Gives up after settle_ms if nothing changes, and after five times that if the
- * changes never end. */
+ * changes never end. Elements that change by themselves are ignored. */
 bool device_settle(Device *device, Arena *step, GError **error);
 
 /* The same whether or not anything was done, for up to `timeout_ms`. */
+bool device_await_reaction(Device *device, Arena *step, gint64 timeout_ms, GError **error);
+
+/* The same, but an element that changes by itself ends the wait too. For a caller that tests each
+ * screen. */
 bool device_await_change(Device *device, Arena *step, gint64 timeout_ms, GError **error);
 
 /* Reads the screen once more if it may have changed while the model thought, and if that is worth
@@ -68,7 +86,7 @@ bool device_refresh(Device *device, Arena *step, bool is_vital, GError **error);
 /* A PNG. */
 GBytes *device_screenshot(Device *device, Arena *arena, GError **error);
 
-/* Touching. No touch lands on the keyboard. */
+/* Touching. No touch on an element lands on the keyboard, or on anything else that covers it. */
 
 typedef enum { DEVICE_TAP, DEVICE_DOUBLE_TAP, DEVICE_LONG_PRESS } DevicePress;
 
@@ -83,15 +101,34 @@ bool device_tap_point(Device *device, Point point, GError **error);
 bool device_swipe(Device *device, Arena *step, const ScreenElement *element, Point direction,
                   bool fling, GError **error);
 
-/* Text and keys. */
+/* Presses on `element`, holds it, moves to `target` and lifts. */
+bool device_drag(Device *device, Arena *step, const ScreenElement *element,
+                 const ScreenElement *target, GError **error);
 
-/* Replaces an editable element's content with `text`, and fails if it then holds anything else. */
+/* The same between any two points. */
+bool device_drag_points(Device *device, Point from, Point to, GError **error);
+
+/* Inputs and keys. */
+
+/* Replaces an editable element's content with `text`, and fails if characters are lost or changed.
+ * The app may format the text, spread it over several boxes or show it elsewhere. `*formatted` is
+ * set to what the field holds if it has formatted the text, and otherwise to NULL. */
 bool device_type(Device *device, Arena *step, const ScreenElement *field, const char *text,
-                 GError **error);
+                 const char **formatted, GError **error);
+
+/* Sets a slider, stepper, wheel, or date or time input, and fails unless it then shows `value`. */
+bool device_set_value(Device *device, Arena *step, const ScreenElement *element, const char *value,
+                      GError **error);
+
+/* Gives a file to a file input, or to a button that asks for one. A phone's own picker must still
+ * be worked through: then `*location` is set to where it has the file, and otherwise to NULL. */
+bool device_upload(Device *device, Arena *step, const ScreenElement *element,
+                   const UploadFile *file, const char **location, GError **error);
 
 bool device_select(Device *device, const ScreenElement *list, const char *option, GError **error);
 
-/* "enter", "back", "home", "tab", "escape" or "backspace", as far as the platform has it. */
+/* "enter", "back", "home", "tab", "escape", "backspace", or the arrow "up", "down", "left" or
+ * "right", as far as the platform has it. */
 bool device_press_key(Device *device, const char *key, GError **error);
 
 bool device_hide_keyboard(Device *device, GError **error);

@@ -2,7 +2,6 @@
 
 #include "base/fault.h"
 #include "device/state.h"
-#include "screen_diff/screen_diff.h"
 
 #define WOULD_NOT_CLOSE "the keyboard is in the way, and would not close"
 
@@ -53,12 +52,13 @@ bool keyboard_move_away(Device *device, Arena *step, const ScreenElement **eleme
         return FAULT(error, FAULT_ABORTED,
                      "the keyboard covers it; scroll, use hide_keyboard, or press enter");
     const Screen *before = device->screen;
+    const gint64 before_time = device->read_at;
     if (!hide_and_settle(device, step, error)) {
         g_prefix_error(error, WOULD_NOT_CLOSE ": ");
         return false;
     }
     if (*element) {
-        *element = screen_diff_find_element(before, *element, device->screen);
+        *element = device_find_again(device, step, before, before_time, *element);
         if (!*element)
             return FAULT(
                 error, FAULT_ABORTED,

@@ -2,6 +2,7 @@
 
 #include "base/fault.h"
 #include "base/retry.h"
+#include "device/spread_secret.h"
 #include "device/state.h"
 #include "driver/appium_driver.h"
 #include "screen_diff/screen_diff.h"
@@ -12,7 +13,7 @@ enum {
     /* Two reads within one frame of an animation would be equal. */
     STEADY_SPAN_MS = 34,
     BUSY_TIMEOUT_FACTOR = 5,
-    STALE_MS = 1500,    /* a screen that is older is read again, */
+    STALE_MS = 200,     /* a screen that is older is read again, */
     STALE_PER_READ = 5, /* if it is also this many times as old as a read is long */
 };
 
@@ -58,9 +59,10 @@ static bool reuse_screen(ScreenRead *read, ScreenRead *previous)
 static bool parse_source(ScreenRead *read, Device *device, GError **error)
 {
     const char *text = read->source.text;
-    read->screen = screen_parse(read->arena, text, strlen(text), device->settings.secrets, error);
+    read->screen = screen_parse(read->arena, text, strlen(text), device->secrets, error);
     if (!read->screen)
         return false;
+    spread_secret_mask(read->arena, read->screen, device->secrets);
     DeviceDriver *driver = device->driver;
     if (!device->settings.driver)
         appium_driver_set_platform(driver, read->screen->kind);
@@ -78,6 +80,16 @@ static bool fail_to_read(const Device *device, const GError *cause, GError **err
     return FAULT(error, FAULT_UNAVAILABLE, "cannot read the screen: %s", cause->message);
 }
 
+static void observe_read(Device *device, Screen *screen)
+{
+    guint action_count = device->driver->ops->action_count(device->driver);
+    gint64 now_ms = g_get_monotonic_time() / G_TIME_SPAN_MILLISECOND;
+    volatility_observe(device->volatility, screen, now_ms,
+                       action_count != device->read_action_count);
+    device->read_action_count = action_count;
+    messages_observe(&device->messages, screen);
+}
+
 /* A source that does not parse is read again, since a driver may return an empty or truncated one
  * during a transition. `previous` may be NULL. */
 static bool read_screen(ScreenRead *read, Device *device, ScreenRead *previous, GError **error)
@@ -87,10 +99,10 @@ static bool read_screen(ScreenRead *read, Device *device, ScreenRead *previous, 
         g_autoptr(GError) cause = NULL;
         if (!fetch_source(read, device, &cause))
             return fail_to_read(device, cause, error);
-        if (reuse_screen(read, previous))
+        if (reuse_screen(read, previous) || parse_source(read, device, &cause)) {
+            observe_read(device, read->screen);
             return true;
-        if (parse_source(read, device, &cause))
-            return true;
+        }
         if (!retry_wait(&retry, device->stop, RETRY_BY_POLICY))
             return fail_to_read(device, cause, error);
     }
@@ -99,6 +111,7 @@ static bool read_screen(ScreenRead *read, Device *device, ScreenRead *previous, 
 /* Makes it the device's screen. The old one moves to `step`. */
 static void keep_screen(Device *device, Arena *step, ScreenRead *read)
 {
+    messages_add_to(&device->messages, read->arena, read->screen);
     if (device->screen_arena)
         arena_adopt(step, device->screen_arena, (GDestroyNotify)arena_free);
     device->screen_arena = g_steal_pointer(&read->arena);
@@ -126,23 +139,33 @@ bool device_refresh(Device *device, Arena *step, bool is_vital, GError **error)
     return settle_read_once(device, step, error);
 }
 
+typedef struct {
+    gint64 unchanged_ms; /* when to give up if the screen stays as it was */
+    gint64 busy_ms;      /* and if it keeps changing, or shows a spinner */
+    bool counts_volatile_change;
+} Wait;
+
 /* The first screen counts as changed once it shows anything. */
-static bool has_changed(const Screen *before, const Screen *now)
+static bool has_changed(const Screen *before, const Screen *now, Wait wait)
 {
     if (!before)
         return now->count > 0;
+    for (int i = 0; wait.counts_volatile_change && i < MIN(before->count, now->count); i++) {
+        const ScreenElement *old = &before->elements[i], *new = &now->elements[i];
+        if (g_strcmp0(old->label, new->label) != 0 || g_strcmp0(old->value, new->value) != 0)
+            return true;
+    }
     return screen_diff_has_change(before, now);
 }
 
-/* Gives up after `unchanged_ms` if the screen stays as it was, and after `busy_ms` if it keeps
- * changing or shows a spinner. */
-static bool settle(Device *device, Arena *step, gint64 unchanged_ms, gint64 busy_ms, GError **error)
+static bool settle(Device *device, Arena *step, Wait wait, GError **error)
 {
     DeviceDriver *driver = device->driver;
     const gint64 start = g_get_monotonic_time();
     Retry pace = {.first_ms = 20, .longest_ms = 200};
     g_auto(ScreenRead) latest = {0};
     gint64 first_seen_ms = 0;
+    const guint messages_before = device->messages.count;
     for (;;) {
         /* A slow read shows the screen as it was when the read began. */
         gint64 now_ms = deadline_elapsed_ms(start);
@@ -150,13 +173,15 @@ static bool settle(Device *device, Arena *step, gint64 unchanged_ms, gint64 busy
         latest = (ScreenRead){0};
         if (!read_screen(&latest, device, &previous, error))
             return false;
-        if (!previous.screen || !screen_equal(previous.screen, latest.screen))
+        if (!previous.screen || screen_diff_has_change(previous.screen, latest.screen))
             first_seen_ms = now_ms;
 
-        bool changed = has_changed(device->screen, latest.screen);
-        bool may_be_final = changed && !latest.screen->busy;
+        bool changed = has_changed(device->screen, latest.screen, wait) ||
+                       device->messages.count > messages_before;
+        bool may_be_final =
+            changed && !latest.screen->busy && !volatility_needs_more_reads(device->volatility);
         bool is_steady = may_be_final && now_ms - first_seen_ms >= STEADY_SPAN_MS;
-        if (is_steady || now_ms >= (changed ? busy_ms : unchanged_ms)) {
+        if (is_steady || now_ms >= (changed ? wait.busy_ms : wait.unchanged_ms)) {
             keep_screen(device, step, &latest);
             device->settled_action_count = driver->ops->action_count(driver);
             return true;
@@ -164,10 +189,10 @@ static bool settle(Device *device, Arena *step, gint64 unchanged_ms, gint64 busy
         if (!changed && driver->ops->follow_new_tab)
             driver->ops->follow_new_tab(driver);
 
-        gint64 wait_ms = RETRY_BY_POLICY;
+        gint64 pause_ms = RETRY_BY_POLICY;
         if (may_be_final)
-            wait_ms = MAX(first_seen_ms + STEADY_SPAN_MS - deadline_elapsed_ms(start), 0);
-        if (!retry_wait(&pace, device->stop, wait_ms))
+            pause_ms = MAX(first_seen_ms + STEADY_SPAN_MS - deadline_elapsed_ms(start), 0);
+        if (!retry_wait(&pace, device->stop, pause_ms))
             return deadline_check(device->stop, error);
     }
 }
@@ -175,7 +200,7 @@ static bool settle(Device *device, Arena *step, gint64 unchanged_ms, gint64 busy
 bool settle_first_screen(Device *device, GError **error)
 {
     gint64 settle_ms = device->settings.settle_ms;
-    return settle(device, NULL, settle_ms, settle_ms * BUSY_TIMEOUT_FACTOR, error);
+    return settle(device, NULL, (Wait){settle_ms, settle_ms * BUSY_TIMEOUT_FACTOR, false}, error);
 }
 
 bool device_settle(Device *device, Arena *step, GError **error)
@@ -185,17 +210,32 @@ bool device_settle(Device *device, Arena *step, GError **error)
     /* A spinner that has outlasted one whole wait is part of the page. */
     gint64 settle_ms = device->settings.settle_ms;
     gint64 busy_ms = device->screen->busy ? settle_ms : settle_ms * BUSY_TIMEOUT_FACTOR;
-    return settle(device, step, settle_ms, busy_ms, error);
+    return settle(device, step, (Wait){settle_ms, busy_ms, false}, error);
 }
 
 bool device_await_change(Device *device, Arena *step, gint64 timeout_ms, GError **error)
 {
-    return settle(device, step, timeout_ms, timeout_ms, error);
+    return settle(device, step, (Wait){timeout_ms, timeout_ms, true}, error);
+}
+
+bool device_await_reaction(Device *device, Arena *step, gint64 timeout_ms, GError **error)
+{
+    return settle(device, step, (Wait){timeout_ms, timeout_ms, false}, error);
 }
 
 const Screen *device_screen(const Device *device)
 {
     return device->screen;
+}
+
+gint64 device_screen_time(const Device *device)
+{
+    return device->read_at;
+}
+
+void device_start_action(Device *device)
+{
+    messages_forget(&device->messages);
 }
 
 bool device_is_blocked(const Device *device)

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "device/device.h"
+#include "device/messages.h"
+#include "screen_diff/volatility.h"
 
 struct Device {
     Arena *arena;
@@ -16,5 +18,11 @@ struct Device {
     gint64 read_at;  /* when it ended, on g_get_monotonic_time's clock */
     guint32 read_ms; /* how long it took */
 
-    guint settled_action_count; /* the driver's count of actions when the screen last settled */
+    /* The driver's count of actions when the screen last settled, and when it was last read. */
+    guint settled_action_count;
+    guint read_action_count;
+
+    Volatility *volatility;
+    Messages messages;
+    const ScreenSecret *secrets; /* the settings', and the forms in which fields have shown them */
 };

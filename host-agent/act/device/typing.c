@@ -1,131 +1,205 @@
-/* Filling in fields, and checking what they then hold. */
+/* Typing, and checking that the text has arrived. */
 #include "base/fault.h"
+#include "device/field.h"
+#include "device/formatting.h"
 #include "device/settle.h"
 #include "device/state.h"
 #include "screen/rect.h"
 #include "screen/secret.h"
-#include "screen_diff/screen_diff.h"
 
-#define NO_FOCUS "the field did not take the focus"
+#include <string.h>
+
+/* One call of device_type. */
+typedef struct {
+    Device *device;
+    Arena *step;
+    const Screen *before;
+    const ScreenElement *field; /* of `before` */
+    const char *text;
+    const char *masked; /* `text` as a screen shows it */
+} Typing;
+
+static const char *value_of(const ScreenElement *field)
+{
+    return field->whole_value ? field->whole_value : "";
+}
+
+/* The field as the latest screen has it; NULL if it has gone. */
+static const ScreenElement *typed_field(const Typing *typing)
+{
+    return field_find(typing->before, typing->field, typing->device->screen);
+}
 
 static bool holds_text(const ScreenElement *field, const char *text)
 {
     if (field->state & ELEMENT_PASSWORD) /* only whether it is empty can be seen */
         return !field->value == !*text;
-    return g_str_equal(field->whole_value ? field->whole_value : "", text);
+    return g_str_equal(value_of(field), text);
 }
 
-/* Falls back on its position, since an Android field loses its label once it has text. */
-static const ScreenElement *find_field(const Screen *before, const ScreenElement *field,
-                                       const Screen *now)
+/* The field that follows `box` on its line, as in a row of boxes for a code; NULL if none does. */
+static const ScreenElement *next_box(const Screen *screen, const ScreenElement *box)
 {
-    const ScreenElement *found = screen_diff_find_element(before, field, now);
-    if (found || !g_str_equal(before->page, now->page))
-        return found;
-    for (int i = 0; i < now->count; i++) {
-        const ScreenElement *element = &now->elements[i];
-        if ((element->state & ELEMENT_EDITABLE) && rect_holds(element->rect, field->touch))
-            return element;
+    for (int id = box->id + 1; id <= screen->count; id++) {
+        const ScreenElement *next = screen_element(screen, id);
+        if (!rect_shares_line(box->rect, next->rect))
+            return NULL;
+        if (next->state & ELEMENT_EDITABLE)
+            return next;
     }
     return NULL;
 }
 
-/* Whether `handle` is a field of the latest screen other than `field` of `before`. */
-static bool is_another_field(Device *device, const char *handle, const Screen *before,
-                             const ScreenElement *field)
+/* Joins the values of `*box` and the boxes after it, until they spell the text or one is empty.
+ * Leaves `*box` at the first that was not joined, or NULL. */
+static const char *join_boxes(const Typing *typing, const ScreenElement **box)
 {
-    Rect rect = device->driver->ops->element_rect(device->driver, handle);
-    const Screen *now = device->screen;
-    const ScreenElement *own = find_field(before, field, now);
-    if (!own || rect_holds(rect, own->touch))
-        return false;
-    for (int i = 0; i < now->count; i++) {
-        if ((now->elements[i].state & ELEMENT_EDITABLE) && rect_holds(rect, now->elements[i].touch))
-            return true;
+    GString *joined = arena_string(typing->step);
+    while (*box && (*box)->whole_value && !formatting_keeps_text(typing->text, joined->str)) {
+        g_string_append(joined, (*box)->whole_value);
+        *box = next_box(typing->device->screen, *box);
     }
-    return false;
+    return joined->str;
 }
 
-/* Returns the field's handle. A tap may leave the focus where it was, and the text must not go
- * there. */
-static const char *check_focus_by_driver(Device *device, Arena *step, const Screen *before,
-                                         const ScreenElement *field, GError **error)
+/* Android sets a field's whole text at once, so the first box cuts it. If the app has moved the
+ * focus to the next box, what was cut is typed there, and so on. */
+static bool fill_following_boxes(const Typing *typing, GError **error)
 {
-    DeviceDriver *driver = device->driver;
-    const char *handle = driver->ops->focused_element(driver, step, error);
-    if (!handle)
-        return NULL;
-    if ((field->state & ELEMENT_FOCUSED) || !is_another_field(device, handle, before, field))
-        return handle;
-
-    /* The keyboard may have moved the fields, so check again on a new screen. */
-    if (!device_settle(device, step, error))
-        return NULL;
-    handle = driver->ops->focused_element(driver, step, error);
-    if (!handle)
-        return NULL;
-    if (is_another_field(device, handle, before, field))
-        return FAULT_NULL(error, FAULT_ABORTED, NO_FOCUS);
-    return handle;
+    for (size_t done = 0;;) {
+        const ScreenElement *box = typed_field(typing);
+        const char *arrived = join_boxes(typing, &box);
+        bool has_advanced = strlen(arrived) > done && g_str_has_prefix(typing->text, arrived);
+        if (!has_advanced || !box || box->value || !(box->state & ELEMENT_FOCUSED))
+            return true;
+        done = strlen(arrived);
+        if (!typing->text[done])
+            return true;
+        if (!field_fill(typing->device, typing->step, box, typing->text + done, error))
+            return false;
+        if (!device_settle(typing->device, typing->step, error))
+            return false;
+    }
 }
 
-/* A page may take the focus back, or give it to another field. */
-static bool check_focus_on_screen(Device *device, Arena *step, const Screen *before,
-                                  const ScreenElement *field, GError **error)
+static bool is_spread_over_boxes(const Typing *typing, const ScreenElement *field)
 {
-    if (!settle_read_once(device, step, error))
+    return *typing->text && formatting_keeps_text(typing->text, join_boxes(typing, &field));
+}
+
+static int count_in_labels(const Screen *screen, const char *text)
+{
+    int count = 0;
+    for (int i = 0; i < screen->count; i++) {
+        const char *label = screen->elements[i].whole_label;
+        for (const char *at = label ? strstr(label, text) : NULL; at; at = strstr(at + 1, text))
+            count++;
+    }
+    return count;
+}
+
+/* A terminal or a code editor takes keys through a field that it empties, and draws the text
+ * itself. The last key may stay in the field. */
+static bool is_echoed_elsewhere(const Typing *typing, const ScreenElement *field)
+{
+    const char *left = value_of(field);
+    if (!*typing->text || g_utf8_strlen(left, -1) > 1 || !g_str_has_suffix(typing->text, left))
         return false;
-    const ScreenElement *own = find_field(before, field, device->screen);
-    if (own && !(own->state & ELEMENT_FOCUSED))
-        return FAULT(error, FAULT_ABORTED, NO_FOCUS);
+    return count_in_labels(typing->device->screen, typing->masked) >
+           count_in_labels(typing->before, typing->masked);
+}
+
+/* From now on, `shown` is masked as the secret itself is. */
+static bool mask_formatted_secret(const Typing *typing, const char *shown, GError **error)
+{
+    Device *device = typing->device;
+    size_t count = 0;
+    while (device->secrets[count].text)
+        count++;
+    ScreenSecret *secrets = ARENA_NEW(device->arena, ScreenSecret, count + 2);
+    memcpy(secrets, device->secrets, count * sizeof *secrets);
+    secrets[count].text = arena_strdup(device->arena, shown);
+    secrets[count].mask = arena_strdup(device->arena, typing->masked);
+    device->secrets = secrets;
+    return settle_read_once(device, typing->step, error);
+}
+
+/* A box after the field counts only if the typing has changed it. NULL if the field is empty. */
+static const ScreenElement *last_filled_box(const Typing *typing)
+{
+    const ScreenElement *last = typed_field(typing);
+    if (!last)
+        return NULL;
+    const Screen *now = typing->device->screen;
+    for (const ScreenElement *box = next_box(now, last); box && box->value;
+         box = next_box(now, box)) {
+        const ScreenElement *earlier = field_find(now, box, typing->before);
+        if (earlier && g_str_equal(value_of(earlier), value_of(box)))
+            break;
+        last = box;
+    }
+    return last->value ? last : NULL;
+}
+
+/* Part of a secret cannot be masked, so it must not stay on the screen. */
+static bool empty_boxes(const Typing *typing, GError **error)
+{
+    int emptied_id = G_MAXINT;
+    for (const ScreenElement *box = last_filled_box(typing); box; box = last_filled_box(typing)) {
+        if (box->id >= emptied_id)
+            break;
+        emptied_id = box->id;
+        if (!field_fill(typing->device, typing->step, box, "", error))
+            return false;
+        if (!device_settle(typing->device, typing->step, error))
+            return false;
+    }
     return true;
 }
 
-static bool fill_field(Device *device, Arena *step, const ScreenElement *field, const char *text,
-                       GError **error)
+static bool check_typed_text(const Typing *typing, const char **formatted, GError **error)
 {
-    const Screen *before = device->screen;
-    if (!(field->state & ELEMENT_FOCUSED) && !device_press(device, step, field, DEVICE_TAP, error))
-        return false;
-    const char *handle = NULL;
-    if (device->driver->ops->focused_element) {
-        handle = check_focus_by_driver(device, step, before, field, error);
-        if (!handle)
-            return false;
-    } else if (!check_focus_on_screen(device, step, before, field, error)) {
-        return false;
+    /* A field may have gone because it was filled. */
+    const ScreenElement *field = typed_field(typing);
+    if (!field || holds_text(field, typing->masked))
+        return true;
+    const bool is_secret = !g_str_equal(typing->masked, typing->text);
+    const char *shown = value_of(field);
+    if (formatting_keeps_text(typing->masked, shown)) {
+        *formatted = shown;
+        return true;
     }
-    return device->driver->ops->replace_text(device->driver, handle, text, error);
+    if (is_secret && formatting_keeps_text(typing->text, shown))
+        return mask_formatted_secret(typing, shown, error);
+    if (!is_secret && is_spread_over_boxes(typing, field))
+        return true;
+
+    bool is_echoed = is_echoed_elsewhere(typing, field);
+    if (is_secret && !empty_boxes(typing, error))
+        return false;
+    if (is_echoed)
+        return true;
+    return FAULT(error, FAULT_ABORTED, "the field does not hold exactly what was typed%s",
+                 is_secret ? ", and was emptied" : "");
 }
 
 bool device_type(Device *device, Arena *step, const ScreenElement *field, const char *text,
-                 GError **error)
+                 const char **formatted, GError **error)
 {
-    const Screen *before = device->screen;
-    if (!fill_field(device, step, field, text, error))
+    const Typing typing = {
+        .device = device,
+        .step = step,
+        .before = device->screen,
+        .field = field,
+        .text = text,
+        .masked = secret_mask(step, device->secrets, text),
+    };
+    *formatted = NULL;
+    if (!field_fill(device, step, field, text, error))
         return false;
     if (!device_settle(device, step, error))
         return false;
-
-    /* A field may have gone because it was filled. */
-    const ScreenElement *typed = find_field(before, field, device->screen);
-    const char *masked = secret_mask(step, device->settings.secrets, text);
-    if (!typed || holds_text(typed, masked))
-        return true;
-    bool is_secret = !g_str_equal(masked, text);
-    if (!is_secret)
-        return FAULT(error, FAULT_ABORTED, "the field does not hold exactly what was typed");
-
-    /* A secret that the field has cut or reformatted could not be masked on the next screen. */
-    if (!fill_field(device, step, typed, "", error))
+    if (!fill_following_boxes(&typing, error))
         return false;
-    return FAULT(error, FAULT_ABORTED,
-                 "the field does not hold exactly what was typed, and was emptied");
-}
-
-bool device_select(Device *device, const ScreenElement *list, const char *option, GError **error)
-{
-    if (!device->driver->ops->select_option)
-        return FAULT(error, FAULT_UNIMPLEMENTED, "this device has no drop-down lists");
-    return device->driver->ops->select_option(device->driver, list->touch, option, error);
+    return check_typed_text(&typing, formatted, error);
 }

@@ -1,5 +1,6 @@
 #include "driver/android.h"
 
+#include "base/fault.h"
 #include "driver/native.h"
 #include "driver/webdriver.h"
 
@@ -9,7 +10,8 @@ static const struct {
     const char *name;
     int keycode;
 } keys[] = {
-    {"enter", 66}, {"tab", 61}, {"escape", 111}, {"backspace", 67}, {"back", 4}, {"home", 3},
+    {"enter", 66}, {"tab", 61}, {"escape", 111}, {"backspace", 67}, {"back", 4},
+    {"home", 3},   {"up", 19},  {"down", 20},    {"left", 21},      {"right", 22},
 };
 
 /* UiAutomator2's server logs each command and the start of its reply. Those lines would crowd out
@@ -60,6 +62,30 @@ static bool replace_text(DeviceDriver *driver, const char *handle, const char *t
                           appium_script("mobile: type", "[{ss}]", "text", text), error);
 }
 
+/* UiAutomator2 sets the progress of a SeekBar or a RatingBar that is sent a number. */
+static bool set_value(DeviceDriver *driver, const ScreenElement *control, const char *value,
+                      SetValueResult *result, GError **error)
+{
+    if (control->role != ROLE_SLIDER ||
+        !g_regex_match_simple("\\A-?[0-9]*\\.?[0-9]+\\z", value, 0, 0))
+        return true;
+    return native_send_to_control(
+        driver, "xpath", "//*[contains(@class, 'SeekBar') or contains(@class, 'RatingBar')]",
+        control->touch, value, result, error);
+}
+
+static const char *push_file(DeviceDriver *driver, const char *app G_GNUC_UNUSED,
+                             const FileContent *file, GError **error)
+{
+    /* UiAutomator2 passes the path to the phone's shell, to have the file indexed. */
+    if (!g_regex_match_simple("\\A\\w[\\w.-]*\\z", file->name, 0, 0))
+        return FAULT_NULL(error, FAULT_INVALID_ARGUMENT,
+                          "on Android, a file's own name may have only letters, digits, `.`, `_` "
+                          "and `-`; rename the file");
+    g_autofree char *path = g_strconcat("/sdcard/Download/", file->name, NULL);
+    return native_push_file(driver, path, file, error) ? "Downloads" : NULL;
+}
+
 static bool open_url(DeviceDriver *driver, const char *url, GError **error)
 {
     if (!native_check_url(url, error))
@@ -92,13 +118,15 @@ const DeviceDriverOps android_driver_ops = {
     .read_source = native_read_source,
     .screenshot = webdriver_screenshot,
     .read_log = read_log,
-    .touch = webdriver_touch,
+    .touch = native_touch,
     .press_key = press_key,
     .is_keyboard_shown = is_keyboard_shown,
     .hide_keyboard = webdriver_hide_keyboard,
     .focused_element = native_focused_element,
     .element_rect = native_element_rect,
     .replace_text = replace_text,
+    .set_value = set_value,
+    .push_file = push_file,
     .dialog_text = webdriver_dialog_text,
     .answer_dialog = webdriver_answer_dialog,
     .open_url = open_url,

@@ -177,10 +177,25 @@ static void extend_timeout(json_t *capabilities, gint64 seconds)
         json_object_set_new(parent, name, json_integer(seconds));
 }
 
+/* Without this setting, an Android source does not say which way a list can scroll. */
+static void ask_for_scroll_actions(json_t *capabilities)
+{
+    const char *name = PREFIX "settings[includeA11yActionsInPageSource]";
+    const char *settings = PREFIX "settings";
+    const json_t *parent = find_parent(capabilities, &settings);
+    if (json_object_get(json_object_get(parent, settings), "includeA11yActionsInPageSource"))
+        return;
+    parent = find_parent(capabilities, &name);
+    if (!json_object_get(parent, name))
+        json_object_set_new(capabilities, name, json_true());
+}
+
 json_t *capabilities_request(Arena *arena, const json_t *capabilities, gint64 idle_seconds)
 {
     json_t *wanted = capabilities ? json_deep_copy(capabilities) : json_object();
     extend_timeout(wanted, idle_seconds);
+    if (capabilities_text_equals(wanted, "automationName", "UiAutomator2"))
+        ask_for_scroll_actions(wanted);
     if (capabilities_ask_for_browser(wanted) && !json_object_get(wanted, "unhandledPromptBehavior"))
         json_object_set_new(wanted, "unhandledPromptBehavior", json_string("ignore"));
     return json_doc_adopt(

@@ -13,12 +13,15 @@ typedef enum {
     GESTURE_LONG_PRESS,
     GESTURE_SCROLL, /* the finger stops before it lifts, so the content stops with it */
     GESTURE_FLING,  /* the finger lifts while it is moving */
+    GESTURE_DRAG,   /* the finger holds to pick something up, moves, and rests before it lifts */
+    GESTURE_SLIDE,  /* a scroll by way of `via`, so that even a short one is not taken for a tap */
 } GestureKind;
 
 typedef struct {
     GestureKind kind;
     Point from;
     Point to; /* only for a gesture that moves */
+    Point via;
 } Gesture;
 
 typedef struct {
@@ -27,6 +30,17 @@ typedef struct {
 } PageSource;
 
 typedef enum { APP_STATE_UNKNOWN, APP_STOPPED, APP_IN_BACKGROUND, APP_IN_FOREGROUND } AppState;
+
+typedef enum {
+    SET_VALUE_UNSUPPORTED, /* nothing was done */
+    SET_VALUE_FOCUSED,     /* the control has the focus, and arrow keys may move it */
+    SET_VALUE_DONE,        /* the value was sent, and is still to be read back */
+} SetValueResult;
+
+typedef struct {
+    const char *name; /* without a folder */
+    const char *base64;
+} FileContent;
 
 typedef struct DeviceDriver DeviceDriver;
 
@@ -57,6 +71,11 @@ typedef struct {
     /* Touches and keys. */
 
     bool (*touch)(DeviceDriver *driver, Gesture gesture, GError **error);
+    /* Optional, for a platform whose page source does not say what covers an element. If a swipe
+     * from `start` would miss `target`, or the page for NULL, shrinks `area` to an uncovered part.
+     */
+    bool (*avoid_covers)(DeviceDriver *driver, const ScreenElement *target, Point start, Rect *area,
+                         GError **error);
     /* Fails with INVALID_ARGUMENT if the platform has no key of that name. */
     bool (*press_key)(DeviceDriver *driver, const char *key, GError **error);
     /* Optional. For a platform whose page source leaves the keyboard out. */
@@ -77,6 +96,18 @@ typedef struct {
                          GError **error);
     /* Optional. Picks an option of the drop-down list at `point`. */
     bool (*select_option)(DeviceDriver *driver, Point point, const char *option, GError **error);
+    /* Optional. Sets a control in the platform's own way, where it has one. */
+    bool (*set_value)(DeviceDriver *driver, const ScreenElement *control, const char *value,
+                      SetValueResult *result, GError **error);
+
+    /* Files. A browser has the first two functions, and a phone the third. */
+
+    /* Prepares for `choose_file` on the element at `point`, and says whether to tap it first. */
+    bool (*expect_file_chooser)(DeviceDriver *driver, Point point, bool *needs_tap, GError **error);
+    bool (*choose_file)(DeviceDriver *driver, const FileContent *file, GError **error);
+    /* Copies a file to where the file picker of `app` finds it, and returns that place in words. */
+    const char *(*push_file)(DeviceDriver *driver, const char *app, const FileContent *file,
+                             GError **error);
 
     /* Dialogs. Each of these fails with NOT_FOUND if none is open. */
 

@@ -49,6 +49,33 @@ static bool hide_keyboard(DeviceDriver *driver, GError **error)
                  cause->message);
 }
 
+/* WebDriverAgent turns a wheel to a text, and moves a slider to a fraction of its track. */
+static bool set_value(DeviceDriver *driver, const ScreenElement *control, const char *value,
+                      SetValueResult *result, GError **error)
+{
+    if (control->role == ROLE_PICKER)
+        return native_send_to_control(driver, "class name", "XCUIElementTypePickerWheel",
+                                      control->touch, value, result, error);
+    const ValueRange *range = control->range;
+    if (control->role != ROLE_SLIDER || control->input == INPUT_STEPPER || !range)
+        return true;
+    char fraction[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(fraction, sizeof fraction, "%.4f",
+                    (g_ascii_strtod(value, NULL) - range->min) / (range->max - range->min));
+    return native_send_to_control(driver, "class name", "XCUIElementTypeSlider", control->touch,
+                                  fraction, result, error);
+}
+
+/* Only an app that shares its documents (UIFileSharingEnabled) can be given a file. */
+static const char *push_file(DeviceDriver *driver, const char *app, const FileContent *file,
+                             GError **error)
+{
+    if (!app)
+        return FAULT_NULL(error, FAULT_ABORTED, "the app in the foreground is unknown");
+    g_autofree char *path = g_strdup_printf("@%s:documents/%s", app, file->name);
+    return native_push_file(driver, path, file, error) ? "this app's folder of On My iPhone" : NULL;
+}
+
 static bool open_url(DeviceDriver *driver, const char *url, GError **error)
 {
     if (!native_check_url(url, error))
@@ -79,13 +106,15 @@ const DeviceDriverOps ios_driver_ops = {
     .foreground_app = foreground_app,
     .screenshot = webdriver_screenshot,
     .read_log = read_log,
-    .touch = webdriver_touch,
+    .touch = native_touch,
     .press_key = press_key,
     .hide_keyboard = hide_keyboard,
     .hiding_keyboard_may_submit = true,
     .focused_element = native_focused_element,
     .element_rect = native_element_rect,
     .replace_text = native_replace_text,
+    .set_value = set_value,
+    .push_file = push_file,
     .dialog_text = webdriver_dialog_text,
     .fill_dialog = webdriver_fill_dialog,
     .answer_dialog = webdriver_answer_dialog,

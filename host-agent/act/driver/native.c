@@ -105,3 +105,39 @@ bool native_replace_text(DeviceDriver *driver, const char *handle, const char *t
         return true;
     return native_send_text(driver, handle, text, error);
 }
+
+bool native_touch(DeviceDriver *driver, Gesture gesture, GError **error)
+{
+    return webdriver_perform(driver, gesture, POINTER_PHONE_FINGER, error);
+}
+
+bool native_send_to_control(DeviceDriver *driver, const char *strategy, const char *locator,
+                            Point point, const char *text, SetValueResult *result, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    json_t *query = json_pack("{ss ss}", "using", strategy, "value", locator);
+    const json_t *references = webdriver_read(driver, arena, "/elements", query, error);
+    if (!references)
+        return false;
+    const char *control = NULL;
+    int count = 0;
+    for (size_t i = 0; i < json_array_size(references); i++) {
+        const char *handle = webdriver_element_path(arena, json_array_get(references, i));
+        if (handle && rect_holds(native_element_rect(driver, handle), point)) {
+            control = handle;
+            count++;
+        }
+    }
+    if (count != 1)
+        return true;
+    *result = SET_VALUE_DONE;
+    return native_send_text(driver, control, text, error);
+}
+
+bool native_push_file(DeviceDriver *driver, const char *path, const FileContent *file,
+                      GError **error)
+{
+    json_t *script =
+        appium_script("mobile: pushFile", "[{ss ss}]", "remotePath", path, "payload", file->base64);
+    return webdriver_send(driver, APPIUM_EXECUTE, script, error);
+}

@@ -16,10 +16,18 @@ bool native_check_url(const char *url, GError **error);
 bool native_clear_element(DeviceDriver *driver, const char *handle, GError **error);
 bool native_send_text(DeviceDriver *driver, const char *handle, const char *text, GError **error);
 
+/* Sends `text` to the one element that the locator finds at `point`, if there is one. */
+bool native_send_to_control(DeviceDriver *driver, const char *strategy, const char *locator,
+                            Point point, const char *text, SetValueResult *result, GError **error);
+
+bool native_push_file(DeviceDriver *driver, const char *path, const FileContent *file,
+                      GError **error);
+
 /* These are members of DeviceDriverOps. */
 
 bool native_read_source(DeviceDriver *driver, Arena *arena, const Screen *last, PageSource *source,
                         GError **error);
+bool native_touch(DeviceDriver *driver, Gesture gesture, GError **error);
 const char *native_focused_element(DeviceDriver *driver, Arena *arena, GError **error);
 Rect native_element_rect(DeviceDriver *driver, const char *handle);
 bool native_replace_text(DeviceDriver *driver, const char *handle, const char *text,

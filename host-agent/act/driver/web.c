@@ -2,21 +2,30 @@
 
 #include "base/embedded.h"
 #include "base/fault.h"
+#include "base/text.h"
+#include "driver/media_type.h"
 #include "driver/webdriver.h"
+#include "screen/rect.h"
 #include "screen/secret.h"
 
+extern const EmbeddedFile driver_choose_file_script[];
+extern const EmbeddedFile driver_drag_method_script[];
+extern const EmbeddedFile driver_drag_script[];
+extern const EmbeddedFile driver_expect_file_script[];
 extern const EmbeddedFile driver_field_script[];
+extern const EmbeddedFile driver_select_script[];
+extern const EmbeddedFile driver_swipe_script[];
+extern const EmbeddedFile driver_value_script[];
 
 enum { MAX_KEY_PRESSES = 200 }; /* a longer text is inserted at once */
+enum { LONGEST_REFUSAL = 1000 };
 
 static const struct {
     const char *name;
     const char *code;
 } keys[] = {
-    {"enter", "\uE007"},
-    {"tab", "\uE004"},
-    {"escape", "\uE00C"},
-    {"backspace", "\uE003"},
+    {"enter", "\uE007"}, {"tab", "\uE004"}, {"escape", "\uE00C"}, {"backspace", "\uE003"},
+    {"left", "\uE012"},  {"up", "\uE013"},  {"right", "\uE014"},  {"down", "\uE015"},
 };
 
 /* Notes the open tabs. Returns the last one that was not known, or the last of all with
@@ -133,9 +142,8 @@ static bool replace_text(DeviceDriver *driver, const char *handle G_GNUC_UNUSED,
                          GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    const char *code =
-        arena_printf(arena, "%s\nreturn prepareField(...arguments);", driver_field_script->data);
-    json_t *script = appium_script(code, "[sb]", text, can_be_key_presses(text));
+    json_t *script =
+        appium_script(driver_field_script->data, "[sb]", text, can_be_key_presses(text));
     const json_t *state = webdriver_act(driver, arena, APPIUM_EXECUTE, script, error);
     if (!state)
         return false;
@@ -146,17 +154,123 @@ static bool replace_text(DeviceDriver *driver, const char *handle G_GNUC_UNUSED,
     return FAULT(error, FAULT_ABORTED, "the field did not take the focus");
 }
 
-static bool select_option(DeviceDriver *driver, Point point, const char *option, GError **error)
+static json_t *point_to_json(Point point)
+{
+    return json_pack("{si si}", "x", point.x, "y", point.y);
+}
+
+static json_t *box_to_json(Rect rect)
+{
+    return json_pack("{si si si si}", "left", rect.x, "top", rect.y, "right", rect_right(rect),
+                     "bottom", rect_bottom(rect));
+}
+
+/* `refusal` is a page script's reason for not acting. */
+static bool refuse(DeviceDriver *driver, Arena *arena, Fault code, const char *refusal,
+                   GError **error)
+{
+    const char *masked = secret_mask(arena, webdriver_of(driver)->secrets, refusal);
+    return FAULT(error, code, "%s", text_shorten(arena, masked, LONGEST_REFUSAL, "…"));
+}
+
+/* Runs a script that returns null, or its reason for not acting. */
+static bool run_action_script(DeviceDriver *driver, json_t *script, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    json_t *script = appium_script(screen_web_select_script(), "[iis]", point.x, point.y, option);
     const json_t *refusal = webdriver_act(driver, arena, APPIUM_EXECUTE, script, error);
     if (!refusal)
         return false;
-    if (!json_is_string(refusal))
-        return true;
-    return FAULT(error, FAULT_ABORTED, "%s",
-                 secret_mask(arena, webdriver_of(driver)->secrets, json_string_value(refusal)));
+    if (json_is_string(refusal))
+        return refuse(driver, arena, FAULT_ABORTED, json_string_value(refusal), error);
+    return true;
+}
+
+static bool select_option(DeviceDriver *driver, Point point, const char *option, GError **error)
+{
+    json_t *script = appium_script(driver_select_script->data, "[iis]", point.x, point.y, option);
+    return run_action_script(driver, script, error);
+}
+
+static bool set_value(DeviceDriver *driver, const ScreenElement *control, const char *value,
+                      SetValueResult *result, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    json_t *script = appium_script(driver_value_script->data, "[iios]", control->touch.x,
+                                   control->touch.y, box_to_json(control->rect), value);
+    const json_t *reply = webdriver_act(driver, arena, APPIUM_EXECUTE, script, error);
+    if (!reply)
+        return false;
+    const char *refusal = json_doc_text(reply, "refusal");
+    if (refusal)
+        return refuse(driver, arena, FAULT_INVALID_ARGUMENT, refusal, error);
+    if (g_strcmp0(json_string_value(reply), "done") == 0)
+        *result = SET_VALUE_DONE;
+    else if (g_strcmp0(json_string_value(reply), "focused") == 0)
+        *result = SET_VALUE_FOCUSED;
+    return true;
+}
+
+/* Runs a script about the element at `point` that changes nothing which the app can see. */
+static const json_t *ask_about_point(DeviceDriver *driver, Arena *arena, const EmbeddedFile *script,
+                                     Point point, GError **error)
+{
+    json_t *body = appium_script(script->data, "[ii]", point.x, point.y);
+    return webdriver_read(driver, arena, APPIUM_EXECUTE, body, error);
+}
+
+static bool drag_and_drop(DeviceDriver *driver, Point from, Point to, GError **error)
+{
+    json_t *script =
+        appium_script(driver_drag_script->data, "[oo]", point_to_json(from), point_to_json(to));
+    return run_action_script(driver, script, error);
+}
+
+static bool touch(DeviceDriver *driver, Gesture gesture, GError **error)
+{
+    if (gesture.kind != GESTURE_DRAG && gesture.kind != GESTURE_SLIDE)
+        return webdriver_perform(driver, gesture, POINTER_BROWSER_FINGER, error);
+    g_autoptr(Arena) arena = arena_new();
+    const json_t *method =
+        ask_about_point(driver, arena, driver_drag_method_script, gesture.from, error);
+    if (!method)
+        return false;
+    if (gesture.kind == GESTURE_DRAG && g_strcmp0(json_string_value(method), "html") == 0)
+        return drag_and_drop(driver, gesture.from, gesture.to, error);
+    if (g_strcmp0(json_string_value(method), "mouse") == 0)
+        return webdriver_perform(driver, gesture, POINTER_MOUSE, error);
+    return webdriver_perform(driver, gesture, POINTER_BROWSER_FINGER, error);
+}
+
+static bool avoid_covers(DeviceDriver *driver, const ScreenElement *target, Point start, Rect *area,
+                         GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    json_t *script =
+        appium_script(driver_swipe_script->data, "[ooo?]", box_to_json(*area), point_to_json(start),
+                      target ? point_to_json(target->touch) : NULL);
+    json_t *box = webdriver_read(driver, arena, APPIUM_EXECUTE, script, error);
+    if (!box)
+        return false;
+    double left, top, right, bottom;
+    if (json_unpack(box, "{sF sF sF sF}", "left", &left, "top", &top, "right", &right, "bottom",
+                    &bottom) == 0)
+        *area = rect_from_edges(left, top, right, bottom);
+    return true;
+}
+
+static bool expect_file_chooser(DeviceDriver *driver, Point point, bool *needs_tap, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const json_t *reply = ask_about_point(driver, arena, driver_expect_file_script, point, error);
+    *needs_tap = json_is_true(reply);
+    return reply != NULL;
+}
+
+static bool choose_file(DeviceDriver *driver, const FileContent *file, GError **error)
+{
+    json_t *script = appium_script(driver_choose_file_script->data, "[sss]", file->name,
+                                   media_type_of(file->name), file->base64);
+    return run_action_script(driver, script, error);
 }
 
 static bool open_url(DeviceDriver *driver, const char *url, GError **error)
@@ -172,11 +286,15 @@ const DeviceDriverOps web_driver_ops = {
     .follow_new_tab = follow_new_tab,
     .screenshot = webdriver_screenshot,
     .read_log = read_log,
-    .touch = webdriver_touch,
+    .touch = touch,
+    .avoid_covers = avoid_covers,
     .press_key = press_key,
     .hide_keyboard = webdriver_hide_keyboard,
     .replace_text = replace_text,
     .select_option = select_option,
+    .set_value = set_value,
+    .expect_file_chooser = expect_file_chooser,
+    .choose_file = choose_file,
     .dialog_text = webdriver_dialog_text,
     .fill_dialog = webdriver_fill_dialog,
     .answer_dialog = webdriver_answer_dialog,

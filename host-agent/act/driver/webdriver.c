@@ -1,7 +1,6 @@
 #include "driver/webdriver.h"
 
 #include "base/fault.h"
-#include "driver/gesture.h"
 #include "http/url.h"
 
 #define ELEMENT_KEY "element-6066-11e4-a52e-4f735466cecf"
@@ -139,9 +138,9 @@ const char *webdriver_element_path(Arena *arena, const json_t *reference)
     return arena_printf(arena, "/element/%s", url_escape(arena, id));
 }
 
-bool webdriver_touch(DeviceDriver *driver, Gesture gesture, GError **error)
+bool webdriver_perform(DeviceDriver *driver, Gesture gesture, Pointer pointer, GError **error)
 {
-    return webdriver_send(driver, "/actions", gesture_to_actions(gesture), error);
+    return webdriver_send(driver, "/actions", gesture_to_actions(gesture, pointer), error);
 }
 
 bool webdriver_refuse_key(const char *key, GError **error)

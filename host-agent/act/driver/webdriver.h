@@ -3,6 +3,7 @@
 
 #include "driver/appium.h"
 #include "driver/driver.h"
+#include "driver/gesture.h"
 
 /* The state of the Android, iOS and web drivers. */
 typedef struct {
@@ -45,6 +46,8 @@ GPtrArray *webdriver_read_log(DeviceDriver *driver, Arena *arena, const char *ty
 /* "/element/ID" for an element reference; NULL if `reference` is not one. */
 const char *webdriver_element_path(Arena *arena, const json_t *reference);
 
+bool webdriver_perform(DeviceDriver *driver, Gesture gesture, Pointer pointer, GError **error);
+
 /* Always fails, with INVALID_ARGUMENT. */
 bool webdriver_refuse_key(const char *key, GError **error);
 
@@ -54,7 +57,6 @@ bool webdriver_open(DeviceDriver *driver, GError **error);
 void webdriver_close(DeviceDriver *driver);
 guint webdriver_action_count(const DeviceDriver *driver);
 GBytes *webdriver_screenshot(DeviceDriver *driver, Arena *arena, GError **error);
-bool webdriver_touch(DeviceDriver *driver, Gesture gesture, GError **error);
 bool webdriver_hide_keyboard(DeviceDriver *driver, GError **error);
 const char *webdriver_dialog_text(DeviceDriver *driver, Arena *arena, GError **error);
 bool webdriver_fill_dialog(DeviceDriver *driver, const char *text, GError **error);

@@ -65,6 +65,15 @@ const Parameter *tool_parameter(const Tool *tool, const char *name)
     return NULL;
 }
 
+const Parameter *tool_file_parameter(const Tool *tool)
+{
+    for (int i = 0; tool && tool->parameters[i].name; i++) {
+        if (tool->parameters[i].names_file)
+            return &tool->parameters[i];
+    }
+    return NULL;
+}
+
 const Parameter *tool_parameter_of_type(const Tool *tool, ParameterType type, int index)
 {
     if (!tool)

@@ -54,6 +54,7 @@ typedef struct {
     const char *const *choices; /* ends with NULL */
     bool optional;
     bool may_be_empty;
+    bool names_file;      /* its choices are the names of the task's files */
     bool may_hold_secret; /* the action expands {{secret:NAME}} in it */
 } Parameter;
 
@@ -91,6 +92,9 @@ bool tool_is_offered(const Tool *tool, ScreenKind kind, bool with_picture);
 
 /* NULL if the tool has no parameter of that name. */
 const Parameter *tool_parameter(const Tool *tool, const char *name);
+
+/* The parameter that names a file to upload. NULL if there is none, or if `tool` is NULL. */
+const Parameter *tool_file_parameter(const Tool *tool);
 
 /* The tool's first (0), second (1) or later parameter of that type. NULL if there is none, or if
  * `tool` is NULL. */

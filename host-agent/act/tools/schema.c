@@ -22,12 +22,13 @@ static const Parameter note[] = {
     {0},
 };
 
-static void declare(json_t *schema, const Parameter *parameters)
+static void declare(json_t *schema, const Parameter *parameters, const char *const *file_names)
 {
     for (const Parameter *parameter = parameters; parameter->name; parameter++) {
-        json_t *choices = parameter->choices ? json_array() : NULL;
-        for (size_t i = 0; choices && parameter->choices[i]; i++)
-            json_array_append_new(choices, json_string(parameter->choices[i]));
+        const char *const *names = parameter->names_file ? file_names : parameter->choices;
+        json_t *choices = names ? json_array() : NULL;
+        for (size_t i = 0; choices && names[i]; i++)
+            json_array_append_new(choices, json_string(names[i]));
         json_t *property = json_pack("{ss ss* so* so*}", "type", tool_json_type(parameter->type),
                                      "description", parameter->description, "enum", choices,
                                      "minLength", parameter->may_be_empty ? json_integer(0) : NULL);
@@ -38,16 +39,16 @@ static void declare(json_t *schema, const Parameter *parameters)
     }
 }
 
-static Pb__Tool *describe(Arena *arena, const Tool *tool)
+static Pb__Tool *describe(Arena *arena, const Tool *tool, const char *const *file_names)
 {
     json_t *schema = json_doc_adopt(
         arena, json_pack("{ss s{} s[]}", "type", "object", "properties", "required"));
-    declare(schema, tool->parameters);
+    declare(schema, tool->parameters, file_names);
     if (!(tool->traits & TOOL_ENDS_TASK))
-        declare(schema, reflections);
-    declare(schema, verdict);
+        declare(schema, reflections, NULL);
+    declare(schema, verdict, NULL);
     if (!(tool->traits & (TOOL_ENDS_TASK | TOOL_KEEPS_NOTE)))
-        declare(schema, note);
+        declare(schema, note, NULL);
 
     Pb__Tool *described = message_new(arena, &pb__tool__descriptor);
     described->name = tool->name;
@@ -56,12 +57,13 @@ static Pb__Tool *describe(Arena *arena, const Tool *tool)
     return described;
 }
 
-void tool_offer(Pb__PlanRequest *request, Arena *arena, ScreenKind kind, bool with_picture)
+void tool_offer(Pb__PlanRequest *request, Arena *arena, ScreenKind kind, bool with_picture,
+                const char *const *file_names)
 {
     GPtrArray *tools = arena_list(arena);
     for (const Tool *tool = tool_catalog; tool->name; tool++) {
-        if (tool_is_offered(tool, kind, with_picture))
-            g_ptr_array_add(tools, describe(arena, tool));
+        if (tool_is_offered(tool, kind, with_picture) && (file_names || !tool_file_parameter(tool)))
+            g_ptr_array_add(tools, describe(arena, tool, file_names));
     }
     MESSAGE_SET_LIST(request, tools, tools);
 }

@@ -11,5 +11,7 @@
  * arguments, and never reaches the device. */
 #define TOOL_NOTE "note"
 
-/* Sets the request's tools: those that the platform can do. */
-void tool_offer(Pb__PlanRequest *request, Arena *arena, ScreenKind kind, bool with_picture);
+/* Sets the request's tools: those that the platform can do. `file_names` ends with NULL. If it is
+ * NULL, no tool that takes a file is offered. */
+void tool_offer(Pb__PlanRequest *request, Arena *arena, ScreenKind kind, bool with_picture,
+                const char *const *file_names);

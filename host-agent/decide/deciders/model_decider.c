@@ -6,6 +6,7 @@
 #include "message/message.h"
 #include "planner/compact_prompt.h"
 #include "planner/prompt.h"
+#include "screen_diff/screen_diff.h"
 #include "task/step_screenshot.h"
 #include "task/task_limits.h"
 #include "tools/catalog.h"
@@ -55,15 +56,11 @@ static Pb__Image *picture_of(const Step *step)
  * list can stay the same while the screen changes. */
 static const char *describe_view(const Run *run, const Step *step)
 {
-    const Screen *screen = run_screen(run);
-    const char *list = arena_printf(step->arena, "%s%" G_GINT64_FORMAT,
-                                    screen_render(step->arena, screen), screen->scroll);
-    const Pb__Image *picture = picture_of(step);
-    if (!picture)
+    const char *list = screen_diff_stable_view(step->arena, run_screen(run));
+    if (!picture_of(step))
         return list;
-    g_autofree char *digest =
-        g_compute_checksum_for_data(G_CHECKSUM_SHA256, picture->data.data, picture->data.len);
-    return arena_printf(step->arena, "%s%s", list, digest);
+    return arena_printf(step->arena, "%s%s", list,
+                        screenshot_digest(step->arena, step->screenshot));
 }
 
 static void offer_device_tools(Pb__PlanRequest *request, ModelDecider *model, const Run *run)
@@ -73,7 +70,8 @@ static void offer_device_tools(Pb__PlanRequest *request, ModelDecider *model, co
     Pb__PlanRequest **toolset = &model->toolsets[kind][with_picture];
     if (!*toolset) {
         *toolset = message_new(run->arena, &pb__plan_request__descriptor);
-        tool_offer(*toolset, run->arena, kind, with_picture);
+        tool_offer(*toolset, run->arena, kind, with_picture,
+                   upload_files_names(run->arena, run->resources->device_settings.files));
     }
     request->tools = (*toolset)->tools;
     request->n_tools = (*toolset)->n_tools;

@@ -8,6 +8,7 @@
 #include "message/message.h"
 #include "secrets/secrets.h"
 #include "skill/wording.h"
+#include "tools/catalog.h"
 
 enum { SEARCH_TIMEOUT_MS = 5000, MOST_MATCHES = 10 };
 
@@ -20,9 +21,31 @@ static bool check_secrets(const Skill *skill, const ScreenSecret *secrets, GErro
     return secrets_check(secrets, "the skill", flow_typed_texts(arena, skill), error);
 }
 
-bool skill_source_check(const SkillSource *source, const ScreenSecret *secrets, GError **error)
+static bool check_uploads(const Skill *skill, const json_t *values, const UploadFile *files,
+                          GError **error)
 {
-    return !source->file || check_secrets(source->file, secrets, error);
+    g_autoptr(Arena) arena = arena_new();
+    for (size_t i = 0; i < skill->n_steps; i++) {
+        const Parameter *parameter = tool_file_parameter(tool_find(skill->steps[i]->tool_name));
+        if (!parameter)
+            continue;
+        const char *name =
+            json_doc_text(flow_arguments(arena, skill->steps[i], values), parameter->name);
+        if (name && !upload_files_find(files, name, error)) {
+            g_prefix_error(error, "the skill uploads \"%s\": ", name);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool skill_source_check(const SkillSource *source, const DeviceSettings *device, GError **error)
+{
+    if (!source->file)
+        return true;
+    if (!check_secrets(source->file, device->secrets, error))
+        return false;
+    return check_uploads(source->file, source->file_values, device->files, error);
 }
 
 static GPtrArray *search(const SkillClient *client, const Run *run)

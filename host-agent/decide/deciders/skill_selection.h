@@ -20,8 +20,9 @@ typedef struct {
     const GPtrArray *offers; /* skills that are near the goal, but have another wording */
 } SkillSelection;
 
-/* Fails with INVALID_ARGUMENT if the source's file types a secret that is not set. */
-bool skill_source_check(const SkillSource *source, const ScreenSecret *secrets, GError **error);
+/* Fails with INVALID_ARGUMENT if the source's file types a secret that is not set, or uploads a
+ * file that was not given. */
+bool skill_source_check(const SkillSource *source, const DeviceSettings *device, GError **error);
 
 /* For the run's first screen. Fails with INVALID_ARGUMENT if the source's file does not suit the
  * device. A search that fails is only a warning. */

@@ -27,6 +27,9 @@ typedef struct PictureSample PictureSample;
 
 PictureSample *picture_sample(Arena *arena, const Picture *picture, const Screen *screen);
 
-/* Whether a person would see a difference. A phone's status bar and the focused field, whose caret
- * blinks, do not count. */
+/* Whether a person would see a difference. A phone's status bar, the focused field, whose caret
+ * blinks, and elements that change by themselves do not count. */
 bool picture_samples_differ(const PictureSample *a, const PictureSample *b);
+
+/* A digest of the parts that count. */
+const char *picture_sample_digest(Arena *arena, const PictureSample *sample);

@@ -59,10 +59,21 @@ PictureSample *picture_sample(Arena *arena, const Picture *picture, const Screen
         ignore(sample, (Rect){0, 0, pixels->width, pixels->height * STATUS_BAR_PERCENT / 100});
     for (int i = 0; i < screen->count; i++) {
         const ScreenElement *element = &screen->elements[i];
-        if (element->role == ROLE_FIELD && element->state & ELEMENT_FOCUSED)
+        bool has_caret = element->role == ROLE_FIELD && element->state & ELEMENT_FOCUSED;
+        if (has_caret || element->state & ELEMENT_VOLATILE)
             ignore(sample, pixels_rect_of(pixels, screen, element->rect, 1));
     }
     return sample;
+}
+
+const char *picture_sample_digest(Arena *arena, const PictureSample *sample)
+{
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    for (int i = 0; i < sample->columns * sample->rows; i++) {
+        if (!sample->cells[i].ignored)
+            g_checksum_update(checksum, sample->cells[i].mean, CHANNELS);
+    }
+    return arena_strdup(arena, g_checksum_get_string(checksum));
 }
 
 static bool cells_differ(const Cell *a, const Cell *b)

@@ -9,5 +9,3 @@ whytap_module(screen
 whytap_page_script(whytap_screen screen_read_script readPage
   web/dom.js web/geometry.js web/visibility.js web/scroll.js web/role.js web/name.js web/slider.js
   web/wheel.js web/value.js web/hit_test.js web/text.js web/merge.js web/structure.js web/read.js)
-whytap_page_script(whytap_screen screen_select_script selectOption
-  web/dom.js web/geometry.js web/select.js)

@@ -42,6 +42,7 @@ typedef enum {
     ELEMENT_OBSCURED = 1 << 15,      /* a view such as a snackbar is drawn over all of it */
     ELEMENT_MULTIPLE = 1 << 16,      /* a `select` or a file input that takes several */
     ELEMENT_VALUE_IS_POSITION = 1 << 17, /* a slider's value is only "37% along its track" */
+    ELEMENT_VOLATILE = 1 << 18, /* it changes by itself; set by the device, from several reads */
 } ElementState;
 
 /* What an input takes. */
@@ -167,10 +168,6 @@ Screen *screen_parse(Arena *arena, const char *source, size_t size, const Screen
 /* The body of a script for WebDriver's `execute/sync`. It returns a web page's source as a string.
  */
 const char *screen_web_script(void);
-
-/* The same for a script that picks an option of a `select`. Its arguments are the element's
- * `touch.x` and `touch.y`, and the option's text. It returns null, or why it could not. */
-const char *screen_web_select_script(void);
 
 /* A copy that shares no memory with `screen`. */
 Screen *screen_copy(Arena *arena, const Screen *screen);

@@ -1,3 +1,4 @@
 whytap_module(screen_diff
-  SOURCES neighbour.c screen_diff.c
-  PUBLIC whytap_screen)
+  SOURCES counterpart.c neighbour.c screen_diff.c timer.c volatility.c
+  PUBLIC whytap_screen
+  PRIVATE m)

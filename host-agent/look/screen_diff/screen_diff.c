@@ -12,22 +12,56 @@ static ScreenElement without_button_focus(const ScreenElement *element)
     return copy;
 }
 
-static Screen *screen_without_button_focus(Arena *arena, const Screen *screen)
+/* A copy without its messages, and without the text and position of each element that is volatile
+ * both here and in `other`. */
+static Screen *comparable_copy(Arena *arena, const Screen *screen, const Screen *other)
 {
-    ScreenElement *elements = ARENA_NEW(arena, ScreenElement, screen->count);
-    for (int i = 0; i < screen->count; i++)
-        elements[i] = without_button_focus(&screen->elements[i]);
     Screen *copy = ARENA_NEW(arena, Screen, 1);
     *copy = *screen;
+    copy->message_count = 0;
+    ScreenElement *elements = ARENA_NEW(arena, ScreenElement, screen->count);
     copy->elements = elements;
+    for (int i = 0; i < screen->count; i++) {
+        ScreenElement element = without_button_focus(&screen->elements[i]);
+        const ScreenElement *counterpart = screen_element(other, i + 1);
+        if (counterpart && (element.state & counterpart->state & ELEMENT_VOLATILE)) {
+            if (g_strcmp0(element.label, screen->page) == 0)
+                copy->page = "";
+            copy->text_count = 0; /* these repeat its text */
+            element =
+                (ScreenElement){.id = element.id, .role = element.role, .state = element.state};
+        }
+        element.state &= ~ELEMENT_VOLATILE;
+        elements[i] = element;
+    }
     return copy;
+}
+
+bool screen_diff_has_message(const Screen *screen, const char *message)
+{
+    for (int i = 0; i < screen->message_count; i++) {
+        if (g_str_equal(screen->messages[i], message))
+            return true;
+    }
+    return false;
 }
 
 bool screen_diff_has_change(const Screen *before, const Screen *after)
 {
+    for (int i = 0; i < after->message_count; i++) {
+        if (!screen_diff_has_message(before, after->messages[i]))
+            return true;
+    }
     g_autoptr(Arena) arena = arena_new();
-    return !screen_equal(screen_without_button_focus(arena, before),
-                         screen_without_button_focus(arena, after));
+    return !screen_equal(comparable_copy(arena, before, after),
+                         comparable_copy(arena, after, before));
+}
+
+const char *screen_diff_stable_view(Arena *arena, const Screen *screen)
+{
+    Screen *copy = comparable_copy(arena, screen, screen);
+    copy->message_count = screen->message_count;
+    return arena_printf(arena, "%s%" G_GINT64_FORMAT, screen_render(arena, copy), screen->scroll);
 }
 
 /* The elements of `screen` that have the role and label of `element`. */
@@ -64,6 +98,8 @@ const ScreenElement *screen_diff_find_element(const Screen *before, const Screen
 static const char *render_line(Arena *arena, const ScreenElement *element)
 {
     ScreenElement copy = without_button_focus(element);
+    if (copy.state & ELEMENT_VOLATILE)
+        copy.label = copy.value = NULL;
     return screen_render_element(arena, &copy);
 }
 

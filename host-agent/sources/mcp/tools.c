@@ -65,8 +65,9 @@ json_t *mcp_list_tools(Arena *arena, const McpSession *session)
                  g_strdelimit(schema, "'", '"'), own_tools[i].only_reads);
     }
     Pb__PlanRequest *offer = message_new(arena, &pb__plan_request__descriptor);
-    tool_offer(offer, arena,
-               device_guess_kind(session->context.resources.device_settings.capabilities), true);
+    const DeviceSettings *device = &session->context.resources.device_settings;
+    tool_offer(offer, arena, device_guess_kind(device->capabilities), true,
+               upload_files_names(arena, device->files));
     for (size_t i = 0; i < offer->n_tools; i++) {
         const Pb__Tool *tool = offer->tools[i];
         if (!tool_has(tool->name, TOOL_NOT_FOR_MCP))

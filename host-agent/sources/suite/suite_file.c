@@ -228,6 +228,23 @@ static bool read_cases(Suite *suite, Reader *reader, GError **error)
     return true;
 }
 
+static bool read_uploads(Suite *suite, const Reader *reader, GError **error)
+{
+    const YamlNode *map = yaml_get_filled(reader->root, "files");
+    if (!yaml_is_map(map, NULL, error))
+        return false;
+    for (guint i = 0; map && i < map->items->len; i++) {
+        const YamlNode *entry = map->items->pdata[i];
+        const char *path = NULL;
+        if (!yaml_read_text(&path, entry, error))
+            return false;
+        SuiteUpload *upload = ARENA_NEW(reader->arena, SuiteUpload, 1);
+        *upload = (SuiteUpload){entry->key, resolve(reader, path), entry->line};
+        g_ptr_array_add(suite->uploads, upload);
+    }
+    return true;
+}
+
 Suite *suite_parse(Arena *arena, const char *path, const char *text, const json_t *overrides,
                    GError **error)
 {
@@ -235,7 +252,7 @@ Suite *suite_parse(Arena *arena, const char *path, const char *text, const json_
     if (dot && dot > stem)
         *dot = '\0';
     Suite *suite = ARENA_NEW(arena, Suite, 1);
-    *suite = (Suite){text_mend(arena, stem, strlen(stem)), arena_list(arena)};
+    *suite = (Suite){text_mend(arena, stem, strlen(stem)), arena_list(arena), arena_list(arena)};
     Reader reader = {arena,
                      arena_adopt(arena, g_path_get_dirname(path), g_free),
                      arena_printf(arena, "%s.skills", stem),
@@ -245,11 +262,13 @@ Suite *suite_parse(Arena *arena, const char *path, const char *text, const json_
                      arena_text_table(arena)};
     const YamlNode *root = reader.root;
     if (!root || !yaml_check_format(root, FORMAT, error) ||
-        !yaml_is_map(root, "format, name, app, variables, labels, skills, cases", error) ||
+        !yaml_is_map(root, "format, name, app, variables, labels, skills, files, cases", error) ||
         !yaml_read_text(&suite->name, yaml_get_filled(root, "name"), error) ||
         !read_filled(&reader.skills_folder, arena, yaml_get(root, "skills"), NULL, error))
         return NULL;
     reader.skills_folder = resolve(&reader, reader.skills_folder);
+    if (!read_uploads(suite, &reader, error))
+        return NULL;
     return read_cases(suite, &reader, error) ? suite : NULL;
 }
 

@@ -20,9 +20,17 @@ typedef struct {
     const char *stem;
 } SuiteCase;
 
+/* A file that a case may upload. Whether it exists has not been checked. */
 typedef struct {
     const char *name;
-    GPtrArray *cases; /* of SuiteCase; never empty */
+    const char *path;
+    int line;
+} SuiteUpload;
+
+typedef struct {
+    const char *name;
+    GPtrArray *cases;   /* of SuiteCase; never empty */
+    GPtrArray *uploads; /* of SuiteUpload */
 } Suite;
 
 /* Reads the file and the skill files that it names. `overrides` are texts for its variables. Fails

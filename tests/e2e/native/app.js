@@ -1,4 +1,6 @@
 // What the scripted phone's apps show and do. Rectangles are [x, y, width, height], in points.
+import { CONTROLS, Controls } from "./controls.js";
+
 export const NOTES = "test.whytap.notes";
 export const MAIL = "test.whytap.mail";
 export const HOME = "test.whytap.home";
@@ -89,6 +91,7 @@ class Notes {
 /** Starts the app of that id, if there is one. */
 export function startApp(id, phone) {
   if (id === NOTES) return new Notes(phone);
+  if (id === CONTROLS) return new Controls(phone);
   if (id === MAIL) return { id, page: "Mail", views: [text("No messages", line(100))] };
   if (id === HOME) return { id, page: "Home", views: [button("Notes", line(100))] };
 }

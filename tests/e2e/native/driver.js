@@ -14,9 +14,13 @@ function readStrokes(actions, unitsPerPoint) {
   let [nowMs, movedMs, at] = [0, 0, undefined];
   for (const { type, duration = 0, x, y } of actions) {
     nowMs += duration;
-    if (type === "pointerMove")
-      [at, movedMs] = [{ x: x / unitsPerPoint, y: y / unitsPerPoint }, nowMs];
-    else if (type === "pointerDown" && at) strokes.push({ from: at, downMs: nowMs });
+    if (type === "pointerMove") {
+      const next = { x: x / unitsPerPoint, y: y / unitsPerPoint };
+      if (next.x === at?.x && next.y === at?.y) continue;
+      const stroke = strokes.at(-1);
+      if (stroke) stroke.holdMs ??= nowMs - duration - stroke.downMs;
+      [at, movedMs] = [next, nowMs];
+    } else if (type === "pointerDown" && at) strokes.push({ from: at, downMs: nowMs });
     else if (type === "pointerUp" && strokes.length > 0)
       Object.assign(strokes.at(-1), { to: at, upMs: nowMs, restMs: nowMs - movedMs });
     else if (type !== "pause") throw new errors.InvalidArgumentError(`${type} is out of place`);
@@ -32,7 +36,7 @@ export class ScriptedDriver extends BaseDriver {
   async createSession(...args) {
     const session = await super.createSession(...args);
     this.platform = PLATFORMS[this.caps.platformName.toLowerCase()];
-    this.phone = new Phone((effect) => this.record({ effect }));
+    this.phone = new Phone((effect) => this.record({ effect }), this.caps.platformName);
     return session;
   }
 
@@ -81,6 +85,7 @@ export class ScriptedDriver extends BaseDriver {
   }
 
   async getPageSource() {
+    this.phone.app.onRead?.();
     return this.platform.source(this.phone);
   }
 
@@ -99,8 +104,13 @@ export class ScriptedDriver extends BaseDriver {
     return { [ELEMENT_KEY]: this.phone.focus.label };
   }
 
+  async findElements(strategy, selector) {
+    const found = this.phone.views.filter((view) => this.platform.finds(view, strategy, selector));
+    return found.map(({ label }) => ({ [ELEMENT_KEY]: label }));
+  }
+
   field(id) {
-    const field = this.phone.views.find((view) => view.kind === "field" && view.label === id);
+    const field = this.phone.views.find((view) => view.kind !== "text" && view.label === id);
     if (!field) throw new errors.StaleElementReferenceError();
     return field;
   }

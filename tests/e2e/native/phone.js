@@ -1,5 +1,6 @@
 // A scripted phone of 390 by 844 points: touches, a keyboard, dialogs and the life of its apps.
 import { HOME, NOTES, startApp } from "./app.js";
+import { CONTROLS } from "./controls.js";
 
 export const SCREEN = [0, 0, 390, 844];
 export const KEYBOARD = [0, 520, 390, 324];
@@ -19,7 +20,8 @@ export class Phone {
   keyboard = false;
 
   /** `note` is told, in words, of all that happens to the phone. */
-  constructor(note) {
+  constructor(note, platformName) {
+    this.isAndroid = platformName === "Android";
     this.note = note;
     this.show(HOME);
   }
@@ -61,9 +63,10 @@ export class Phone {
   }
 
   openUrl(url) {
-    if (!url.startsWith("notes:")) throw new Error(`no app opens ${url}`);
+    const id = { "notes:": NOTES, "controls:": CONTROLS }[/^\w+:/.exec(url)];
+    if (!id) throw new Error(`no app opens ${url}`);
     this.note(`open ${url}`);
-    this.show(NOTES);
+    this.show(id);
     this.app.open(url);
   }
 
@@ -88,6 +91,7 @@ export class Phone {
   write(field, value) {
     field.value = field.mangle?.(value) ?? value;
     this.note(`${field.label} = ${field.value}`);
+    field.onInput?.();
   }
 
   press(key) {
@@ -105,7 +109,10 @@ export class Phone {
     }
   }
 
-  /** Each stroke is `{from, to, downMs, upMs, restMs}`; `restMs` is its stillness before lifting. */
+  /**
+   * Each stroke is `{from, to, downMs, upMs, holdMs, restMs}`. The last two are how long the finger
+   * was still after it pressed, and before it lifted.
+   */
   touch(strokes) {
     const [first, second] = strokes;
     if (strokes.some(({ from, to }) => !holds(SCREEN, from) || !holds(SCREEN, to)))
@@ -120,10 +127,15 @@ export class Phone {
       this.tap(upMs - downMs >= LONG_PRESS_MS ? "long press" : "tap", from);
   }
 
+  /** The view that is drawn last at a point takes the touch. */
+  viewAt(point) {
+    return this.views
+      .flatMap((each) => [each, ...(each.children ?? [])])
+      .findLast((each) => holds(each.rect, point));
+  }
+
   tap(gesture, point) {
-    const view = this.views
-      .flatMap((each) => each.children ?? each)
-      .find((each) => holds(each.rect, point));
+    const view = this.viewAt(point);
     this.note(`${gesture} ${view?.label ?? "nothing"}`);
     view?.onTap?.(gesture);
     if (view?.kind !== "field" || view.refusesFocus) return;
@@ -131,7 +143,11 @@ export class Phone {
     this.keyboard = true;
   }
 
-  drag({ from, to, restMs }) {
+  drag({ from, to, holdMs, restMs }) {
+    const touched = this.viewAt(from);
+    if (touched?.isCover) return this.note(`drag on ${touched.label}`);
+    if (touched?.onDrop && holdMs >= LONG_PRESS_MS) return touched.onDrop(this.viewAt(to));
+    if (touched?.onSlide) return touched.onSlide(to);
     const [right, down] = [to.x - from.x, to.y - from.y];
     const direction = down ? ["up", "down"][+(down > 0)] : ["left", "right"][+(right > 0)];
     this.note(`${restMs > 0 ? "drag" : "fling"} ${direction}`);

@@ -16,13 +16,15 @@ function tag(name, attributes, children = []) {
 
 export const shownValue = ({ value = "", secure }) => (secure ? "•".repeat(value.length) : value);
 
-const ANDROID_CLASSES = {
+export const ANDROID_CLASSES = {
   button: "android.widget.Button",
   dialog: "android.widget.LinearLayout",
   field: "android.widget.EditText",
   frame: "android.widget.FrameLayout",
   list: "androidx.recyclerview.widget.RecyclerView",
+  slider: "android.widget.SeekBar",
   text: "android.widget.TextView",
+  wheel: "android.widget.NumberPicker",
 };
 
 /** Holds the window that has the focus, and so neither the keyboard nor what a dialog hides. */
@@ -31,11 +33,14 @@ export function androidSource({ app, dialog, focus }) {
     const { kind, label = "", id, children = [] } = view;
     const [x, y, width, height] = view.rect.map((points) => points * PIXELS_PER_POINT);
     const isControl = kind === "field" || kind === "button";
+    const isValued = kind === "slider" || kind === "wheel";
     const attributes = {
       index,
       package: app.id,
       class: ANDROID_CLASSES[kind],
-      text: shownValue(view) || label,
+      text:
+        { slider: Number(view.value).toFixed(1), wheel: "" }[kind] ?? (shownValue(view) || label),
+      "content-desc": isValued ? label : undefined,
       "resource-id": id,
       checkable: false,
       checked: false,
@@ -61,7 +66,10 @@ export function androidSource({ app, dialog, focus }) {
     : { kind: "frame", rect: SCREEN, children: [bar, ...app.views] };
   const [, , width, height] = SCREEN.map((points) => points * PIXELS_PER_POINT);
   const root = { index: 0, class: "hierarchy", rotation: 0, width, height };
-  return PROLOGUE + tag("hierarchy", root, [node(window, 0)]);
+  const toast = { class: "android.widget.Toast", package: "com.android.settings", text: app.toast };
+  return (
+    PROLOGUE + tag("hierarchy", root, [node(window, 0), app.toast ? tag(toast.class, toast) : ""])
+  );
 }
 
 function androidPanel({ label, rect, children }) {
@@ -69,12 +77,16 @@ function androidPanel({ label, rect, children }) {
   return { kind: "dialog", id: "android:id/parentPanel", rect, children: [title, ...children] };
 }
 
-const IOS_TYPES = {
+export const IOS_TYPES = {
   button: "Button",
   dialog: "Alert",
   field: "TextField",
   list: "Table",
+  frame: "Other",
+  slider: "Slider",
+  stepper: "Stepper",
   text: "StaticText",
+  wheel: "PickerWheel",
 };
 
 /** Says nothing of the focus, and gives an empty field its placeholder as a value. */
@@ -86,7 +98,7 @@ export function iosSource({ app, dialog, focus, keyboard }) {
     const texts =
       kind === "field"
         ? { value: shownValue(view) || label, label: "", placeholderValue: label }
-        : { value: kind === "text" ? label : undefined, name, label };
+        : { value: { text: label, slider: `${view.value}%` }[kind] ?? view.value, name, label };
     const state = { enabled: true, visible: true, accessible: children.length === 0 };
     const attributes = { type, ...texts, ...state, x, y, width, height, index, bundleId };
     return tag(type, attributes, children.map(node));

@@ -31,7 +31,7 @@ static Pb__PlanRequest *full_request(Arena *arena, const Situation *situation)
     Pb__PlanRequest *request = message_new(arena, &pb__plan_request__descriptor);
     request->system_prompt = prompt_system();
     request->user_prompt = prompt_user(arena, situation);
-    tool_offer(request, arena, situation->screen->kind, false);
+    tool_offer(request, arena, situation->screen->kind, false, NULL);
     return request;
 }
 

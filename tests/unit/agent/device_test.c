@@ -1,6 +1,9 @@
 /* The device's policy, on the driver in memory. */
 #include "check/check.h"
+#include "device/formatting.h"
 #include "fakes/memory_driver.h"
+
+#include <unistd.h>
 
 #define NODE(class, attributes, bounds) \
     "<android.widget." class " enabled='true' " attributes " bounds='" bounds "'/>"
@@ -163,9 +166,10 @@ TEST(typed_text_is_read_back)
     then_show(phone, FIELD("Name", "Old", TOP));
     then_show(phone, FIELD("Name", "Milk", TOP));
     Device *device = open_device(arena, phone);
-    assert_ok(device_type(device, arena, element(device, 1), "Milk", error));
+    const char *formatted = NULL;
+    assert_ok(device_type(device, arena, element(device, 1), "Milk", &formatted, error));
     assert_text(memory_driver_actions(phone), "tap Name; type Milk");
-    assert_fault(device_type(device, arena, element(device, 1), "Milk and eggs", error),
+    assert_fault(device_type(device, arena, element(device, 1), "Milk and eggs", &formatted, error),
                  FAULT_ABORTED, "does not hold exactly what was typed");
 }
 
@@ -179,6 +183,128 @@ TEST(an_app_that_is_not_in_the_foreground_is_an_incident)
     assert_text(device_app_incident(device, arena, screen), MEMORY_APP " crashed or quit");
     phone->app_state = APP_STATE_UNKNOWN;
     assert_text(device_app_incident(device, arena, screen), MEMORY_APP " left the foreground");
+}
+
+TEST(formatting_is_told_from_lost_or_changed_characters)
+{
+    const char *const kept[][2] = {
+        {"5551234567", "(555) 123-4567"},
+        {"555-123-4567", "(555) 123 4567"},
+        {"1227", "12/27"},
+        {"1200", "$1,200.00"},
+        {"12.5", "12.50 €"},
+        {"15032027", "15.03.2027"},
+        {"DE89370400", "DE89 3704 00"},
+        {"-1200", "-1,200"},
+        {"55512", "(555) 12_-____"},
+    };
+    const char *const changed[][2] = {
+        {"55512345678", "(555) 123-4567"},
+        {"1250", "12.50"},
+        {"12.50", "1250"},
+        {"1250", "1,250.50"},
+        {"-5", "5"},
+        {"5", "-5"},
+        {"5", "50"},
+        {"abc", "ABC"},
+        {"a b", "ab"},
+        {"ana.b@c", "anab@c"},
+        {"0125", "0.125"},
+        {"12", ""},
+        {"1234", "1243"},
+        {"1/2", "12"},
+        {"3-5", "35"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(kept); i++) {
+        if (!formatting_keeps_text(kept[i][0], kept[i][1]))
+            fail_msg("%s was refused", kept[i][1]);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(changed); i++) {
+        if (formatting_keeps_text(changed[i][0], changed[i][1]))
+            fail_msg("%s was taken for %s", changed[i][1], changed[i][0]);
+    }
+}
+
+static const char *digits_screen(Arena *arena, const char *digits)
+{
+    GString *nodes = arena_string(arena);
+    for (int i = 0; digits[i]; i++)
+        g_string_append_printf(nodes, NODE("TextView", "text='%c'", "[%d,500][%d,600]"), digits[i],
+                               i * 100, i * 100 + 80);
+    return memory_screen_of(arena, nodes->str);
+}
+
+TEST(a_secret_in_boxes_that_are_texts_is_masked_and_a_keypad_is_not)
+{
+    MemoryDriver *phone = memory_driver_new(arena, digits_screen(arena, "1234"));
+    DeviceSettings settings = memory_driver_settings(phone);
+    settings.secrets = (ScreenSecret[]){{"1234", "{{secret:PIN}}"}, {0}};
+    Device *device = open_with(arena, settings);
+    assert_text(element(device, 4)->label, "{{secret:PIN}}");
+    assert_int_equal(device_screen(device)->secret_rect_count, 4);
+
+    phone->source = digits_screen(arena, "123456789");
+    assert_ok(device_refresh(device, arena, true, error));
+    assert_text(element(device, 4)->label, "4");
+}
+
+static void count_down_at_each_read(MemoryDriver *phone)
+{
+    const char *label = arena_printf(phone->arena, "Skip in %d", 60 - phone->read_count);
+    phone->source = memory_screen(phone->arena, "Advert", label, NULL);
+}
+
+static const ScreenElement *find_after_refresh(Device *device, Arena *arena, int id)
+{
+    const Screen *seen = device_screen(device);
+    const gint64 seen_time = device_screen_time(device);
+    assert_true(device_refresh(device, arena, true, NULL));
+    /* As if the model had thought for a second, however long the test has taken. */
+    gint64 second_ago = MAX(seen_time, device_screen_time(device)) - G_TIME_SPAN_SECOND;
+    return device_find_again(device, arena, seen, second_ago, screen_element(seen, id));
+}
+
+TEST(a_bare_number_is_a_countdown_only_if_it_ticks_again)
+{
+    MemoryDriver *phone =
+        memory_driver_new(arena, memory_screen(arena, "Advert", "Skip in 60", NULL));
+    Device *device = open_device(arena, phone);
+    phone->read_count = 0;
+    phone->on_read = count_down_at_each_read;
+    const ScreenElement *found = find_after_refresh(device, arena, 2);
+    assert_non_null(found);
+    assert_text(found->label, "Skip in 58");
+
+    phone = memory_driver_new(arena, memory_screen(arena, "Mail", "Delete (3)", NULL));
+    device = open_device(arena, phone);
+    phone->source = memory_screen(arena, "Mail", "Delete (2)", NULL);
+    assert_null(find_after_refresh(device, arena, 2));
+}
+
+TEST(a_file_is_refused_if_it_is_unknown_missing_or_too_large)
+{
+    const UploadFile *files = NULL;
+    const char *path = check_file(arena, "a.txt", "text");
+    assert_fault(upload_files_find(files, "a", error), FAULT_INVALID_ARGUMENT, "--file NAME=PATH");
+    assert_fault(upload_files_add(arena, &files, "a b", path, error), FAULT_INVALID_ARGUMENT,
+                 "1 to 64");
+    assert_fault(upload_files_add(arena, &files, "a", check_folder(arena), error),
+                 FAULT_INVALID_ARGUMENT, "not a regular file");
+    assert_ok(upload_files_add(arena, &files, "a", path, error));
+    assert_fault(upload_files_find(files, path, error), FAULT_INVALID_ARGUMENT, "the files are: a");
+
+    MemoryDriver *phone = phone_showing(arena, BUTTON("Attach", TOP));
+    Device *device = open_device(arena, phone);
+    const char *location = NULL;
+    assert_int_equal(truncate(path, (UPLOAD_FILE_MAX_MIB << 20) + 1), 0);
+    assert_fault(upload_files_add(arena, &files, "b", path, error), FAULT_INVALID_ARGUMENT,
+                 "25 MiB");
+    assert_fault(device_upload(device, arena, element(device, 1), files, &location, error),
+                 FAULT_INVALID_ARGUMENT, "25 MiB");
+    assert_int_equal(unlink(path), 0);
+    assert_fault(upload_files_add(arena, &files, "b", path, error), FAULT_INVALID_ARGUMENT,
+                 "No such file");
+    assert_text(memory_driver_actions(phone), "");
 }
 
 int main(void)
@@ -195,6 +321,10 @@ int main(void)
         cmocka_unit_test(a_keyboard_that_may_submit_when_hidden_is_left_to_the_model),
         cmocka_unit_test(typed_text_is_read_back),
         cmocka_unit_test(an_app_that_is_not_in_the_foreground_is_an_incident),
+        cmocka_unit_test(formatting_is_told_from_lost_or_changed_characters),
+        cmocka_unit_test(a_secret_in_boxes_that_are_texts_is_masked_and_a_keypad_is_not),
+        cmocka_unit_test(a_bare_number_is_a_countdown_only_if_it_ticks_again),
+        cmocka_unit_test(a_file_is_refused_if_it_is_unknown_missing_or_too_large),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

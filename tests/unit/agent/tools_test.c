@@ -8,7 +8,7 @@
 static const Pb__PlanRequest *offered(Arena *arena, ScreenKind kind, bool with_picture)
 {
     Pb__PlanRequest *request = message_new(arena, &pb__plan_request__descriptor);
-    tool_offer(request, arena, kind, with_picture);
+    tool_offer(request, arena, kind, with_picture, NULL);
     return request;
 }
 

@@ -73,7 +73,7 @@ TEST(a_long_text_starts_where_it_shows_and_never_inside_a_secret)
 
 TEST(each_script_is_one_function_body)
 {
-    const char *const scripts[] = {screen_web_script(), screen_web_select_script()};
+    const char *const scripts[] = {screen_web_script()};
     for (size_t i = 0; i < G_N_ELEMENTS(scripts); i++) {
         assert_contains(scripts[i], "\nfunction viewport(");
         assert_contains(scripts[i], "\nreturn ");

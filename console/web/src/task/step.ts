@@ -100,6 +100,12 @@ const WORDINGS: Record<string, (args: Arguments, on: (joint?: string) => Phrase)
   swipe: ({ direction }, on) => [`Swipe ${word(direction)}`, ...on("on ")],
   press_key: ({ key }) => [`Press ${word(key).replace(/^./, (first) => first.toUpperCase())}`],
   select_option: ({ option }, on) => ["Choose ", { quoted: show(option) }, ...on("in ")],
+  set_value: ({ value }, on) => ["Set", ...on(), " to ", { quoted: show(value) }],
+  drag: ({ to_element }, on) => ["Drag", ...on(), ` to element ${word(to_element)}`],
+  drag_point: ({ x, y, to_x, to_y }) => [
+    `Drag from the point ${word(x)}, ${word(y)} to ${word(to_x)}, ${word(to_y)}`,
+  ],
+  upload_file: ({ file }, on) => ["Upload ", { quoted: show(file) }, ...on("with ")],
   answer_dialog: ({ accept }) => [accept ? "Accept the dialog" : "Dismiss the dialog"],
   hide_keyboard: () => ["Hide the keyboard"],
   open_app: ({ app }) => ["Open ", { quoted: show(app) }],

@@ -9,7 +9,6 @@
 #include <math.h>
 
 extern const EmbeddedFile screen_read_script[];
-extern const EmbeddedFile screen_select_script[];
 
 /* A page can replace the functions that the script calls, so its roles are checked. */
 static const Role NATIVE_ROLES = ROLE_ITEM;
@@ -27,11 +26,6 @@ static const struct {
 const char *screen_web_script(void)
 {
     return screen_read_script->data;
-}
-
-const char *screen_web_select_script(void)
-{
-    return screen_select_script->data;
 }
 
 static Role read_role(const char *name)

@@ -19,16 +19,13 @@ function focusedElement() {
  * @param {boolean} canBeKeys whether key presses could produce that text
  * @returns {"unfocused" | "selected" | "filled"}
  */
-// biome-ignore lint/correctness/noUnusedVariables: web.c appends the call.
 function prepareField(text, canBeKeys) {
   const field = /** @type {HTMLInputElement | null} */ (focusedElement());
   if (!field || !(field.isContentEditable || field.matches("input, textarea"))) return "unfocused";
 
   // Keys would fill these part by part, in an order that depends on the locale.
   if (/^(date|time|month|week)/.test(field.type ?? "")) {
-    // The prototype's setter, since frameworks put their own on the element.
-    Reflect.set(Object.getPrototypeOf(field), "value", text, field);
-    for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
+    assignValue(field, text);
     return "filled";
   }
 

@@ -7,7 +7,8 @@ function fold(text) {
 
 /**
  * The options that `text` names, by the strictest comparison that finds any.
- * @param {HTMLOptionElement[]} options
+ * @template {{label: string}} Option
+ * @param {Option[]} options
  * @param {string} text
  */
 function findOptions(options, text) {
@@ -31,10 +32,7 @@ function findOptions(options, text) {
  * @returns {string?} null, or why it could not
  */
 function selectOption(x, y, text) {
-  const { left, top } = viewport();
-  const found = ancestorsOf(elementAt({ x: x + left, y: y + top }))
-    .map((element) => /** @type {HTMLLabelElement} */ (element).control ?? element)
-    .find((element) => element.localName === "select");
+  const found = elementsUnder(x, y).find((element) => element.localName === "select");
   if (!found) return "the element is not a select; tap it, and then tap the option";
   const select = /** @type {HTMLSelectElement} */ (found);
   if (select.matches(":disabled")) return "the select is disabled";
@@ -47,7 +45,6 @@ function selectOption(x, y, text) {
 
   select.focus();
   option.selected = !(select.multiple && option.selected);
-  select.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
-  select.dispatchEvent(new Event("change", { bubbles: true }));
+  notifyOfChange(select);
   return null;
 }
