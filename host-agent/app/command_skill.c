@@ -140,6 +140,38 @@ ExitCode command_skill_import(Arena *arena, const void *values, const char *path
     return stored ? print_skill(arena, values, stored->skill) : cli_exit_code(*error);
 }
 
+static Skill *store_again(Arena *arena, const AgentSettings *settings, const char *id,
+                          GError **error)
+{
+    if (!settings->skill_version)
+        return FAULT_NULL(error, FAULT_INVALID_ARGUMENT,
+                          "say which version to go back to, with --skill-version N");
+    SkillClientCall call;
+    if (!open_skill_client(&call, arena, settings, error))
+        return NULL;
+    Pb__GetSkillRequest *get = message_new(arena, &pb__get_skill_request__descriptor);
+    get->skill_id = flag_text(arena, id);
+    get->version = (guint32)settings->skill_version;
+    const Pb__GetSkillResponse *found = skill_client_get(&call, get, error);
+    if (!found)
+        return NULL;
+
+    Pb__PutSkillRequest *put = message_new(arena, &pb__put_skill_request__descriptor);
+    put->skill = found->skill;
+    if (put->skill)
+        put->skill->record = NULL; /* a person has chosen it, so it counts as written */
+    const Pb__PutSkillResponse *stored = skill_client_put(&call, put, error);
+    if (stored && !stored->skill)
+        return FAULT_NULL(error, FAULT_UNAVAILABLE, "the cloud's reply has no skill");
+    return stored ? stored->skill : NULL;
+}
+
+ExitCode command_skill_revert(Arena *arena, const void *values, const char *id, GError **error)
+{
+    Skill *skill = store_again(arena, values, id, error);
+    return skill ? print_skill(arena, values, skill) : cli_exit_code(*error);
+}
+
 static ExitCode switch_skill(Arena *arena, const void *values, const char *id, bool active,
                              GError **error)
 {

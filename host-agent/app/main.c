@@ -31,6 +31,9 @@ static const CommandSettings resume_settings[] = {
 };
 static const CommandSettings skill_settings[] = {SKILL_STORE, {&settings_output, 0}, {0}};
 static const CommandSettings skill_export_settings[] = {{&settings_skill_version, 0}, SKILL_STORE, {0}};
+static const CommandSettings skill_revert_settings[] = {
+    {&settings_skill_version, 0}, SKILL_STORE, {&settings_output, 0}, {0},
+};
 static const CommandSettings skill_delete_settings[] = {SKILL_STORE, {0}};
 static const CommandSettings screen_settings[] = {
     {&settings_source, 0}, {&settings_device, 0}, {&settings_state, 0}, {&settings_output, 0}, {0},
@@ -71,6 +74,8 @@ static const Command commands[] = {
      command_skill_export},
     {"skill import", "FILE", "Store a skill file as a new version.", skill_settings,
      command_skill_import},
+    {"skill revert", "SKILL_ID", "Go back to the version that --skill-version names.",
+     skill_revert_settings, command_skill_revert},
     {"skill enable", "SKILL_ID", "Use a skill again that was disabled or set aside.",
      skill_settings, command_skill_enable},
     {"skill disable", "SKILL_ID", "Stop using a skill.", skill_settings, command_skill_disable},

@@ -1,7 +1,7 @@
 #include "flow/answer.h"
 
+#include "flow/read.h"
 #include "flow/target.h"
-#include "screen/words.h"
 #include "skill/wording.h"
 #include "text_match/text_match.h"
 
@@ -16,43 +16,13 @@ bool answer_is_asked_for(const char *goal)
         goal, G_REGEX_CASELESS, 0);
 }
 
-/* An element's text by itself, and after the one before it, for a value that has no words. */
-static GPtrArray *list_lines(Arena *arena, const Screen *screen)
-{
-    GPtrArray *lines = arena_list(arena);
-    for (int i = 0; i < screen->count; i++) {
-        const ScreenElement *element = &screen->elements[i];
-        const char *line = words_join(arena, element->label, element->value);
-        if (line && !(element->state & ELEMENT_PASSWORD))
-            g_ptr_array_add(lines, (char *)line);
-    }
-    for (int i = 1; i < screen->count; i++) {
-        const ScreenElement *element = &screen->elements[i], *caption = element - 1;
-        if (element->label && caption->label && element->role == ROLE_TEXT)
-            g_ptr_array_add(lines, arena_printf(arena, "%s" TARGET_PART_MARK "%s", caption->label,
-                                                element->label));
-    }
-    return lines;
-}
-
 const char *answer_read(Arena *arena, const Screen *screen, const char *pattern,
                         const json_t *values)
 {
-    const char *mark = strstr(pattern, SKILL_ANSWER);
-    const char *start =
-        wording_fill(arena, arena_copy(arena, pattern, (size_t)(mark - pattern)), values);
-    const char *end = wording_fill(arena, mark + strlen(SKILL_ANSWER), values);
-    const GPtrArray *lines = list_lines(arena, screen);
-    const char *answer = NULL;
-    for (guint i = 0; i < lines->len; i++) {
-        const char *middle = text_between(arena, lines->pdata[i], start, end);
-        if (!middle || strstr(middle, TARGET_PART_MARK))
-            continue;
-        if (answer && !g_str_equal(answer, middle))
-            return NULL;
-        answer = middle;
-    }
-    return answer;
+    /* A parameter may have the name `answer` too. */
+    json_t *others = json_doc_adopt(arena, values ? json_copy((json_t *)values) : json_object());
+    json_object_del(others, "answer");
+    return json_doc_text(read_variables(arena, screen, pattern, NULL, others), "answer");
 }
 
 static bool is_asked_about(Arena *arena, const char *goal, const char *words)
@@ -67,10 +37,10 @@ static bool is_asked_about(Arena *arena, const char *goal, const char *words)
 const char *answer_learn(Arena *arena, const Screen *screen, const char *answer, const char *goal,
                          const json_t *values)
 {
-    const GPtrArray *lines = list_lines(arena, screen);
+    const GPtrArray *lines = read_list_lines(arena, screen);
     const char *found = NULL, *found_line = NULL;
     for (guint i = 0; i < lines->len; i++) {
-        const char *line = lines->pdata[i];
+        const char *line = ((const ReadLine *)lines->pdata[i])->text;
         const TextSpan span = text_find(line, answer, TEXT_SAME_CASE);
         if (!span.start || (found && strstr(line, found_line)))
             continue;

@@ -74,11 +74,22 @@ bool check_yaml_read_target(Pb__Target **out, Arena *arena, const YamlNode *node
     *out = target;
     if (node->kind == YAML_KIND_TEXT)
         return read_screen_text(&target->label, arena, node, error);
-    return yaml_is_map(node, "role, label, beside, state", error) &&
-           read_role(&target->role, arena, yaml_get(node, "role"), error) &&
-           read_screen_text(&target->label, arena, yaml_get(node, "label"), error) &&
-           read_screen_text(&target->beside, arena, yaml_get(node, "beside"), error) &&
-           check_yaml_read_keyword(&target->state, arena, yaml_get(node, "state"), error);
+    if (!yaml_is_map(node, "role, label, test_id, beside, within, state, among", error))
+        return false;
+    const struct {
+        const char *key;
+        const char **text;
+    } texts[] = {
+        {"label", &target->label},   {"test_id", &target->test_id}, {"beside", &target->beside},
+        {"within", &target->within}, {"among", &target->among},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        if (!read_screen_text(texts[i].text, arena, yaml_get(node, texts[i].key), error))
+            return false;
+    }
+    if (!read_role(&target->role, arena, yaml_get(node, "role"), error))
+        return false;
+    return check_yaml_read_keyword(&target->state, arena, yaml_get(node, "state"), error);
 }
 
 /* `entry` is the one whose key names the check's kind. */

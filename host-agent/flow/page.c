@@ -1,6 +1,7 @@
 #include "flow/page.h"
 
 #include "base/text.h"
+#include "skill/pattern.h"
 #include "text_match/text_match.h"
 
 #include <string.h>
@@ -113,6 +114,10 @@ bool page_fits(const char *wanted, const char *name)
 {
     const char *wanted_question = question_of(wanted), *question = question_of(name);
     g_autoptr(Arena) arena = arena_new();
+    if (pattern_has_wildcard(wanted)) {
+        bool agree_on_dialog = !*wanted_question == !*question;
+        return agree_on_dialog && pattern_match(arena, wanted, NULL, name, TEXT_ANY_CASE);
+    }
     if (!g_str_equal(outline(arena, wanted, wanted_question), outline(arena, name, question)))
         return false;
     if (g_str_equal(wanted_question, ANY_QUESTION))

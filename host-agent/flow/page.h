@@ -17,7 +17,7 @@ const char *page_name(Arena *arena, const Screen *screen);
 const char *page_for(Arena *arena, const Screen *screen, const ScreenElement *element);
 
 /* In any case. Numbers may differ in the page's own name, and a count in brackets may come and go.
- * A question of * stands for any. */
+ * A question of * stands for any, and `wanted` may hold the wildcards of skill/pattern.h. */
 bool page_fits(const char *wanted, const char *name);
 
 /* The same, but a number that the goal has too says which page it is: "Invoice 7". */

@@ -2,24 +2,26 @@
 
 #include "flow/answer.h"
 #include "flow/check.h"
+#include "flow/like_items.h"
 #include "flow/page.h"
+#include "flow/read.h"
 #include "flow/steps.h"
 #include "flow/target.h"
-#include "screen/rect.h"
 #include "skill/wording.h"
 #include "tools/catalog.h"
-#include "tools/request.h"
 
-enum { MOST_SCROLLS = 12 }; /* each way, from where the search began */
+#include <string.h>
 
-static const FlowStep *due_step(const Replay *replay)
+const FlowStep *replay_due_step(const Replay *replay)
 {
     return replay->next < replay->skill->n_steps ? replay->skill->steps[replay->next] : NULL;
 }
 
-static Move mismatch(Move move, const char *why)
+static Move stop(Move move, Obstacle obstacle, const char *why)
 {
-    move.kind = MOVE_MISMATCH;
+    const bool needs_judgement = obstacle == OBSTACLE_JUDGED || obstacle == OBSTACLE_NEW_ITEMS;
+    move.kind = needs_judgement ? MOVE_ASK : MOVE_MISMATCH;
+    move.obstacle = obstacle;
     move.mismatch = why;
     return move;
 }
@@ -27,65 +29,42 @@ static Move mismatch(Move move, const char *why)
 bool replay_fits_page(const Replay *replay, const Screen *screen)
 {
     g_autoptr(Arena) arena = arena_new();
-    const FlowStep *step = due_step(replay);
+    const FlowStep *step = replay_due_step(replay);
     if (!step || !step->page)
         return true;
-    /* A title may scroll away with its page. */
-    bool has_scrolled = replay->scrolls_down + replay->scrolls_up > 0;
-    return page_fits_goal(wording_fill(arena, step->page, replay->values), page_name(arena, screen),
-                          wording_fill(arena, replay->skill->wording, replay->values)) ||
-           (has_scrolled && screen->kind != SCREEN_WEB && !page_has_dialog(screen) &&
-            g_strcmp0(screen->page, screen->app) == 0);
+    const char *goal = wording_fill(arena, replay->skill->wording, replay->values);
+    const char *wanted = wording_fill(arena, step->page, replay->values);
+    if (page_fits_goal(wanted, page_name(arena, screen), goal))
+        return true;
+    /* A native title may scroll away, which leaves the page named after its app. */
+    const bool has_scrolled = replay->search.forward + replay->search.back > 0;
+    return has_scrolled && screen->kind != SCREEN_WEB && !page_has_dialog(screen) &&
+           g_strcmp0(screen->page, screen->app) == 0;
 }
 
-static const ScreenElement *largest_list(const Screen *screen)
+static const char *find_missing_value(const Replay *replay, Arena *arena, const Screen *screen,
+                                      const Pb__Target *target)
 {
-    const ScreenElement *largest = NULL;
-    for (int i = 0; i < screen->count; i++) {
-        const ScreenElement *element = &screen->elements[i];
-        if ((element->state & ELEMENT_SCROLLABLE) &&
-            (!largest || rect_area(element->rect) > rect_area(largest->rect)))
-            largest = element;
-    }
-    return largest;
-}
-
-/* Down to the end, then up to the start. It has no name once there is nowhere left to look. */
-static ToolRequest next_scroll(const Replay *replay, Arena *arena, const Screen *screen)
-{
-    const ScreenMore page_more = screen->more & (SCREEN_MORE_ABOVE | SCREEN_MORE_BELOW);
-    const ScreenElement *list = page_more ? NULL : largest_list(screen);
-    bool may_go_down = (list || (page_more & SCREEN_MORE_BELOW)) && !replay->is_at_bottom &&
-                       replay->scrolls_up == 0 && replay->scrolls_down < MOST_SCROLLS;
-    bool may_go_up = (list || (page_more & SCREEN_MORE_ABOVE)) && !replay->is_at_top &&
-                     replay->scrolls_up < replay->scrolls_down + MOST_SCROLLS;
-    if (!may_go_down && !may_go_up)
-        return (ToolRequest){0};
-    return tool_request_scroll(arena, may_go_down ? "down" : "up", list);
-}
-
-static bool lacks_value(const Replay *replay, Arena *arena, const Screen *screen,
-                        const char *template)
-{
-    const GPtrArray *names = wording_names(arena, template);
+    const GPtrArray *names = target_variables(arena, target);
     for (guint i = 0; i < names->len; i++) {
-        if (!check_is_shown(screen, json_doc_text(replay->values, names->pdata[i])))
-            return true;
+        const char *value = json_doc_text(replay->values, names->pdata[i]);
+        if (!check_is_shown(screen, value))
+            return value;
     }
-    return false;
+    return NULL;
 }
 
-static Move search(const Replay *replay, Arena *arena, const Screen *screen, Move move)
+/* Scrolls if there is somewhere left to look for `wanted`. `target` may be NULL. */
+static Move search_for(const Replay *replay, Arena *arena, const Screen *screen, Move move,
+                       const char *wanted, const Pb__Target *target)
 {
-    const Pb__Target *target = due_step(replay)->target;
-    const char *name = target_describe(arena, target, replay->values);
-    const ToolRequest scroll = next_scroll(replay, arena, screen);
+    const ToolRequest scroll =
+        search_next_scroll(&replay->search, arena, screen, replay_due_step(replay)->list);
     if (scroll.name)
         return (Move){MOVE_SCROLL, scroll.name, scroll.arguments,
-                      .purpose = arena_printf(arena, "Find %s", name)};
-    move.lacks_item = lacks_value(replay, arena, screen, target->label) ||
-                      lacks_value(replay, arena, screen, target->beside);
-    return mismatch(move, arena_printf(arena, "the screen has no %s", name));
+                      .purpose = arena_printf(arena, "Find %s", wanted)};
+    move.missing_value = target ? find_missing_value(replay, arena, screen, target) : NULL;
+    return stop(move, OBSTACLE_NO_TARGET, arena_printf(arena, "the screen has no %s", wanted));
 }
 
 static bool has_wanted_state(const FlowStep *step, const char *state)
@@ -98,50 +77,103 @@ static bool has_wanted_state(const FlowStep *step, const char *state)
     return false;
 }
 
-static Move locate_target(const Replay *replay, Arena *arena, const Screen *screen, Move move)
+/* The elements come first among the arguments, as the model writes them. */
+static json_t *with_element(Arena *arena, const Move *move, int index, const ScreenElement *element)
 {
-    const FlowStep *step = due_step(replay);
-    const char *name = target_describe(arena, step->target, replay->values);
-    const GPtrArray *found = target_find(arena, screen, step->target, replay->values);
+    const Parameter *parameter =
+        tool_parameter_of_type(tool_find(move->tool), PARAMETER_ELEMENT, index);
+    json_t *arguments = json_doc_adopt(arena, json_pack("{si}", parameter->name, element->id));
+    json_object_update(arguments, move->arguments);
+    return arguments;
+}
+
+/* Fills in the call's first (0) or second (1) element. */
+static Move locate(const Replay *replay, Arena *arena, const Screen *screen, Move move, int index)
+{
+    const FlowStep *step = replay_due_step(replay);
+    const Pb__Target *target = index == 0 ? step->target : step->to_target;
+    const char *name = target_describe(arena, target, replay->values);
+    const GPtrArray *found = target_find(arena, screen, target, replay->values);
     if (found->len == 0)
-        return search(replay, arena, screen, move);
+        return search_for(replay, arena, screen, move, name, target);
     if (found->len > 1)
-        return mismatch(move, arena_printf(arena, "%u elements could be %s", found->len, name));
+        return stop(move, OBSTACLE_AMBIGUOUS,
+                    arena_printf(arena, "%u elements could be %s", found->len, name));
 
     const ScreenElement *element = found->pdata[0];
+    move.arguments = with_element(arena, &move, index, element);
+    if (target->among &&
+        !g_str_equal(target->among, like_items_digest(arena, screen, element, replay->values)))
+        return stop(move, OBSTACLE_NEW_ITEMS,
+                    arena_printf(arena,
+                                 "the goal does not name %s, and the items that it was picked "
+                                 "from have changed",
+                                 name));
+
     const char *state = target_state(screen, element);
-    const Parameter *parameter =
-        tool_parameter_of_type(tool_find(step->tool_name), PARAMETER_ELEMENT, 0);
-    json_t *arguments = json_doc_adopt(arena, json_pack("{si}", parameter->name, element->id));
-    json_object_update(arguments, move.arguments);
-    move.arguments = arguments;
-    if (has_wanted_state(step, state))
+    if (index == 0 && has_wanted_state(step, state)) {
         move.kind = MOVE_NEEDLESS;
-    else if (step->target->state && g_strcmp0(step->target->state, state) != 0)
-        return mismatch(move, arena_printf(arena, "%s is not %s", name, step->target->state));
-    else if (element->state & ELEMENT_DISABLED)
-        return mismatch(move, arena_printf(arena, "%s is disabled", name));
+        return move;
+    }
+    if (target->state && g_strcmp0(target->state, state) != 0)
+        return stop(move, OBSTACLE_OTHER, arena_printf(arena, "%s is not %s", name, target->state));
+    if (element->state & ELEMENT_DISABLED)
+        return stop(move, OBSTACLE_OTHER, arena_printf(arena, "%s is disabled", name));
+    return move;
+}
+
+static Move read_values(const Replay *replay, Arena *arena, const Screen *screen, Move move)
+{
+    const FlowStep *step = replay_due_step(replay);
+    const char *pattern = skill_read_pattern(arena, step);
+    json_t *read = read_variables(arena, screen, pattern, step->target, replay->values);
+    if (!read) {
+        const char *wanted = arena_printf(arena, "single text like \"%s\"",
+                                          wording_fill(arena, pattern, replay->values));
+        if (step->target)
+            wanted = arena_printf(arena, "%s in %s", wanted,
+                                  target_describe(arena, step->target, replay->values));
+        return search_for(replay, arena, screen, move, wanted, NULL);
+    }
+    const char *name;
+    json_t *value;
+    json_object_foreach(read, name, value)
+    {
+        /* Typed into a field, it would be replaced by a secret. */
+        if (strstr(json_string_value(value), "{{"))
+            return stop(move, OBSTACLE_OTHER,
+                        arena_printf(arena, "the text read for %s holds {{", name));
+    }
+    json_object_update(read, (json_t *)replay->values);
+    move.kind = MOVE_READ;
+    move.values = read;
     return move;
 }
 
 static Move finish(const Replay *replay, Arena *arena, const Screen *screen)
 {
     const Skill *skill = replay->skill;
-    const char *pattern = skill->answer ? skill->answer->pattern : NULL;
-    const CheckContext context = {screen, true, NULL, replay->values, false};
+    const CheckContext context = {.screen = screen, .has_changed = true, .values = replay->values};
+    Move move = {.kind = MOVE_FINISH};
     const char *why =
         checks_find_mismatch(arena, skill->final_signs, skill->n_final_signs, &context);
-    Move move = {MOVE_FINISH,
-                 .answer = pattern ? answer_read(arena, screen, pattern, replay->values) : NULL};
-    if (!why && pattern && !move.answer)
-        why = arena_printf(arena, "the screen does not show one answer like \"%s\"",
-                           wording_fill(arena, pattern, replay->values));
-    return why ? mismatch(move, why) : move;
+    if (why)
+        return stop(move, OBSTACLE_OTHER, why);
+
+    const char *pattern = skill->answer ? skill->answer->pattern : NULL;
+    if (!pattern)
+        return move;
+    move.answer = answer_read(arena, screen, pattern, replay->values);
+    if (move.answer)
+        return move;
+    return stop(move, OBSTACLE_OTHER,
+                arena_printf(arena, "the screen does not show one answer like \"%s\"",
+                             wording_fill(arena, pattern, replay->values)));
 }
 
 Move replay_next(const Replay *replay, Arena *arena, const Screen *screen)
 {
-    const FlowStep *step = due_step(replay);
+    const FlowStep *step = replay_due_step(replay);
     if (!step)
         return finish(replay, arena, screen);
     Move move = {
@@ -152,35 +184,42 @@ Move replay_next(const Replay *replay, Arena *arena, const Screen *screen)
         .expected_outcome = wording_fill(arena, step->expected_outcome, replay->values),
     };
     if (!replay_fits_page(replay, screen))
-        return mismatch(move, arena_printf(arena, "the page is \"%s\" and not \"%s\"",
-                                           page_name(arena, screen),
-                                           wording_fill(arena, step->page, replay->values)));
+        return stop(move, OBSTACLE_PAGE,
+                    arena_printf(arena, "the page is \"%s\" and not \"%s\"",
+                                 page_name(arena, screen),
+                                 wording_fill(arena, step->page, replay->values)));
+    if (step->judged)
+        return stop(move, OBSTACLE_JUDGED, "it is a judged step, which takes a model");
+    if (skill_step_reads(step))
+        return read_values(replay, arena, screen, move);
     if (tool_has(step->tool_name, TOOL_WAITS) && step->n_signs > 0 &&
         !replay_check(replay, arena, screen, false))
         move.kind = MOVE_NEEDLESS;
-    return step->target ? locate_target(replay, arena, screen, move) : move;
+
+    if (step->target)
+        move = locate(replay, arena, screen, move, 0);
+    if (step->to_target && move.kind == MOVE_STEP)
+        move = locate(replay, arena, screen, move, 1);
+    return move;
 }
 
 const char *replay_check(const Replay *replay, Arena *arena, const Screen *screen, bool has_changed)
 {
-    const FlowStep *step = due_step(replay);
-    const CheckContext context = {screen, has_changed, step->target, replay->values, false};
+    const FlowStep *step = replay_due_step(replay);
+    const CheckContext context = {.screen = screen,
+                                  .has_changed = has_changed,
+                                  .target = step->target,
+                                  .values = replay->values};
     return checks_find_mismatch(arena, step->signs, step->n_signs, &context);
 }
 
 void replay_pass(Replay *replay)
 {
-    *replay =
-        (Replay){replay->skill, replay->values, replay->next + 1, .needless = replay->needless};
+    replay->next++;
+    replay->search = (Search){0};
 }
 
 void replay_scrolled(Replay *replay, const json_t *arguments, bool has_changed)
 {
-    if (g_str_equal(json_doc_text(arguments, "direction"), "down")) {
-        replay->scrolls_down++;
-        replay->is_at_bottom = !has_changed;
-    } else {
-        replay->scrolls_up++;
-        replay->is_at_top = !has_changed;
-    }
+    search_note_scroll(&replay->search, arguments, has_changed);
 }

@@ -4,9 +4,6 @@
 #include "skill/skill.h"
 #include "yaml/node.h"
 
-/* The newest format. A file that names none is in the first. */
-enum { SKILL_FILE_FORMAT = 1 };
-
 /* A skill that this agent can replay. Fails with INVALID_ARGUMENT, naming the line. */
 Skill *skill_file_parse(Arena *arena, const char *text, GError **error);
 

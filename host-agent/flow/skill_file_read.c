@@ -3,6 +3,7 @@
 #include "flow/skill_file.h"
 #include "flow/steps.h"
 #include "message/message.h"
+#include "skill/format.h"
 #include "skill/wording.h"
 #include "tools/catalog.h"
 
@@ -10,10 +11,10 @@
 static bool read_signs(GPtrArray *signs, Arena *arena, const Skill *skill, const YamlNode *list,
                        bool step_has_target, GError **error)
 {
-    const json_t *examples = skill_examples(arena, skill);
+    const json_t *variables = skill_variables(arena, skill);
     const GPtrArray *items = yaml_items(arena, list);
     for (guint i = 0; i < items->len; i++) {
-        Pb__Sign *sign = check_yaml_read(arena, items->pdata[i], examples, step_has_target, error);
+        Pb__Sign *sign = check_yaml_read(arena, items->pdata[i], variables, step_has_target, error);
         if (!sign)
             return false;
         g_ptr_array_add(signs, sign);
@@ -51,7 +52,8 @@ static json_t *read_argument(const Tool *tool, const YamlNode *entry, GError **e
 static bool read_arguments(FlowStep *step, Arena *arena, const Skill *skill, const YamlNode *node,
                            GError **error)
 {
-    const Tool *tool = tool_find(step->tool_name);
+    static const Tool read = {SKILL_READ, .parameters = {{"pattern", .type = PARAMETER_TEXT}}};
+    const Tool *tool = skill_step_reads(step) ? &read : tool_find(step->tool_name);
     if (!yaml_is_map(node, NULL, error))
         return false;
     json_t *recorded = json_doc_adopt(arena, json_object());
@@ -74,48 +76,99 @@ static bool read_arguments(FlowStep *step, Arena *arena, const Skill *skill, con
     return true;
 }
 
+static bool read_list_hint(FlowStep *step, Arena *arena, const YamlNode *node, GError **error)
+{
+    if (!node)
+        return true;
+    if (!yaml_is_map(node, "test_id, number, horizontal", error))
+        return false;
+    gint64 number = 1;
+    bool is_horizontal = false;
+    if (!yaml_read_number(&number, yaml_get(node, "number"), 1, G_MAXINT32, error))
+        return false;
+    if (!yaml_read_flag(&is_horizontal, yaml_get(node, "horizontal"), error))
+        return false;
+    step->list = message_new(arena, &pb__list_hint__descriptor);
+    step->list->number = (guint32)number;
+    step->list->horizontal = is_horizontal;
+    return check_yaml_read_trimmed(&step->list->test_id, arena, yaml_get(node, "test_id"), error);
+}
+
+/* Where the step is done, and on what. */
+static bool read_step_place(FlowStep *step, Arena *arena, const YamlNode *node, GError **error)
+{
+    if (!check_yaml_read_trimmed(&step->page, arena, yaml_get(node, "page"), error))
+        return false;
+    if (!check_yaml_read_target(&step->target, arena, yaml_get(node, "target"), error))
+        return false;
+    if (!check_yaml_read_target(&step->to_target, arena, yaml_get(node, "to_target"), error))
+        return false;
+    return read_list_hint(step, arena, yaml_get(node, "list"), error);
+}
+
+/* What the model is told about the step, and whether it is asked each time. */
+static bool read_step_intent(FlowStep *step, Arena *arena, const YamlNode *node, GError **error)
+{
+    bool is_judged = false;
+    if (!yaml_read_flag(&is_judged, yaml_get(node, "judged"), error))
+        return false;
+    step->judged = is_judged;
+    if (!check_yaml_read_trimmed(&step->purpose, arena, yaml_get_filled(node, "purpose"), error))
+        return false;
+    return check_yaml_read_trimmed(&step->expected_outcome, arena,
+                                   yaml_get_filled(node, "expected_outcome"), error);
+}
+
+/* `step` is the last of the skill's steps so far. */
 static bool read_step(FlowStep *step, Arena *arena, const Skill *skill, const YamlNode *node,
                       GError **error)
 {
+    if (!yaml_is_map(node,
+                     "tool, judged, page, target, to_target, list, arguments, purpose, "
+                     "expected_outcome, signs",
+                     error))
+        return false;
+    if (!yaml_get(node, "tool"))
+        return YAML_FAULT(error, node, "a step needs a tool, such as tap");
+    if (!check_yaml_read_keyword(&step->tool_name, arena, yaml_get(node, "tool"), error))
+        return false;
+    if (!read_step_place(step, arena, node, error))
+        return false;
+    if (!read_arguments(step, arena, skill, yaml_get_filled(node, "arguments"), error))
+        return false;
+    if (!read_step_intent(step, arena, node, error))
+        return false;
+
     GPtrArray *signs = arena_list(arena);
-    if (!yaml_is_map(node, "tool, page, target, arguments, purpose, expected_outcome, signs",
-                     error) ||
-        !(yaml_get(node, "tool") || YAML_FAULT(error, node, "a step needs a tool, such as tap")) ||
-        !check_yaml_read_keyword(&step->tool_name, arena, yaml_get(node, "tool"), error) ||
-        !check_yaml_read_trimmed(&step->page, arena, yaml_get(node, "page"), error) ||
-        !check_yaml_read_target(&step->target, arena, yaml_get(node, "target"), error) ||
-        !read_arguments(step, arena, skill, yaml_get_filled(node, "arguments"), error) ||
-        !check_yaml_read_trimmed(&step->purpose, arena, yaml_get_filled(node, "purpose"), error) ||
-        !check_yaml_read_trimmed(&step->expected_outcome, arena,
-                                 yaml_get_filled(node, "expected_outcome"), error) ||
-        !read_signs(signs, arena, skill, yaml_get(node, "signs"), step->target != NULL, error))
+    if (!read_signs(signs, arena, skill, yaml_get(node, "signs"), step->target != NULL, error))
         return false;
     MESSAGE_SET_LIST(step, signs, signs);
-    return (skill_check_step(skill, step, error) &&
-            flow_check_step(step, skill->platform, error)) ||
-           yaml_locate(node, error);
+    if (!skill_check_step(skill, step, error) || !flow_check_step(step, skill->platform, error))
+        return yaml_locate(node, error);
+    return true;
 }
 
 static bool read_steps(Skill *skill, Arena *arena, const YamlNode *list, GError **error)
 {
     const GPtrArray *items = yaml_items(arena, list);
-    GPtrArray *steps = arena_list(arena);
+    skill->steps = ARENA_NEW(arena, FlowStep *, items->len);
     for (guint i = 0; i < items->len; i++) {
         FlowStep *step = message_new(arena, &pb__flow_step__descriptor);
+        skill->steps[skill->n_steps++] = step;
         if (!read_step(step, arena, skill, items->pdata[i], error))
             return false;
-        g_ptr_array_add(steps, step);
     }
-    MESSAGE_SET_LIST(skill, steps, steps);
     return true;
 }
 
 static bool read_goal(Skill *skill, Arena *arena, const YamlNode *root, GError **error)
 {
     const YamlNode *goal = yaml_get(root, "goal"), *declared = yaml_get_filled(root, "parameters");
-    if (!(goal || YAML_FAULT(error, root, "a skill needs a goal")) ||
-        !check_yaml_read_trimmed(&skill->wording, arena, goal, error) ||
-        !yaml_is_map(declared, NULL, error))
+    if (!goal)
+        return YAML_FAULT(error, root, "a skill needs a goal");
+    if (!check_yaml_read_trimmed(&skill->wording, arena, goal, error))
+        return false;
+    if (!yaml_is_map(declared, NULL, error))
         return false;
     GPtrArray *parameters = arena_list(arena);
     for (guint i = 0; declared && i < declared->items->len; i++) {
@@ -128,9 +181,9 @@ static bool read_goal(Skill *skill, Arena *arena, const YamlNode *root, GError *
     }
     MESSAGE_SET_LIST(skill, parameters, parameters);
     skill->goal = wording_fill(arena, skill->wording, skill_examples(arena, skill));
-    return (skill_check_parameters(skill, error) &&
-            event_check_goal(arena, skill->wording, error)) ||
-           yaml_locate(goal, error);
+    if (!skill_check_parameters(skill, error) || !event_check_goal(arena, skill->wording, error))
+        return yaml_locate(goal, error);
+    return true;
 }
 
 static bool read_place(Skill *skill, Arena *arena, const YamlNode *root, GError **error)
@@ -147,8 +200,9 @@ static bool read_place(Skill *skill, Arena *arena, const YamlNode *root, GError 
         return yaml_locate(id, error);
     }
     skill->platform = message_enum_value(&pb__platform__descriptor, name);
-    return !platform || skill->platform ||
-           YAML_FAULT(error, platform, "platform must be android, ios or web");
+    if (platform && !skill->platform)
+        return YAML_FAULT(error, platform, "platform must be android, ios or web");
+    return true;
 }
 
 static bool read_answer(Skill *skill, Arena *arena, const YamlNode *node, GError **error)
@@ -163,19 +217,34 @@ static bool read_answer(Skill *skill, Arena *arena, const YamlNode *node, GError
     return skill_check_answer(skill, error) || yaml_locate(node, error);
 }
 
+static bool read_skill(Skill *skill, Arena *arena, const YamlNode *root, GError **error)
+{
+    if (!yaml_check_format(root, SKILL_NEWEST_FORMAT, error))
+        return false;
+    if (!yaml_is_map(root,
+                     "format, goal, parameters, id, platform, app, start, steps, finally, answer",
+                     error))
+        return false;
+    if (!read_goal(skill, arena, root, error))
+        return false;
+    if (!read_place(skill, arena, root, error))
+        return false;
+    if (!read_steps(skill, arena, yaml_get(root, "steps"), error))
+        return false;
+    if (!read_final_signs(skill, arena, yaml_get(root, "finally"), error))
+        return false;
+    if (!read_answer(skill, arena, yaml_get(root, "answer"), error))
+        return false;
+    if (!skill_complete(skill, arena, error))
+        return yaml_locate(root, error);
+    return true;
+}
+
 Skill *skill_file_parse(Arena *arena, const char *text, GError **error)
 {
     const YamlNode *root = yaml_parse(arena, text, error);
+    if (!root)
+        return NULL;
     Skill *skill = message_new(arena, &pb__skill__descriptor);
-    bool is_read =
-        root && yaml_check_format(root, SKILL_FILE_FORMAT, error) &&
-        yaml_is_map(root,
-                    "format, goal, parameters, id, platform, app, start, steps, finally, answer",
-                    error) &&
-        read_goal(skill, arena, root, error) && read_place(skill, arena, root, error) &&
-        read_steps(skill, arena, yaml_get(root, "steps"), error) &&
-        read_final_signs(skill, arena, yaml_get(root, "finally"), error) &&
-        read_answer(skill, arena, yaml_get(root, "answer"), error) &&
-        (skill_complete(skill, arena, error) || yaml_locate(root, error));
-    return is_read ? skill : NULL;
+    return read_skill(skill, arena, root, error) ? skill : NULL;
 }

@@ -2,6 +2,7 @@
 #include "flow/skill_file.h"
 #include "flow/steps.h"
 #include "message/message.h"
+#include "skill/format.h"
 
 /* Each of these returns a new reference, or NULL for what the file leaves out. */
 
@@ -10,7 +11,7 @@ static const char *unless_empty(const char *text)
     return *text ? text : NULL;
 }
 
-static json_t *unless_bare(json_t *container)
+static json_t *unless_empty_container(json_t *container)
 {
     if (json_object_size(container) + json_array_size(container) > 0)
         return container;
@@ -20,9 +21,20 @@ static json_t *unless_bare(json_t *container)
 
 static json_t *write_target(const Pb__Target *target)
 {
-    return target ? json_pack("{ss* ss* ss* ss*}", "role", unless_empty(target->role), "label",
-                              target->label, "beside", target->beside, "state", target->state)
-                  : NULL;
+    if (!target)
+        return NULL;
+    return json_pack("{ss* ss* ss* ss* ss* ss* ss*}", "role", unless_empty(target->role), "label",
+                     target->label, "test_id", target->test_id, "beside", target->beside, "within",
+                     target->within, "state", target->state, "among", target->among);
+}
+
+static json_t *write_list_hint(const Pb__ListHint *hint)
+{
+    if (!hint)
+        return NULL;
+    return json_pack("{ss* si so*}", "test_id", unless_empty(hint->test_id), "number",
+                     (int)MAX(hint->number, 1), "horizontal",
+                     hint->horizontal ? json_true() : NULL);
 }
 
 static json_t *write_signs(Arena *arena, Pb__Sign *const *signs, size_t count)
@@ -35,21 +47,25 @@ static json_t *write_signs(Arena *arena, Pb__Sign *const *signs, size_t count)
         json_array_append_new(list, json_pack("{so so*}", kind ? kind : "unknown", value, "target",
                                               write_target(sign->target)));
     }
-    return unless_bare(list);
+    return unless_empty_container(list);
+}
+
+static json_t *write_step(Arena *arena, const FlowStep *step)
+{
+    json_t *arguments = json_incref(flow_arguments(arena, step, NULL));
+    return json_pack("{ss so* ss* so* so* so* so* ss* ss* so*}", "tool", step->tool_name, "judged",
+                     step->judged ? json_true() : NULL, "page", step->page, "target",
+                     write_target(step->target), "to_target", write_target(step->to_target), "list",
+                     write_list_hint(step->list), "arguments", unless_empty_container(arguments),
+                     "purpose", step->purpose, "expected_outcome", step->expected_outcome, "signs",
+                     write_signs(arena, step->signs, step->n_signs));
 }
 
 static json_t *write_steps(Arena *arena, const Skill *skill)
 {
     json_t *list = json_array();
-    for (size_t i = 0; i < skill->n_steps; i++) {
-        const FlowStep *step = skill->steps[i];
-        json_array_append_new(
-            list, json_pack("{ss ss* so* so* ss* ss* so*}", "tool", step->tool_name, "page",
-                            step->page, "target", write_target(step->target), "arguments",
-                            unless_bare(json_incref(flow_arguments(arena, step, NULL))), "purpose",
-                            step->purpose, "expected_outcome", step->expected_outcome, "signs",
-                            write_signs(arena, step->signs, step->n_signs)));
-    }
+    for (size_t i = 0; i < skill->n_steps; i++)
+        json_array_append_new(list, write_step(arena, skill->steps[i]));
     return list;
 }
 
@@ -61,12 +77,13 @@ json_t *skill_file_to_json(Arena *arena, const Skill *skill)
     const char *platform =
         skill->platform ? message_enum_name(arena, &pb__platform__descriptor, (int)skill->platform)
                         : NULL;
-    const char *answer = !skill->answer           ? NULL
-                         : skill->answer->pattern ? skill->answer->pattern
-                                                  : "model";
+    const char *answer = NULL;
+    if (skill->answer)
+        answer = skill->answer->pattern ? skill->answer->pattern : "model";
     json_t *file = json_pack(
-        "{si ss so* ss* ss* ss* ss* so so* ss*}", "format", SKILL_FILE_FORMAT, "goal",
-        skill->wording, "parameters", unless_bare(json_incref(skill_examples(arena, skill))), "id",
+        "{si ss so* ss* ss* ss* ss* so so* ss*}", "format", skill_format(skill), "goal",
+        skill->wording, "parameters",
+        unless_empty_container(json_incref(skill_examples(arena, skill))), "id",
         has_own_id ? skill->skill_id : NULL, "platform", platform, "app", unless_empty(skill->app),
         "start", unless_empty(skill->start), "steps", write_steps(arena, skill), "finally",
         write_signs(arena, skill->final_signs, skill->n_final_signs), "answer", answer);

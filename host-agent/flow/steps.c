@@ -47,21 +47,32 @@ static Platforms platforms_of(Pb__Platform platform)
     }
 }
 
-static bool check_call(const FlowStep *step, const Tool *tool, GError **error)
+static bool check_target(const Pb__Target *target, const FlowStep *step, const Tool *tool,
+                         int index, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
+    const char *key = index == 0 ? "target" : "to_target";
+    const Parameter *element = tool_parameter_of_type(tool, PARAMETER_ELEMENT, index);
+    if (!element)
+        return !target || INVALID(error, "%s takes no %s", tool->name, key);
+    const bool was_named = json_object_get(parse(arena, step->arguments_json), element->name);
+    if (!target && (was_named || !element->optional))
+        return INVALID(error, "%s needs a %s", tool->name, key);
+    return true;
+}
+
+static bool check_call(const FlowStep *step, const Tool *tool, GError **error)
+{
+    if (!check_target(step->target, step, tool, 0, error))
+        return false;
+    if (!check_target(step->to_target, step, tool, 1, error))
+        return false;
+    g_autoptr(Arena) arena = arena_new();
     const json_t *arguments = flow_arguments(arena, step, NULL);
-    const Parameter *element = tool_parameter_of_type(tool, PARAMETER_ELEMENT, 0);
-    bool named_element =
-        tool_argument_of_type(tool->name, parse(arena, step->arguments_json), PARAMETER_ELEMENT, 0);
-    if (!step->target && element && (named_element || !element->optional))
-        return INVALID(error, "%s needs a target", tool->name);
-    if (step->target && !element)
-        return INVALID(error, "%s takes no target", tool->name);
     for (const Parameter *parameter = tool->parameters; parameter->name; parameter++) {
-        if (parameter != element &&
-            !tool_check_argument(tool, parameter, json_object_get(arguments, parameter->name),
-                                 error))
+        const json_t *value = json_object_get(arguments, parameter->name);
+        if (parameter->type != PARAMETER_ELEMENT &&
+            !tool_check_argument(tool, parameter, value, error))
             return false;
     }
     return true;
@@ -69,6 +80,11 @@ static bool check_call(const FlowStep *step, const Tool *tool, GError **error)
 
 bool flow_check_step(const FlowStep *step, Pb__Platform platform, GError **error)
 {
+    /* The model supplies a judged step's arguments. */
+    const bool is_judged = step->judged && tool_find(step->tool_name);
+    if (skill_step_reads(step) || (is_judged && !tool_has(step->tool_name, TOOL_ENDS_TASK)))
+        return true;
+
     g_autoptr(GError) cause = NULL;
     g_autoptr(GString) others = g_string_new(NULL);
     for (const Tool *tool = tool_catalog; tool->name; tool++) {
@@ -81,9 +97,10 @@ bool flow_check_step(const FlowStep *step, Pb__Platform platform, GError **error
         if (!g_str_has_suffix(others->str, tool->name))
             g_string_append_printf(others, "%s%s", others->len ? ", " : "", tool->name);
     }
-    return cause ? fault_pass(error, &cause)
-                 : INVALID(error, "a skill has no tool \"%.40s\" here; there are %s",
-                           step->tool_name, others->str);
+    if (cause)
+        return fault_pass(error, &cause);
+    return INVALID(error, "a skill has no tool \"%.40s\" here; there are %s", step->tool_name,
+                   others->str);
 }
 
 bool flow_check(const Skill *skill, Pb__Platform platform, GError **error)

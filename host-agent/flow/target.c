@@ -1,17 +1,29 @@
 #include "flow/target.h"
 
+#include "flow/within.h"
+#include "message/message.h"
 #include "screen/rect.h"
 #include "screen/words.h"
 #include "screen_diff/neighbour.h"
+#include "skill/pattern.h"
 #include "skill/wording.h"
-#include "text_match/text_match.h"
 
-/* A target with its parameters filled in. A part list is NULL where anything will do. */
+#include <string.h>
+
+/* One of a target's texts. `parts` is NULL where anything will do. */
 typedef struct {
-    const char *role;
-    char **label, **beside;
+    char **parts;
+    bool is_pattern; /* it has wildcards, and its parameters are not filled in */
+} WantedText;
+
+typedef struct {
+    Arena *arena;
+    const Screen *screen;
+    const Pb__Target *target;
+    const json_t *values;
+    WantedText label, beside, within;
     TextCase sensitivity;
-} Wanted;
+} Finder;
 
 char **target_parts(Arena *arena, const char *label)
 {
@@ -19,70 +31,156 @@ char **target_parts(Arena *arena, const char *label)
                        (GDestroyNotify)g_strfreev);
 }
 
-static bool label_fits(char **wanted, const char *label, TextCase sensitivity)
+static bool part_fits(const Finder *finder, const WantedText *wanted, int index, const char *part)
 {
-    g_auto(GStrv) parts = g_strsplit(label ? label : "", TARGET_PART_MARK, -1);
-    if (!wanted[0])
-        return !label;
-    for (int i = 0; wanted[i]; i++) {
-        /* A last * is a key's label, as on a calculator. */
-        bool is_free = g_str_equal(wanted[i], "*") && wanted[i + 1];
-        if (!parts[i] || !(is_free || text_same(wanted[i], parts[i], sensitivity)))
+    /* A last * is a key's label, as on a calculator. */
+    if (g_str_equal(wanted->parts[index], "*") && wanted->parts[index + 1])
+        return true;
+    if (!wanted->is_pattern)
+        return text_same(wanted->parts[index], part, finder->sensitivity);
+    return pattern_match(finder->arena, wanted->parts[index], finder->values, part,
+                         finder->sensitivity) != NULL;
+}
+
+static bool starts_with_parts(const Finder *finder, const WantedText *wanted, char **parts)
+{
+    for (int i = 0; wanted->parts[i]; i++) {
+        if (!parts[i] || !part_fits(finder, wanted, i, parts[i]))
             return false;
     }
     return true;
 }
 
-static bool is_beside(const Wanted *wanted, const Screen *screen, const ScreenElement *element)
+static bool label_fits(const Finder *finder, const WantedText *wanted, const char *label)
 {
-    Neighbour neighbour = neighbour_of(screen, element);
-    for (int distance = 1; !label_fits(wanted->beside, neighbour.label, wanted->sensitivity);
-         distance++) {
-        neighbour = neighbour_leading(screen, element, distance);
+    if (!wanted->parts[0])
+        return !label;
+    g_auto(GStrv) parts = g_strsplit(label ? label : "", TARGET_PART_MARK, -1);
+    return starts_with_parts(finder, wanted, parts);
+}
+
+static bool has_label(const Finder *finder, const ScreenElement *element)
+{
+    if (label_fits(finder, &finder->label, element->label))
+        return true;
+    return element->whole_label && label_fits(finder, &finder->label, element->whole_label);
+}
+
+static bool is_beside(const Finder *finder, const ScreenElement *element)
+{
+    Neighbour neighbour = neighbour_of(finder->screen, element);
+    for (int distance = 1; !label_fits(finder, &finder->beside, neighbour.label); distance++) {
+        neighbour = neighbour_leading(finder->screen, element, distance);
         if (neighbour.nearness != NEIGHBOUR_IN_LINE)
             return false;
     }
     return true;
 }
 
-static bool fits(const Wanted *wanted, const Screen *screen, const ScreenElement *element)
+/* Whether any part of the element's label is the target's `within`. */
+static bool names_record(const Finder *finder, const ScreenElement *element)
 {
-    return (!*wanted->role || role_from_name(wanted->role) == element->role) &&
-           (!wanted->label || label_fits(wanted->label, element->label, wanted->sensitivity)) &&
-           (!wanted->beside || is_beside(wanted, screen, element));
+    if (!element->label || !finder->within.parts[0])
+        return false;
+    g_auto(GStrv) parts = g_strsplit(element->label, TARGET_PART_MARK, -1);
+    for (char **rest = parts; *rest; rest++) {
+        if (starts_with_parts(finder, &finder->within, rest))
+            return true;
+    }
+    return false;
+}
+
+static bool is_within(const Finder *finder, const ScreenElement *element)
+{
+    for (int i = 0; i < finder->screen->count; i++) {
+        const ScreenElement *name = &finder->screen->elements[i];
+        if (names_record(finder, name) && within_same_record(finder->screen, element, name))
+            return true;
+    }
+    return false;
+}
+
+/* An Android id matches with or without its package. */
+static bool has_test_id(const Finder *finder, const ScreenElement *element)
+{
+    if (!element->test_id)
+        return false;
+    const char *after_package = strstr(element->test_id, ":id/");
+    const char *ids[] = {element->test_id, after_package ? after_package + strlen(":id/") : NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(ids) && ids[i]; i++) {
+        if (pattern_match(finder->arena, finder->target->test_id, finder->values, ids[i],
+                          TEXT_SAME_CASE))
+            return true;
+    }
+    return false;
+}
+
+static bool fits(const Finder *finder, const ScreenElement *element)
+{
+    const Pb__Target *target = finder->target;
+    if (*target->role && role_from_name(target->role) != element->role)
+        return false;
+    if (target->test_id && !has_test_id(finder, element))
+        return false;
+    if (target->label && !has_label(finder, element))
+        return false;
+    if (target->beside && !is_beside(finder, element))
+        return false;
+    return !target->within || is_within(finder, element);
 }
 
 /* With no role given, a control is meant rather than the text that repeats its name. */
-static GPtrArray *find_all(Arena *arena, const Screen *screen, const Wanted *wanted)
+static GPtrArray *find_all(const Finder *finder)
 {
-    GPtrArray *controls = arena_list(arena), *texts = arena_list(arena);
-    for (int i = 0; i < screen->count; i++) {
-        const ScreenElement *element = &screen->elements[i];
-        if (fits(wanted, screen, element))
+    GPtrArray *controls = arena_list(finder->arena), *texts = arena_list(finder->arena);
+    for (int i = 0; i < finder->screen->count; i++) {
+        const ScreenElement *element = &finder->screen->elements[i];
+        if (fits(finder, element))
             g_ptr_array_add((element->role & (ROLE_TEXT | ROLE_HEADING)) ? texts : controls,
                             (void *)element);
     }
     return controls->len > 0 ? controls : texts;
 }
 
-/* A screen's labels have their white space folded. */
-static char **fill_parts(Arena *arena, const char *template, const json_t *values)
+static WantedText wanted_text(Arena *arena, const char *template, const json_t *values)
 {
-    return template ? target_parts(arena, words_fold(arena, wording_fill(arena, template, values)))
-                    : NULL;
+    if (!template)
+        return (WantedText){0};
+    if (pattern_has_wildcard(template))
+        return (WantedText){target_parts(arena, template), .is_pattern = true};
+    const char *text = words_fold(arena, wording_fill(arena, template, values));
+    return (WantedText){.parts = target_parts(arena, text)};
 }
 
 GPtrArray *target_find(Arena *arena, const Screen *screen, const Pb__Target *target,
                        const json_t *values)
 {
-    Wanted wanted = {target->role, fill_parts(arena, target->label, values),
-                     fill_parts(arena, target->beside, values), TEXT_SAME_CASE};
-    GPtrArray *found = find_all(arena, screen, &wanted);
+    Finder finder = {
+        .arena = arena,
+        .screen = screen,
+        .target = target,
+        .values = values,
+        .label = wanted_text(arena, target->label, values),
+        .beside = wanted_text(arena, target->beside, values),
+        .within = wanted_text(arena, target->within, values),
+        .sensitivity = TEXT_SAME_CASE,
+    };
+    GPtrArray *found = find_all(&finder);
     if (found->len > 0 || !target_varies(target))
         return found;
     /* A goal may write a name in another case than the app does. */
-    wanted.sensitivity = TEXT_ANY_CASE;
-    return find_all(arena, screen, &wanted);
+    finder.sensitivity = TEXT_ANY_CASE;
+    return find_all(&finder);
+}
+
+Pb__Target *target_of_element(Arena *arena, const ScreenElement *element)
+{
+    Pb__Target *target = message_new(arena, &pb__target__descriptor);
+    target->role = role_name(element->role);
+    target->test_id = element->test_id;
+    if (!element->test_id)
+        target->label = element->label ? target_parts(arena, element->label)[0] : "";
+    return target;
 }
 
 static const char *own_state(const ScreenElement *element)
@@ -128,11 +226,27 @@ const char *target_describe(Arena *arena, const Pb__Target *target, const json_t
         g_string_append_printf(text, " \"%s\"", wording_fill(arena, target->label, values));
     if (target->beside)
         g_string_append_printf(text, " beside \"%s\"", wording_fill(arena, target->beside, values));
+    if (target->test_id)
+        g_string_append_printf(text, " with the id \"%s\"",
+                               wording_fill(arena, target->test_id, values));
+    if (target->within)
+        g_string_append_printf(text, " within \"%s\"", wording_fill(arena, target->within, values));
     return text->str;
+}
+
+GPtrArray *target_variables(Arena *arena, const Pb__Target *target)
+{
+    GPtrArray *names = arena_list(arena);
+    if (!target)
+        return names;
+    const char *templates[] = {target->label, target->beside, target->within, target->test_id};
+    for (size_t i = 0; i < G_N_ELEMENTS(templates); i++)
+        g_ptr_array_extend(names, wording_names(arena, templates[i]), NULL, NULL);
+    return names;
 }
 
 bool target_varies(const Pb__Target *target)
 {
     g_autoptr(Arena) arena = arena_new();
-    return wording_names(arena, target->label)->len + wording_names(arena, target->beside)->len > 0;
+    return target_variables(arena, target)->len > 0;
 }

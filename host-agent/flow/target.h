@@ -19,6 +19,12 @@ const char *target_state(const Screen *screen, const ScreenElement *element);
 /* In words, such as `button "Delete" beside "milk"`. */
 const char *target_describe(Arena *arena, const Pb__Target *target, const json_t *values);
 
+/* A target for this element and its twins, with no parameter in it. */
+Pb__Target *target_of_element(Arena *arena, const ScreenElement *element);
+
+/* The names of the parameters that it uses. `target` may be NULL. */
+GPtrArray *target_variables(Arena *arena, const Pb__Target *target);
+
 /* Whether a parameter decides which element it is. */
 bool target_varies(const Pb__Target *target);
 

@@ -1,4 +1,5 @@
 whytap_module(learn
-  SOURCES describe_target.c learn_checks.c learn.c parameters.c prune.c recording.c
-  PUBLIC whytap_flow whytap_tools
+  SOURCES anchor.c describe_target.c judgement.c learn.c learn_checks.c learn_reads.c learn_step.c
+          parameters.c prove.c prune.c recording.c repair.c
+  PUBLIC whytap_flow
   PRIVATE whytap_event whytap_screen_diff)

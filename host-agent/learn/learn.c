@@ -3,84 +3,89 @@
 #include "base/fault.h"
 #include "flow/answer.h"
 #include "flow/page.h"
-#include "learn/describe_target.h"
+#include "flow/value_use.h"
+#include "learn/judgement.h"
 #include "learn/learn_checks.h"
+#include "learn/learn_reads.h"
+#include "learn/learn_step.h"
 #include "learn/parameters.h"
+#include "learn/prove.h"
 #include "learn/prune.h"
 #include "message/message.h"
 #include "skill/wording.h"
-#include "text_match/text_match.h"
-#include "tools/catalog.h"
 
-static bool works_anywhere(const RecordedStep *step)
-{
-    return tool_has(step->tool, TOOL_WORKS_ANYWHERE) ||
-           g_strcmp0(json_doc_text(step->arguments, "key"), "home") == 0;
-}
+#define REFUSE(error, ...) FAULT_NULL(error, FAULT_FAILED_PRECONDITION, __VA_ARGS__)
 
-static bool toggles(const char *goal)
-{
-    return g_regex_match_simple("^(?!.*\\b(on|off)\\b).*\\b(toggle|flip|invert)\\b", goal,
-                                G_REGEX_CASELESS, 0);
-}
+/* A skill in the making. */
+typedef struct {
+    Skill *skill;
+    GPtrArray *route; /* the recorded step for each of its steps */
+    LearnContext context;
+} Draft;
 
-/* Then the steps that reach the goal were never taken, and only a final sign could tell. */
-static bool found_it_done(const Lesson *lesson)
+/* A note is for the model, so it is kept only if a later step is the model's too. */
+static void drop_unread_notes(GPtrArray *steps, GPtrArray *route)
 {
-    return lesson->summary && g_regex_match_simple("\\b(already|nothing to|no need)\\b",
-                                                   lesson->summary, G_REGEX_CASELESS, 0);
-}
-
-/* NULL if no argument holds a parameter. */
-static const char *template_arguments(Arena *arena, const RecordedStep *step, const json_t *values)
-{
-    json_t *templates = json_doc_adopt(arena, json_object());
-    const Tool *tool = tool_find(step->tool);
-    const Parameter *input;
-    for (int i = 0; (input = tool_parameter_of_type(tool, PARAMETER_INPUT, i)); i++) {
-        const char *text = json_doc_text(step->arguments, input->name);
-        const char *template = wording_from_text(arena, text, values);
-        if (g_strcmp0(text, template) != 0)
-            json_object_set_new(templates, input->name, json_string(template));
+    bool is_model_asked_later = false;
+    for (guint i = steps->len; i-- > 0;) {
+        if (!recorded_step_has(route->pdata[i], TOOL_KEEPS_NOTE)) {
+            is_model_asked_later |= ((const FlowStep *)steps->pdata[i])->judged;
+        } else if (!is_model_asked_later) {
+            g_ptr_array_remove_index(steps, i);
+            g_ptr_array_remove_index(route, i);
+        }
     }
-    return json_object_size(templates) > 0 ? json_doc_dump(arena, templates) : NULL;
 }
 
-static FlowStep *learn_step(Arena *arena, const RecordedStep *recorded, const char *goal,
-                            LearnContext context, GError **error)
+/* After two choices in a row, their number may depend on the screen too. The model then also takes
+ * the next step, so that it can go on choosing instead. */
+static void extend_judged_runs(GPtrArray *route)
 {
-    const json_t *values = context.values;
-    FlowStep *step = message_new(arena, &pb__flow_step__descriptor);
-    step->tool_name = recorded->tool;
-    step->arguments_json = json_doc_dump(arena, recorded->arguments);
-    step->template_json = template_arguments(arena, recorded, values);
-    step->purpose = wording_from_text(arena, recorded->purpose, values);
-    step->expected_outcome = wording_from_text(arena, recorded->expected_outcome, values);
-    if (!works_anywhere(recorded))
-        step->page =
-            wording_from_text(arena, page_for(arena, recorded->before, recorded->element), values);
-    if (recorded->element &&
-        !(step->target = describe_target(arena, recorded->before, recorded->element, goal, values)))
-        return FAULT_NULL(error, FAULT_FAILED_PRECONDITION,
-                          "only its place tells %s from another like it",
-                          screen_render_element(arena, recorded->element));
-    checks_learn(step, arena, recorded, context);
-    return step;
-}
-
-static bool learn_steps(Skill *skill, Arena *arena, const GPtrArray *route, GError **error)
-{
-    GPtrArray *steps = arena_list(arena);
-    LearnContext context = {skill_examples(arena, skill), .toggles = toggles(skill->goal)};
+    int run = 0;
     for (guint i = 0; i < route->len; i++) {
-        context.is_passing =
-            i + 1 < route->len && recorded_step_has(route->pdata[i + 1], TOOL_WAITS);
-        FlowStep *step = learn_step(arena, route->pdata[i], skill->goal, context, error);
-        if (!step)
-            return false;
-        g_ptr_array_add(steps, step);
+        RecordedStep *step = route->pdata[i];
+        const bool is_choice = (step->is_judged && recorded_step_has(step, TOOL_ACTIVATES)) ||
+                               recorded_step_has(step, TOOL_NEEDS_PICTURE);
+        if (!is_choice && run >= 2 && !step->read.pattern)
+            step->is_derived = true;
+        run = is_choice ? run + 1 : 0;
     }
-    MESSAGE_SET_LIST(skill, steps, steps);
+}
+
+static bool draft_steps(Draft *draft, Arena *arena, const Lesson *lesson, const json_t *values,
+                        GError **error)
+{
+    draft->context = (LearnContext){arena, lesson->goal, values, arena_list(arena)};
+    draft->route =
+        prune_steps(arena, learn_reads(&draft->context, lesson->recording), lesson->goal, error);
+    if (!draft->route)
+        return false;
+    extend_judged_runs(draft->route);
+
+    GPtrArray *steps = arena_list(arena);
+    for (guint i = 0; i < draft->route->len; i++)
+        g_ptr_array_add(steps, learn_step(&draft->context, draft->route, i));
+    drop_unread_notes(steps, draft->route);
+
+    draft->skill = message_new(arena, &pb__skill__descriptor);
+    draft->skill->goal = lesson->goal;
+    draft->skill->wording = parameters_wording(arena, lesson->goal, values);
+    skill_set_examples(draft->skill, arena, values);
+    MESSAGE_SET_LIST(draft->skill, steps, steps);
+    return true;
+}
+
+/* A value is a parameter only if a step acts on it, which shows once the steps are drafted. */
+static bool draft_with_parameters(Draft *draft, Arena *arena, const Lesson *lesson, GError **error)
+{
+    if (!draft_steps(draft, arena, lesson, json_doc_adopt(arena, json_object()), error))
+        return false;
+    json_t *values = parameters_propose(arena, draft->route, lesson);
+    do {
+        if (!draft_steps(draft, arena, lesson, values, error))
+            return false;
+        values = json_doc_adopt(arena, json_copy(values));
+    } while (parameters_drop_unused(values, draft->skill));
     return true;
 }
 
@@ -88,42 +93,63 @@ static void learn_place(Skill *skill, Arena *arena, const Lesson *lesson, const 
 {
     const Screen *first = lesson->recording->first;
     skill->platform = page_platform(first);
-    if (route->len > 0 && works_anywhere(route->pdata[0]) &&
+    if (route->len > 0 && learn_step_works_anywhere(route->pdata[0]) &&
         !recorded_step_has(route->pdata[0], TOOL_WAITS))
         return;
     skill->app = page_app(arena, first);
-    skill->start = lesson->start ? lesson->start : first->kind == SCREEN_WEB ? "" : skill->app;
+    if (lesson->start)
+        skill->start = lesson->start;
+    else if (first->kind != SCREEN_WEB)
+        skill->start = skill->app;
+}
+
+static void learn_answer(Skill *skill, const LearnContext *context, const Lesson *lesson)
+{
+    Arena *arena = context->arena;
+    const bool has_answer = lesson->answer && *lesson->answer;
+    if (!has_answer && !answer_is_asked_for(wording_shape(arena, skill->wording)))
+        return;
+    skill->answer = message_new(arena, &pb__answer__descriptor);
+    if (has_answer)
+        skill->answer->pattern = answer_learn(arena, lesson->recording->last, lesson->answer,
+                                              skill->goal, context->values);
+}
+
+/* Then the steps that reach the goal were never taken, and only a final check could tell. */
+static bool found_it_done(const Lesson *lesson)
+{
+    return lesson->summary && g_regex_match_simple("\\b(already|nothing to|no need)\\b",
+                                                   lesson->summary, G_REGEX_CASELESS, 0);
 }
 
 Skill *learn_skill(Arena *arena, const Lesson *lesson, GError **error)
 {
-    const GPtrArray *route = prune_recording(arena, lesson->recording, lesson->goal, error);
-    if (!route)
+    const Recording *recording = lesson->recording;
+    if (recording->is_cut)
+        return REFUSE(error, "it took more than %u steps", recording->steps->len);
+    Draft draft;
+    if (!draft_with_parameters(&draft, arena, lesson, error))
         return NULL;
-    Skill *skill = message_new(arena, &pb__skill__descriptor);
-    skill->goal = lesson->goal;
-    learn_place(skill, arena, lesson, route);
-    parameters_learn(skill, arena, route, lesson);
-    if (!learn_steps(skill, arena, route, error))
+    Skill *skill = draft.skill;
+    if (!judgement_check_wording(arena, draft.route, skill->wording, error))
         return NULL;
 
-    const json_t *values = skill_examples(arena, skill);
-    const Screen *last = lesson->recording->last;
-    bool has_answer = lesson->answer && *lesson->answer;
-    if (has_answer || answer_is_asked_for(wording_shape(arena, skill->wording))) {
-        skill->answer = message_new(arena, &pb__answer__descriptor);
-        skill->answer->pattern =
-            has_answer ? answer_learn(arena, last, lesson->answer, skill->goal, values) : NULL;
-    }
+    learn_place(skill, arena, lesson, draft.route);
+    learn_answer(skill, &draft.context, lesson);
     if (skill->n_steps == 0 && !(skill->answer && skill->answer->pattern))
-        return FAULT_NULL(error, FAULT_FAILED_PRECONDITION,
-                          "it did nothing that could be repeated");
-    if (!toggles(skill->goal))
-        checks_learn_final(skill, arena, last, values);
+        return REFUSE(error, "it did nothing that could be repeated");
+    learn_goal_checks(skill, &draft.context, draft.route);
+    learn_final_checks(skill, &draft.context, recording->last);
     if (found_it_done(lesson) && !skill->answer && skill->n_final_signs == 0)
-        return FAULT_NULL(error, FAULT_FAILED_PRECONDITION, "its goal was reached already");
+        return REFUSE(error, "its goal was reached already");
+    const char *unused = flow_find_unused_quote(arena, skill);
+    if (unused)
+        return REFUSE(error, "none of its steps uses or checks \"%s\"", unused);
 
-    if (lesson->repairs && g_str_equal(skill->wording, lesson->repairs->wording))
+    if (lesson->repairs && g_str_equal(wording_shape(arena, skill->wording),
+                                       wording_shape(arena, lesson->repairs->wording)))
         skill->skill_id = lesson->repairs->skill_id;
-    return skill_complete(skill, arena, error) ? skill : NULL;
+    if (!skill_complete(skill, arena, error))
+        return NULL;
+    return prove_skill(skill, draft.route, recording->last, error) ? skill : NULL;
 }

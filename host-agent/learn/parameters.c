@@ -1,16 +1,16 @@
 #include "learn/parameters.h"
 
-#include "flow/target.h"
+#include "flow/like_items.h"
+#include "flow/value_use.h"
+#include "learn/anchor.h"
 #include "learn/describe_target.h"
 #include "learn/prune.h"
 #include "screen/rect.h"
 #include "skill/wording.h"
-#include "text_match/text_match.h"
-#include "tools/catalog.h"
 
 #include <string.h>
 
-enum { LONGEST_FIELD_NAME = 20 };
+enum { LONGEST_FIELD_NAME = 24, MOST_NAME_WORDS = 3 };
 
 /* These say what to do, and not what to do it to. As parameters, they would let a goal's opposite
  * replay. */
@@ -22,8 +22,8 @@ static const char polar_words[] =
 static bool is_quoted_at(const char *goal, const char *at, const char *value)
 {
     gunichar before = at > goal ? g_utf8_get_char(g_utf8_prev_char(at)) : ' ';
-    return at[strlen(value)] && g_utf8_strchr("\"'“‘", -1, before) &&
-           g_utf8_strchr("\"'”’", -1, g_utf8_get_char(at + strlen(value)));
+    return at[strlen(value)] && g_utf8_strchr("\"'“‘„‚«»‹「『《", -1, before) &&
+           g_utf8_strchr("\"'”’“‘«»›」』》", -1, g_utf8_get_char(at + strlen(value)));
 }
 
 static bool is_quoted(const char *goal, const char *value)
@@ -89,13 +89,24 @@ static const char *picked_value(Arena *arena, const char *goal, const RecordedSt
     const ScreenElement *element = step->element;
     if (!element || (element->state & ELEMENT_EDITABLE))
         return NULL;
-    Neighbour neighbour = describe_owner(step->before, element, goal);
-    const char *owner = neighbour.nearness < NEIGHBOUR_BEFORE && element->role == ROLE_BUTTON
-                            ? picked_part(arena, goal, neighbour.label, true)
-                            : NULL;
-    return owner ? owner
-                 : picked_part(arena, goal, element->label,
-                               is_among_like_items(step->before, element));
+    const Neighbour owner = describe_owner(step->before, element, goal);
+    const char *value = NULL;
+    if (owner.nearness < NEIGHBOUR_BEFORE && element->role == ROLE_BUTTON)
+        value = picked_part(arena, goal, owner.label, true);
+    if (!value)
+        value =
+            picked_part(arena, goal, element->label, is_among_like_items(step->before, element));
+    return value;
+}
+
+/* The name of the record that the step's element belongs to. A switch is a setting of its own. */
+static const char *record_value(Arena *arena, const char *goal, const RecordedStep *step)
+{
+    if (!step->element || step->element->role == ROLE_SWITCH)
+        return NULL;
+    const LearnContext context = {.arena = arena, .goal = goal};
+    const Anchor anchor = anchor_find(&context, step->before, step->element);
+    return anchor.names_record ? picked_part(arena, goal, anchor.text, true) : NULL;
 }
 
 /* Whether the value went into some other text in a way that filling it in would not repeat. */
@@ -112,24 +123,41 @@ static bool is_reworked(Arena *arena, const GPtrArray *route, const char *value)
     return false;
 }
 
-/* A field's own short name, or else the kind of value, and a number if that is taken. */
-static const char *name_for(Arena *arena, const RecordedStep *step, const json_t *values)
+/* "E-mail address:" as e_mail_address. NULL if the label is long, or is no name in ASCII. */
+static const char *name_from_label(Arena *arena, const char *label)
 {
-    const Parameter *input = tool_parameter_of_type(tool_find(step->tool), PARAMETER_INPUT, 0);
-    bool has_input = input && json_object_get(step->arguments, input->name);
-    const char *kind = has_input ? input->name : "item";
-    const char *label = has_input && step->element ? step->element->label : NULL;
-    if (label && strlen(label) <= LONGEST_FIELD_NAME &&
-        g_regex_match_simple("\\A(?!answer\\z)[a-z]+( [a-z]+)?\\z", label, G_REGEX_CASELESS, 0))
-        kind = g_strdelimit(arena_adopt(arena, g_ascii_strdown(label, -1), g_free), " ", '_');
-    const char *name = kind;
-    for (int number = 2; json_object_get(values, name); number++)
-        name = arena_printf(arena, "%s_%d", kind, number);
+    g_autofree char *ascii = g_str_to_ascii(label ? label : "", "C");
+    g_auto(GStrv) words =
+        g_regex_split_simple("[^A-Za-z0-9]+", g_strstrip(g_strdelimit(ascii, ":*?", ' ')), 0, 0);
+    g_autofree char *joined = g_strjoinv("_", words);
+    const char *name = arena_adopt(arena, g_ascii_strdown(joined, -1), g_free);
+    if (strlen(name) > LONGEST_FIELD_NAME || g_strv_length(words) > MOST_NAME_WORDS)
+        return NULL;
+    return g_regex_match_simple("\\A(?!answer\\z)[a-z](\\w*[a-z0-9])?\\z", name, 0, 0) ? name
+                                                                                       : NULL;
+}
+
+static const char *unused_name(Arena *arena, const char *stem, const json_t *taken)
+{
+    const char *name = stem;
+    for (int number = 2; json_object_get(taken, name); number++)
+        name = arena_printf(arena, "%s_%d", stem, number);
     return name;
 }
 
+const char *parameters_name_for(Arena *arena, const RecordedStep *step, const json_t *taken)
+{
+    const Parameter *input = tool_parameter_of_type(tool_find(step->tool), PARAMETER_INPUT, 0);
+    if (!input)
+        return unused_name(arena, "item", taken);
+    const char *name = step->element ? name_from_label(arena, step->element->label) : NULL;
+    if (!name && step->element && json_object_get(taken, input->name))
+        name = name_from_label(arena, step->element->test_id);
+    return unused_name(arena, name ? name : input->name, taken);
+}
+
 /* A value that the goal quotes varies there alone: in `Type "the" into the field`, once. */
-static const char *make_wording(Arena *arena, const char *goal, const json_t *values)
+const char *parameters_wording(Arena *arena, const char *goal, const json_t *values)
 {
     json_t *bare = json_doc_adopt(arena, json_object());
     GString *wording = g_string_append(arena_string(arena), goal);
@@ -152,43 +180,96 @@ static const char *make_wording(Arena *arena, const char *goal, const json_t *va
     return wording_from_text(arena, wording->str, bare);
 }
 
-/* Keeps the value only if the goal can be read back from the wording that results. */
-static void try_value(json_t *values, Arena *arena, const char *goal, const char *name,
-                      const char *value)
+typedef struct {
+    Arena *arena;
+    const Lesson *lesson;
+    const GPtrArray *route;
+    json_t *known; /* the lesson's variables, and the parameters of the skill that it repairs */
+    json_t *values;
+} Proposal;
+
+static const char *find_name(const json_t *values, const char *text)
 {
+    const char *name;
+    json_t *value;
+    json_object_foreach((json_t *)values, name, value)
+    {
+        if (g_strcmp0(json_string_value(value), text) == 0)
+            return name;
+    }
+    return NULL;
+}
+
+static bool is_parameter_name(const char *name)
+{
+    return name && g_regex_match_simple("\\A(?!answer\\z)[a-z][a-z0-9_]{0,31}\\z", name, 0, 0);
+}
+
+/* Keeps the value only if the goal can be read back from the wording that results. */
+static void propose(Proposal *proposal, const char *value, const char *fallback_name)
+{
+    Arena *arena = proposal->arena;
+    const Lesson *lesson = proposal->lesson;
+    json_t *values = proposal->values;
+    if (json_object_size(values) == SKILL_MOST_PARAMETERS || find_name(values, value))
+        return;
+    if (strstr(value, "{{") || text_same(value, lesson->fixed_value, TEXT_ANY_CASE) ||
+        is_reworked(arena, proposal->route, value))
+        return;
+    const char *name = find_name(proposal->known, value);
+    name = unused_name(arena, is_parameter_name(name) ? name : fallback_name, values);
     json_object_set_new(values, name, json_string(value));
-    if (!json_equal(wording_match(arena, make_wording(arena, goal, values), goal), values))
+
+    const char *wording = parameters_wording(arena, lesson->goal, values);
+    const json_t *read_back = wording_match_known(arena, wording, lesson->goal, lesson->variables);
+    if (!json_equal(read_back, values))
         json_object_del(values, name);
 }
 
-static json_t *find_values(Arena *arena, const GPtrArray *route, const Lesson *lesson)
+static void propose_from_step(Proposal *proposal, const RecordedStep *step)
 {
-    json_t *values = json_doc_adopt(arena, json_object());
-    if (lesson->picks_are_fixed)
-        return values;
-    for (guint i = 0; i < route->len && json_object_size(values) < SKILL_MOST_PARAMETERS; i++) {
-        const RecordedStep *step = route->pdata[i];
-        const char *value = recorded_step_input(arena, step);
-        if (!value)
-            value = picked_value(arena, lesson->goal, step);
-        if (may_vary(lesson->goal, value) && !is_reworked(arena, route, value))
-            try_value(values, arena, lesson->goal, name_for(arena, step, values), value);
-    }
-    return values;
+    Arena *arena = proposal->arena;
+    const char *goal = proposal->lesson->goal;
+    const char *input = recorded_step_input(arena, step);
+    const char *record = record_value(arena, goal, step);
+    if (may_vary(goal, record))
+        propose(proposal, record, "item");
+    const char *value = input ? input : picked_value(arena, goal, step);
+    if (may_vary(goal, value))
+        propose(proposal, value, parameters_name_for(arena, step, proposal->values));
 }
 
-void parameters_learn(Skill *skill, Arena *arena, const GPtrArray *route, const Lesson *lesson)
+json_t *parameters_propose(Arena *arena, const GPtrArray *route, const Lesson *lesson)
 {
-    const json_t *values = find_values(arena, route, lesson);
-    skill->wording = make_wording(arena, lesson->goal, values);
-
+    Proposal proposal = {arena, lesson, route, json_doc_adopt(arena, json_object()),
+                         json_doc_adopt(arena, json_object())};
     /* A repair keeps the names that people pass to --set. */
-    const char *earlier = lesson->repairs ? lesson->repairs->wording : NULL;
-    const json_t *renamed = earlier ? wording_match(arena, earlier, lesson->goal) : NULL;
-    if (renamed &&
-        g_str_equal(wording_shape(arena, earlier), wording_shape(arena, skill->wording))) {
-        skill->wording = earlier;
-        values = renamed;
+    if (lesson->repairs)
+        json_object_update(proposal.known, wording_match_known(arena, lesson->repairs->wording,
+                                                               lesson->goal, lesson->variables));
+    json_object_update_missing(proposal.known, (json_t *)lesson->variables);
+
+    for (guint i = 0; i < route->len; i++)
+        propose_from_step(&proposal, route->pdata[i]);
+    const GPtrArray *quoted = wording_quoted_values(arena, lesson->goal);
+    for (guint i = 0; i < quoted->len; i++)
+        propose(&proposal, quoted->pdata[i], "item");
+    const char *name;
+    json_t *value;
+    json_object_foreach(proposal.known, name, value)
+    {
+        if (text_contains_in_case(lesson->goal, json_string_value(value)))
+            propose(&proposal, json_string_value(value), "item");
     }
-    skill_set_examples(skill, arena, values);
+    return proposal.values;
+}
+
+bool parameters_drop_unused(json_t *values, const Skill *skill)
+{
+    bool has_dropped = false;
+    for (size_t i = 0; i < skill->n_parameters; i++) {
+        if (!flow_acts_on_variable(skill, skill->parameters[i]->name))
+            has_dropped |= json_object_del(values, skill->parameters[i]->name) == 0;
+    }
+    return has_dropped;
 }

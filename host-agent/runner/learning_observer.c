@@ -1,9 +1,13 @@
 #include "runner/learning_observer.h"
 
 #include "learn/learn.h"
+#include "learn/repair.h"
 #include "message/message.h"
 #include "screen/secret.h"
 #include "tools/catalog.h"
+#include "tools/schema.h"
+
+#include <string.h>
 
 enum { STORE_TIMEOUT_MS = 5000 };
 
@@ -11,7 +15,9 @@ typedef struct {
     TaskObserver base;
     const ReplayStatus *replay;
     SkillDestination destination;
+    const json_t *variables;
     bool learns;
+    GArray *repairs;      /* of StepRepair */
     Recording *recording; /* NULL if no skill is to be learned */
 } LearningObserver;
 
@@ -34,22 +40,31 @@ static void record_skipped(Recording *recording, const SkippedAction *skipped)
     recording_add(recording, &recorded, skipped->screen, skipped->screen);
 }
 
-static void record_action(Recording *recording, const Run *run, const Step *step)
+static void record_action(LearningObserver *self, const Run *run, const Step *step)
 {
     static const RecordedStepResult results[] = {
         [ACTION_DONE] = RECORDED_STEP_DONE,
         [ACTION_FAILED] = RECORDED_STEP_FAILED,
         [ACTION_UNKNOWN] = RECORDED_STEP_UNKNOWN,
     };
+    const char *json = step->decision->arguments_json; /* only these still have the note */
     const RecordedStep recorded = {
         .tool = step->decision->tool_name,
+        .note = json_doc_text(json_doc_parse(step->arena, json, strlen(json), NULL), TOOL_NOTE),
         .arguments = step->arguments,
         .purpose = step->decision->purpose,
         .expected_outcome = step->decision->expected_outcome,
         .result = results[step->status],
         .is_unmet = step->outcome == PB__OUTCOME__OUTCOME_NOT_MET,
+        .is_judged = step->is_judged || self->replay->model_role == MODEL_ROLE_JUDGED,
     };
-    recording_add(recording, &recorded, step->before, run_screen(run));
+    const RecordedStep *copy =
+        recording_add(self->recording, &recorded, step->before, run_screen(run));
+    const Replay *replay = &self->replay->replay;
+    if (copy && self->replay->model_role == MODEL_ROLE_REPAIR) {
+        const StepRepair repair = {replay->next - 1, replay->values, copy};
+        g_array_append_val(self->repairs, repair);
+    }
 }
 
 static void on_step(TaskObserver *observer, const Run *run, const Step *step)
@@ -66,28 +81,17 @@ static void on_step(TaskObserver *observer, const Run *run, const Step *step)
         recording_judge(self->recording, step->previous_outcome == PB__OUTCOME__OUTCOME_MET);
     const char *tool = step->decision->tool_name;
     if (!tool_has(tool, TOOL_ENDS_TASK) && !g_str_equal(tool, TOOL_USE_SKILL))
-        record_action(self->recording, run, step);
+        record_action(self, run, step);
 }
 
 /* Whether the skill stopped early and the model found nothing left to do, as when the trash was
  * already empty. That is no failure of the skill, and no repair to save. */
-static bool had_nothing_to_do(const ReplayStatus *status, const World *world)
+static bool had_nothing_to_do(const ReplayStatus *status)
 {
-    const Skill *skill = status->replay.skill;
-    if (!skill || !status->mismatch || status->replay.next == skill->n_steps)
+    if (status->phase != REPLAY_PAUSED && status->phase != REPLAY_STOPPED)
         return false;
-    for (guint i = world->events->len; i-- > 0;) {
-        const WorldEvent *event = world->events->pdata[i];
-        if (event->skill) {
-            const bool was_last_step =
-                event->skill->step == skill->n_steps &&
-                g_str_equal(event->action, skill->steps[status->replay.next]->tool_name);
-            return !was_last_step;
-        }
-        if (event->result && event->result->success && !tool_has(event->action, TOOL_READ_ONLY))
-            return false;
-    }
-    return true;
+    return replay_due_step(&status->replay) && !status->has_done_last_step &&
+           !status->has_model_acted;
 }
 
 /* A stop signal does not cancel it: the task is over, and the call takes only a moment. */
@@ -102,9 +106,9 @@ static bool replay_counts(const ReplayStatus *status)
     const Skill *skill = status->replay.skill;
     if (!skill || !skill->record)
         return false;
-    if (status->mismatch) /* a skill that the model picked may be the wrong one for the goal */
-        return !status->is_blameless && !status->is_picked;
-    return !status->is_active;
+    if (status->failure) /* a skill that the model picked may be the wrong one for the goal */
+        return !status->is_picked;
+    return status->phase == REPLAY_FINISHED && !status->missing_value && !status->needs_new_route;
 }
 
 static void count_replay(const LearningObserver *self, const Run *run)
@@ -115,7 +119,7 @@ static void count_replay(const LearningObserver *self, const Run *run)
     request->skill_id = skill->skill_id;
     request->version = skill->record->version;
     request->task_id = run->world->task_id;
-    request->failure = self->replay->mismatch;
+    request->failure = self->replay->failure;
 
     g_autoptr(GError) error = NULL;
     const SkillClientCall call = store_call(self, run);
@@ -123,14 +127,13 @@ static void count_replay(const LearningObserver *self, const Run *run)
         g_warning("the skill's record lacks this replay: %s", error->message);
 }
 
-static bool save(const LearningObserver *self, const Run *run, Skill *skill, const Lesson *lesson,
-                 GError **error)
+static bool save(const LearningObserver *self, const Run *run, Skill *skill, GError **error)
 {
     if (self->destination.save)
         return self->destination.save(self->destination.context, skill, error);
 
-    const bool is_repair =
-        lesson->repairs && g_str_equal(lesson->repairs->skill_id, skill->skill_id);
+    const Skill *replayed = self->replay->replay.skill;
+    const bool is_repair = replayed && g_str_equal(replayed->skill_id, skill->skill_id);
     skill->record = message_new(run->arena, &pb__skill_record__descriptor);
     skill->record->task_id = run->world->task_id;
     skill->record->origin = is_repair ? PB__SKILL_ORIGIN__SKILL_ORIGIN_REPAIRED
@@ -155,51 +158,87 @@ static const char *without_secrets(const Run *run, const char *url)
     return secret_mask(run->arena, run->resources->device_settings.secrets, bare);
 }
 
-static void learn(const LearningObserver *self, const Run *run, const Pb__TaskFinished *ending)
+static Skill *learn(const LearningObserver *self, const Run *run, const Pb__TaskFinished *ending,
+                    const Skill *repairs, GError **error)
 {
-    const ReplayStatus *status = self->replay;
-    const bool has_replayed = status->replay.skill && !status->is_picked;
-    if (has_replayed && !status->mismatch)
-        return;
-
     const Lesson lesson = {
         .goal = run->spec->goal,
         .recording = self->recording,
+        .variables = self->variables,
         .start = run->spec->app ? without_secrets(run, run->spec->app) : NULL,
         .answer = ending->answer,
         .summary = ending->summary,
-        .repairs = has_replayed && !status->is_blameless ? status->replay.skill : NULL,
-        .picks_are_fixed = status->lacks_item,
+        .repairs = repairs,
+        .fixed_value = self->replay->missing_value,
     };
+    return learn_skill(run->arena, &lesson, error);
+}
+
+/* New targets for the steps that the model did, if that is enough, and otherwise the whole run. */
+static Skill *repair(const LearningObserver *self, const Run *run, const Pb__TaskFinished *ending,
+                     GError **error)
+{
+    const ReplayStatus *status = self->replay;
+    const Replay *replay = &status->replay;
+    if (status->phase == REPLAY_FINISHED && !status->needs_new_route) {
+        Skill *repaired = repair_targets(run->arena, replay->skill, run->spec->goal, self->repairs);
+        if (repaired)
+            return repaired;
+    }
+    /* The checks of a skill that the model chose anew for may be about the item of its lesson. */
+    const bool is_same_task = status->phase != REPLAY_FINISHED && !status->needs_new_route &&
+                              !status->missing_value && !status->starts_elsewhere;
+    if (is_same_task &&
+        !repair_check_outcome(replay->skill, replay->values, replay->next, self->recording, error))
+        return NULL;
+    return learn(self, run, ending, status->starts_elsewhere ? NULL : replay->skill, error);
+}
+
+static void keep_skill(const LearningObserver *self, const Run *run, const Pb__TaskFinished *ending)
+{
+    const ReplayStatus *status = self->replay;
+    const bool has_replayed = status->replay.skill && !status->is_picked;
+    const bool was_enough =
+        status->phase == REPLAY_FINISHED && self->repairs->len == 0 && !status->needs_new_route;
+    if (has_replayed && (was_enough || !status->may_repair))
+        return;
+
     g_autoptr(GError) error = NULL;
-    Skill *skill = learn_skill(run->arena, &lesson, &error);
-    if (!skill || !save(self, run, skill, &lesson, &error))
+    Skill *skill =
+        has_replayed ? repair(self, run, ending, &error) : learn(self, run, ending, NULL, &error);
+    if (!skill || !save(self, run, skill, &error))
         g_message("the task is not kept as a skill: %s", error->message);
 }
 
+/* The repair is saved before the failure is counted, so that several hosts that repair one skill at
+ * once do not set it aside. */
 static void on_end(TaskObserver *observer, const Run *run, const Pb__TaskFinished *ending)
 {
     const LearningObserver *self = (LearningObserver *)observer;
     const bool has_succeeded = ending->status == PB__TASK_STATUS__TASK_STATUS_SUCCEEDED;
-    if (has_succeeded && had_nothing_to_do(self->replay, run->world))
+    if (has_succeeded && had_nothing_to_do(self->replay))
         return;
-    if (self->destination.client && replay_counts(self->replay))
-        count_replay(self, run);
     /* --until may have ended the task partway through its goal. */
     const WorldEvent *last = world_last_event(run->world);
     const bool has_finished = last && tool_has(last->action, TOOL_ENDS_TASK);
     if (has_succeeded && has_finished && self->recording)
-        learn(self, run, ending);
+        keep_skill(self, run, ending);
+    if (self->destination.client && replay_counts(self->replay))
+        count_replay(self, run);
 }
 
 TaskObserver *learning_observer_new(Arena *arena, const ReplayStatus *replay,
-                                    SkillDestination destination, bool learns)
+                                    SkillDestination destination, const json_t *variables,
+                                    bool learns)
 {
     LearningObserver *self = ARENA_NEW(arena, LearningObserver, 1);
     *self = (LearningObserver){
         .base = {.on_start = on_start, .on_step = on_step, .on_end = on_end},
         .replay = replay,
         .destination = destination,
+        .variables = variables,
+        .repairs = arena_adopt(arena, g_array_new(FALSE, FALSE, sizeof(StepRepair)),
+                               (GDestroyNotify)g_array_unref),
         .learns = learns && (destination.save || destination.client),
     };
     return &self->base;

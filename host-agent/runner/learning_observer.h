@@ -11,6 +11,8 @@ typedef struct {
     const SkillClient *client;
 } SkillDestination;
 
-/* Lives as long as `arena`, and borrows `replay`. With `learns` false it only counts replays. */
+/* Lives as long as `arena`, and borrows `replay`. With `learns` false it only counts replays.
+ * `variables` are the texts that the goal was made from, or NULL. */
 TaskObserver *learning_observer_new(Arena *arena, const ReplayStatus *replay,
-                                    SkillDestination destination, bool learns);
+                                    SkillDestination destination, const json_t *variables,
+                                    bool learns);

@@ -38,8 +38,9 @@ bool runner_run(const DeviceContext *context, const TaskSpec *given, World *worl
     Decider *model = context->model.planner ? model_decider_new(arena, context->model) : NULL;
     const ReplayOptions options = {skills->source, model, skills->forbids_repair};
     Decider *replay = replay_decider_new(arena, &options);
-    TaskObserver *learning = learning_observer_new(arena, replay_decider_status(replay),
-                                                   skills->destination, model != NULL);
+    TaskObserver *learning =
+        learning_observer_new(arena, replay_decider_status(replay), skills->destination,
+                              skills->source.variables, model != NULL);
     const Task task = {&spec, &resources, replay, learning};
     return task_run(&task, world, error);
 }

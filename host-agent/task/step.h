@@ -47,6 +47,7 @@ typedef struct {
 
     /* Set when the decision is journalled: the decider's verdict on the step before, or 0. */
     Pb__Outcome previous_outcome;
+    bool is_judged; /* the decider said that its choice rested on what the screen showed */
 
     /* Set by acting. */
     const Screen *before; /* the screen that the decision was about */

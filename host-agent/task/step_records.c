@@ -33,8 +33,11 @@ static ProtobufCMessage *take_previous_verdict(const Run *run, Step *step)
                             PB__JUDGE__JUDGE_HOST);
 }
 
-static void complete_decision(const Run *run, const Step *step)
+static void complete_decision(const Run *run, Step *step)
 {
+    step->is_judged = json_is_true(json_object_get(step->arguments, TOOL_JUDGED));
+    json_object_del(step->arguments, TOOL_JUDGED);
+
     Pb__PlannerDecisionRecord *decision = step->decision;
     decision->task_id = run->world->task_id;
     decision->step_index = step->index;

@@ -34,17 +34,34 @@ static const char *const unspaced_joiners[] = {
     "然后", "然後", "并", "並", "再", "和", "之后", "之後", "そして", "から", "して", "그리고",
 };
 
-bool phrase_is_quote(gunichar character)
+/* 0 if the character opens no quotation. */
+static gunichar closing_quote(gunichar opening)
 {
-    return character == '"' || character == '\'';
+    static const char *const pairs[] = {"\"\"", "''", "«»", "»«", "‹›", "「」", "『』", "《》"};
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
+        if (g_utf8_get_char(pairs[i]) == text_plain_character(opening))
+            return g_utf8_get_char(g_utf8_next_char(pairs[i]));
+    }
+    return 0;
+}
+
+bool phrase_opens_quote(gunichar character)
+{
+    return closing_quote(character) != 0;
+}
+
+bool phrase_closes_quote(gunichar opening, gunichar character)
+{
+    return character && closing_quote(opening) == text_plain_character(character);
 }
 
 const char *phrase_find_quote(const char *text, gunichar quote)
 {
     for (; *text; text = g_utf8_next_char(text)) {
-        /* A letter follows an apostrophe. */
-        if (text_plain_character(g_utf8_get_char(text)) == quote &&
-            (quote == '"' || !g_unichar_isalpha(g_utf8_get_char(g_utf8_next_char(text)))))
+        gunichar next = g_utf8_get_char(g_utf8_next_char(text));
+        bool is_apostrophe =
+            closing_quote(quote) == '\'' && g_unichar_isalpha(next) && !g_unichar_iswide(next);
+        if (phrase_closes_quote(quote, g_utf8_get_char(text)) && !is_apostrophe)
             return text;
     }
     return NULL;

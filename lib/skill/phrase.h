@@ -12,8 +12,8 @@ typedef struct {
     size_t size;
 } Phrase;
 
-/* For a result of text_plain_character. */
-bool phrase_is_quote(gunichar character);
+bool phrase_opens_quote(gunichar character);
+bool phrase_closes_quote(gunichar opening, gunichar character);
 
 /* Where the quotation that `text` is in ends; NULL if it does not. */
 const char *phrase_find_quote(const char *text, gunichar quote);

@@ -14,6 +14,35 @@ enum { ID_WORDS_LENGTH = 40, ID_HASH_LENGTH = 8 };
 static const char *const states[] = {"on",        "off",      "selected", "expanded",
                                      "collapsed", "password", NULL};
 
+bool skill_step_reads(const FlowStep *step)
+{
+    return g_str_equal(step->tool_name, SKILL_READ);
+}
+
+static json_t *parse_object(Arena *arena, const char *json)
+{
+    json_t *value = json ? json_doc_parse(arena, json, strlen(json), NULL) : NULL;
+    return json_is_object(value) ? value : NULL;
+}
+
+const char *skill_read_pattern(Arena *arena, const FlowStep *step)
+{
+    if (!skill_step_reads(step))
+        return NULL;
+    return json_doc_text(parse_object(arena, step->template_json), "pattern");
+}
+
+json_t *skill_variables(Arena *arena, const Skill *skill)
+{
+    json_t *declared = skill_examples(arena, skill);
+    for (size_t i = 0; i < skill->n_steps; i++) {
+        const GPtrArray *names = wording_names(arena, skill_read_pattern(arena, skill->steps[i]));
+        for (guint name = 0; name < names->len; name++)
+            json_object_set_new(declared, names->pdata[name], json_string(""));
+    }
+    return declared;
+}
+
 static bool check_template(const json_t *examples, const char *template, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -36,13 +65,17 @@ static bool check_target(const json_t *examples, const Pb__Target *target, GErro
 {
     if (!target)
         return true;
-    if (!*target->role && !target->label && !target->beside)
-        return INVALID(error, "a target needs a role, a label or what it is beside");
+    if (!*target->role && !target->label && !target->beside && !target->test_id && !target->within)
+        return INVALID(error,
+                       "a target needs a role, a label, a test_id, or what it is beside or within");
     if (target->state && !check_state(target->state, error))
         return false;
-    if (!check_template(examples, target->label, error))
-        return false;
-    return check_template(examples, target->beside, error);
+    const char *templates[] = {target->label, target->beside, target->within, target->test_id};
+    for (size_t i = 0; i < G_N_ELEMENTS(templates); i++) {
+        if (!check_template(examples, templates[i], error))
+            return false;
+    }
+    return true;
 }
 
 bool skill_check_sign(const Pb__Sign *sign, const json_t *examples, bool step_has_target,
@@ -66,19 +99,32 @@ bool skill_check_sign(const Pb__Sign *sign, const json_t *examples, bool step_ha
 static bool is_object(const char *json)
 {
     g_autoptr(Arena) arena = arena_new();
-    return json_is_object(json_doc_parse(arena, json, strlen(json), NULL));
+    return parse_object(arena, json) != NULL;
+}
+
+static bool check_read(const Skill *skill, const FlowStep *step, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const GPtrArray *names = wording_names(arena, skill_read_pattern(arena, step));
+    for (guint i = 0; i < names->len; i++) {
+        if (!json_object_get(skill_examples(arena, skill), names->pdata[i]))
+            return true;
+    }
+    return INVALID(error, "read needs a pattern with a {{name}} that is not a parameter");
 }
 
 bool skill_check_step(const Skill *skill, const FlowStep *step, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    const json_t *examples = skill_examples(arena, skill);
+    const json_t *examples = skill_variables(arena, skill);
     if (!*step->tool_name)
         return INVALID(error, "tool_name is required");
     if (*step->arguments_json && !is_object(step->arguments_json))
         return INVALID(error, "arguments_json must be a JSON object");
     if (step->template_json && !is_object(step->template_json))
         return INVALID(error, "template_json must be a JSON object");
+    if (skill_step_reads(step) && !check_read(skill, step, error))
+        return false;
     const char *templates[] = {step->purpose, step->expected_outcome, step->template_json,
                                step->page};
     for (size_t i = 0; i < G_N_ELEMENTS(templates); i++) {
@@ -89,13 +135,14 @@ bool skill_check_step(const Skill *skill, const FlowStep *step, GError **error)
         if (!skill_check_sign(step->signs[i], examples, step->target != NULL, error))
             return false;
     }
-    return check_target(examples, step->target, error);
+    return check_target(examples, step->target, error) &&
+           check_target(examples, step->to_target, error);
 }
 
 bool skill_check_answer(const Skill *skill, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    const json_t *examples = skill_examples(arena, skill);
+    const json_t *examples = skill_variables(arena, skill);
     const char *pattern = skill->answer ? skill->answer->pattern : NULL;
     g_auto(GStrv) sides = g_strsplit(pattern ? pattern : SKILL_ANSWER, SKILL_ANSWER, -1);
     if (g_strv_length(sides) != 2)
@@ -145,11 +192,13 @@ const char *skill_derive_id(Arena *arena, const Skill *skill)
 static bool check_steps(const Skill *skill, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    const json_t *examples = skill_examples(arena, skill);
+    const json_t *examples = skill_variables(arena, skill);
     if (skill->n_steps == 0 && !skill->answer)
         return INVALID(error, "a skill needs at least one step");
     for (size_t i = 0; i < skill->n_steps; i++) {
-        if (!skill_check_step(skill, skill->steps[i], error)) {
+        Skill so_far = *skill; /* a variable must be read before it is used */
+        so_far.n_steps = i + 1;
+        if (!skill_check_step(&so_far, skill->steps[i], error)) {
             g_prefix_error(error, "step %zu: ", i + 1);
             return false;
         }
@@ -194,6 +243,39 @@ bool skill_same_flow(const Skill *a, const Skill *b)
     ProtobufCBinaryData first = pack_flow(arena, a);
     ProtobufCBinaryData second = pack_flow(arena, b);
     return first.len == second.len && memcmp(first.data, second.data, first.len) == 0;
+}
+
+/* A copy of the step without what differs between two recordings of the same action. */
+static FlowStep *without_examples(Arena *arena, const FlowStep *step)
+{
+    json_t *arguments = json_doc_adopt(arena, json_object());
+    json_object_update(arguments, parse_object(arena, step->arguments_json));
+    json_object_update(arguments, parse_object(arena, step->template_json));
+    json_object_del(arguments, "element");
+    json_object_del(arguments, "to_element");
+    FlowStep *copy = ARENA_NEW(arena, FlowStep, 1);
+    *copy = *step;
+    copy->arguments_json = json_doc_dump(arena, arguments);
+    copy->purpose = copy->expected_outcome = NULL;
+    return copy;
+}
+
+static Skill actions_of(Arena *arena, const Skill *skill)
+{
+    Skill actions = *skill;
+    actions.goal = "";
+    actions.n_parameters = 0; /* the wording has their names */
+    actions.steps = ARENA_NEW(arena, FlowStep *, skill->n_steps);
+    for (size_t i = 0; i < skill->n_steps; i++)
+        actions.steps[i] = without_examples(arena, skill->steps[i]);
+    return actions;
+}
+
+bool skill_same_actions(const Skill *a, const Skill *b)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const Skill first = actions_of(arena, a), second = actions_of(arena, b);
+    return skill_same_flow(&first, &second);
 }
 
 json_t *skill_examples(Arena *arena, const Skill *skill)

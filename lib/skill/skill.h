@@ -11,6 +11,9 @@ enum { SKILL_LARGEST = 256 << 10, SKILL_MOST_PARAMETERS = 8 };
 /* Where the answer is, in an answer's pattern. */
 #define SKILL_ANSWER "{{answer}}"
 
+/* In place of a tool's name, for a step that reads variables from the screen. */
+#define SKILL_READ "read"
+
 typedef Pb__Skill Skill;
 typedef Pb__FlowStep FlowStep;
 
@@ -26,16 +29,27 @@ bool skill_check_answer(const Skill *skill, GError **error);
 bool skill_check_sign(const Pb__Sign *sign, const json_t *examples, bool step_has_target,
                       GError **error);
 
+bool skill_step_reads(const FlowStep *step);
+
+/* NULL unless the step is a read. */
+const char *skill_read_pattern(Arena *arena, const FlowStep *step);
+
 /* Readable, and the same wherever the same wording is learned from the same page of an app. */
 const char *skill_derive_id(Arena *arena, const Skill *skill);
 
-/* Whether a replay of either would do the same, for the same goals. */
+/* Whether they are equal but for their records. */
 bool skill_same_flow(const Skill *a, const Skill *b);
+
+/* Whether a replay of either would do the same, though their examples and purposes may differ. */
+bool skill_same_actions(const Skill *a, const Skill *b);
 
 /* Each parameter's example, as an object of texts. */
 json_t *skill_examples(Arena *arena, const Skill *skill);
 
-/* The reverse: makes a parameter of each of `values`, which it borrows. */
+/* The same, and an empty text for each variable that a step reads. */
+json_t *skill_variables(Arena *arena, const Skill *skill);
+
+/* The reverse of skill_examples: makes a parameter of each of `values`, which it borrows. */
 void skill_set_examples(Skill *skill, Arena *arena, const json_t *values);
 
 /* What a skill is found by: its goal, then its steps' purposes and expected outcomes. */

@@ -12,8 +12,7 @@ enum {
 
 #define SECRET_START "{{secret:"
 
-/* The length of the name if `text` starts with {{name}}, and otherwise 0. */
-static size_t name_length(const char *text)
+size_t wording_name_length(const char *text)
 {
     if (text[0] != '{' || text[1] != '{' || !g_ascii_islower(text[2]))
         return 0;
@@ -25,7 +24,7 @@ GPtrArray *wording_names(Arena *arena, const char *template)
 {
     GPtrArray *names = arena_list(arena);
     for (const char *at = template; at && (at = strstr(at, "{{")); at++) {
-        size_t length = name_length(at);
+        size_t length = wording_name_length(at);
         if (length > 0)
             g_ptr_array_add(names, arena_copy(arena, at + 2, length));
     }
@@ -38,7 +37,7 @@ const char *wording_fill(Arena *arena, const char *template, const json_t *value
         return NULL;
     GString *text = arena_string(arena);
     for (const char *at = template; *at;) {
-        size_t length = name_length(at);
+        size_t length = wording_name_length(at);
         const char *value =
             length ? json_doc_text(values, arena_copy(arena, at + 2, length)) : NULL;
         if (value)
@@ -107,15 +106,16 @@ const char *wording_from_text(Arena *arena, const char *text, const json_t *valu
 static char *leading_text(const char *wording)
 {
     const char *end = wording;
-    while (!is_at_end(end) && !name_length(end) && !secret_length(end))
+    while (!is_at_end(end) && !wording_name_length(end) && !secret_length(end))
         end = g_utf8_next_char(end);
     return g_strndup(wording, (size_t)(end - wording));
 }
 
 typedef struct {
     Arena *arena;
-    json_t *values;   /* of the reading being tried; NULL until a parameter is met */
-    int vague_values; /* in that reading; with any, it counts as a reading but is not returned */
+    json_t *values;      /* of the reading being tried; NULL until a parameter is met */
+    int vague_values;    /* in that reading; with any, it counts as a reading but is not returned */
+    const json_t *known; /* texts that are one value each; may be NULL */
     json_t *found;
     int readings;
     int tries_left;
@@ -127,7 +127,7 @@ static void match_from(Match *match, const char *wording, const char *goal);
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the wording has parameters
 static void try_value(Match *match, const char *wording, Phrase value, const char *rest)
 {
-    size_t length = name_length(wording);
+    size_t length = wording_name_length(wording);
     g_autofree char *name = g_strndup(wording + 2, length);
     const json_t *earlier = json_object_get(match->values, name);
     g_autoptr(json_t) text = json_stringn(value.text, value.size);
@@ -140,17 +140,35 @@ static void try_value(Match *match, const char *wording, Phrase value, const cha
         json_object_del(match->values, name);
 }
 
+/* False if `goal` starts with none of them. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static bool try_known_values(Match *match, const char *wording, const char *goal)
+{
+    g_autoptr(GHashTable) tried = g_hash_table_new(g_str_hash, g_str_equal);
+    const char *name;
+    json_t *value;
+    json_object_foreach((json_t *)match->known, name, value)
+    {
+        const char *text = json_string_value(value);
+        if (text && *text && g_str_has_prefix(goal, text) &&
+            g_hash_table_add(tried, (char *)text) && match->tries_left-- > 0)
+            try_value(match, wording, (Phrase){goal, strlen(text)}, goal + strlen(text));
+    }
+    return g_hash_table_size(tried) > 0;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion)
 static void match_parameter(Match *match, const char *wording, const char *goal, gunichar before)
 {
     if (!match->values)
         match->values = json_doc_adopt(match->arena, json_object());
-    const char *after = wording + name_length(wording) + 4;
-    bool wording_quotes =
-        phrase_is_quote(before) && text_plain_character(g_utf8_get_char(after)) == before;
-    gunichar first = text_plain_character(g_utf8_get_char(goal));
+    if (match->known && try_known_values(match, wording, goal))
+        return;
+    const char *after = wording + wording_name_length(wording) + 4;
+    bool wording_quotes = phrase_closes_quote(before, g_utf8_get_char(after));
+    gunichar first = g_utf8_get_char(goal);
 
-    if (wording_quotes || phrase_is_quote(first)) {
+    if (wording_quotes || phrase_opens_quote(first)) {
         const char *start = wording_quotes ? goal : g_utf8_next_char(goal);
         const char *end = phrase_find_quote(start, wording_quotes ? before : first);
         if (end)
@@ -180,7 +198,7 @@ static void match_from(Match *match, const char *wording, const char *goal)
     while (!is_at_end(wording)) {
         if (!*goal)
             return;
-        if (name_length(wording)) {
+        if (wording_name_length(wording)) {
             match_parameter(match, wording, goal, last);
             return;
         }
@@ -192,18 +210,49 @@ static void match_from(Match *match, const char *wording, const char *goal)
         if (!goal)
             return;
         wording += strlen(text);
-        last = text_plain_character(g_utf8_get_char(g_utf8_prev_char(wording)));
+        last = g_utf8_get_char(g_utf8_prev_char(wording));
     }
     if (is_at_end(goal) && match->readings++ == 0 && match->vague_values == 0)
         match->found =
             json_doc_adopt(match->arena, match->values ? json_copy(match->values) : json_object());
 }
 
-json_t *wording_match(Arena *arena, const char *wording, const char *goal)
+static json_t *match_whole(Arena *arena, const char *wording, const char *goal, const json_t *known)
 {
-    Match match = {.arena = arena, .tries_left = MOST_READINGS_TRIED};
+    Match match = {.arena = arena, .known = known, .tries_left = MOST_READINGS_TRIED};
     match_from(&match, skip_space(wording), skip_space(goal));
     return match.readings == 1 && match.tries_left > 0 ? match.found : NULL;
+}
+
+json_t *wording_match(Arena *arena, const char *wording, const char *goal)
+{
+    return match_whole(arena, wording, goal, NULL);
+}
+
+json_t *wording_match_known(Arena *arena, const char *wording, const char *goal,
+                            const json_t *known)
+{
+    json_t *values = known ? match_whole(arena, wording, goal, known) : NULL;
+    return values ? values : wording_match(arena, wording, goal);
+}
+
+GPtrArray *wording_quoted_values(Arena *arena, const char *goal)
+{
+    GPtrArray *values = arena_list(arena);
+    for (const char *at = goal; *at; at = g_utf8_next_char(at)) {
+        gunichar quote = g_utf8_get_char(at);
+        gunichar before = at > goal ? g_utf8_get_char(g_utf8_prev_char(at)) : ' ';
+        /* After a letter it is an apostrophe, or the mark for inches. */
+        if (!phrase_opens_quote(quote) || (g_unichar_isalnum(before) && !g_unichar_iswide(before)))
+            continue;
+        const char *start = g_utf8_next_char(at), *end = phrase_find_quote(start, quote);
+        if (!end)
+            continue;
+        if (end > start)
+            g_ptr_array_add(values, arena_copy(arena, start, (size_t)(end - start)));
+        at = end;
+    }
+    return values;
 }
 
 /* Reads one character, or a run of white space. The ids of stored skills are hashes of the result,
@@ -225,7 +274,7 @@ const char *wording_shape(Arena *arena, const char *wording)
 {
     GString *shape = arena_string(arena);
     for (const char *at = skip_space(wording); !is_at_end(at);) {
-        size_t name = name_length(at);
+        size_t name = wording_name_length(at);
         size_t secret = secret_length(at);
         if (name)
             g_string_append(shape, "{{}}");

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "event/event.h"
 #include "message/message.h"
+#include "skill/format.h"
 #include "skill_store/database.h"
 #include "skill_store/rank.h"
 #include "skill_store/skill_store.h"
@@ -68,8 +69,16 @@ static bool embed_query(const char **why_not, const SkillStoreCall *call, Rankin
     return true;
 }
 
+/* An older host would ignore the fields that keep a newer skill safe. */
+static bool is_too_new(const Skill *skill, const Pb__SearchSkillsRequest *request)
+{
+    const guint32 newest = MAX(request->newest_format, SKILL_FIRST_FORMAT);
+    return request->platform && (guint32)skill_format(skill) > newest;
+}
+
 /* Passes over a skill that has been deleted since it was ranked. */
-static GPtrArray *read_matches(const SkillStoreCall *call, const GArray *best, GError **error)
+static GPtrArray *read_matches(const SkillStoreCall *call, const Pb__SearchSkillsRequest *request,
+                               const GArray *best, GError **error)
 {
     g_auto(SqlLease) lease = sql_pool_lease(call->skill_store->pool, error);
     if (!lease.sql)
@@ -88,6 +97,8 @@ static GPtrArray *read_matches(const SkillStoreCall *call, const GArray *best, G
             fault_pass(error, &cause);
             return NULL;
         }
+        if (is_too_new(match->skill, request))
+            continue;
         match->score = candidate->score;
         match->same_wording = candidate->same_wording;
         size += protobuf_c_message_get_packed_size(&match->base);
@@ -115,7 +126,7 @@ Pb__SearchSkillsResponse *skill_store_search(const SkillStoreCall *call,
     if (!response->words_only && ranking.eligible > 0 && ranking.by_vector == 0)
         response->words_only = arena_printf(call->arena, "the skills have no embeddings by %s yet",
                                             embedder_model(call->skill_store->embedder));
-    const GPtrArray *matches = read_matches(call, ranking.best, error);
+    const GPtrArray *matches = read_matches(call, request, ranking.best, error);
     if (!matches)
         return NULL;
     MESSAGE_SET_LIST(response, matches, matches);

@@ -25,7 +25,8 @@ static bool apply(Change *change, bool (*body)(Sql *sql, void *context, GError *
     return skill_db_write(change->call->skill_store->pool, body, change, error);
 }
 
-/* Copies what a search needs into the skill's row. Deletes its vectors if its text has changed. */
+/* Copies what a search needs into the skill's row. Deletes its vectors if its text has changed. The
+ * count of failures in a row is the current version's, so it starts again. */
 static bool make_current(Sql *sql, Arena *arena, const Skill *skill, GError **error)
 {
     SqlValue id = sql_text(skill->skill_id);
@@ -37,7 +38,8 @@ static bool make_current(Sql *sql, Arena *arena, const Skill *skill, GError **er
         return false;
     if (!sql_execute(sql,
                      "UPDATE skill SET version = $2, platform = $3, app = $4, wording = $5,"
-                     " goal_terms = $6, text_terms = $7, text = $8 WHERE skill_id = $1",
+                     " goal_terms = $6, text_terms = $7, text = $8, failures_in_a_row = 0"
+                     " WHERE skill_id = $1",
                      SQL_PARAMS(id, sql_integer(skill->record->version),
                                 sql_text(message_enum_name(arena, &pb__platform__descriptor,
                                                            (int)skill->platform)),
@@ -104,7 +106,20 @@ static bool add_version(Sql *sql, const SkillStoreCall *call, const Skill *skill
                        error);
 }
 
-/* The origin is only a label. What a put may do depends on who makes it. */
+/* What an agent learns again with other values is no new version. Nor does a run while the skill is
+ * disabled put an unproven version over a trusted one. */
+static bool is_new_version(const Skill *current, const Skill *skill)
+{
+    if (!current)
+        return true;
+    if (skill->record->origin == PB__SKILL_ORIGIN__SKILL_ORIGIN_WRITTEN)
+        return !skill_same_flow(current, skill);
+    if (current->record->state == PB__SKILL_STATE__SKILL_STATE_DISABLED && current->record->trusted)
+        return false;
+    return !skill_same_actions(current, skill);
+}
+
+/* Whether a put may bring a skill back depends on who makes it, and not on the origin it claims. */
 static bool put(Sql *sql, void *context, GError **error)
 {
     Change *change = context;
@@ -113,8 +128,7 @@ static bool put(Sql *sql, void *context, GError **error)
     const Skill *current = skill_db_read(sql, change->call->arena, skill->skill_id, 0, &cause);
     if (!current && !fault_is(cause, FAULT_NOT_FOUND))
         return fault_pass(error, &cause);
-    if (!(current && skill_same_flow(current, skill)) &&
-        !add_version(sql, change->call, skill, error))
+    if (is_new_version(current, skill) && !add_version(sql, change->call, skill, error))
         return false;
     if (change->call->is_operator &&
         !change_state(sql, change,
@@ -233,8 +247,8 @@ static bool count_replay(Sql *sql, const Change *change, GError **error)
         return false;
     if (!sql_execute(sql,
                      "UPDATE skill SET failures_in_a_row = (failures_in_a_row + 1) * $2"
-                     " WHERE skill_id = $1",
-                     SQL_PARAMS(id, failed), error))
+                     " WHERE skill_id = $1 AND version = $3",
+                     SQL_PARAMS(id, failed, sql_integer(request->version)), error))
         return false;
     return change_state(sql, change,
                         "UPDATE skill SET state = 'set_aside' WHERE skill_id = $1"

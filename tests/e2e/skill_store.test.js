@@ -82,7 +82,10 @@ for (const [engine, newDatabase] of Object.entries(ENGINES)) {
     for (const failure of ["", undefined, "a", "b"]) await replay(1, failure);
     await host.put(variant("third", { origin: "SKILL_ORIGIN_WRITTEN" }));
     assert.equal(await state(), "ACTIVE");
+    await replay(1, "late, from a host that began before the third was stored");
     await replay(3, "c");
+    assert.equal(await state(), "ACTIVE");
+    for (const failure of ["d", "e", "f"]) await replay(1, failure);
     await host.put(variant("fourth", { origin: "SKILL_ORIGIN_WRITTEN", state: 1 }));
     await replay(4);
     assert.equal(await state(), "SET_ASIDE");
@@ -97,6 +100,10 @@ for (const [engine, newDatabase] of Object.entries(ENGINES)) {
     assert.deepEqual([await state(), await host.ids("Order a pizza")], ["DISABLED", []]);
     await operator.ask("SwitchSkill", { skill_id: "k", active: true });
     assert.deepEqual(await host.ids("Order a pizza"), ["k"]);
+
+    const current = (await get()).current_version;
+    await host.put(variant("other words", { origin: "SKILL_ORIGIN_LEARNED" }));
+    assert.equal((await get()).current_version, current);
 
     await assert.rejects(replay(9), /NOT_FOUND.*version 9/);
     await operator.ask("DeleteSkill", { skill_id: "k" });

@@ -167,7 +167,7 @@ test("on a doubt the model takes over, and its repair is a new version, trusted 
   host.app.pages.Display = ["Rotate", "Night light"];
   const renamed = () => ({ switches: { Rotate: false, "Night light": false } });
   const repair = await host.run(DARK, renamed());
-  assert.equal(calls(repair), 2);
+  assert.equal(calls(repair), 1);
   assert.deepEqual(host.app.taps, ["Display", "Night light"]);
   assert.match(
     host.model.requests[0].prompt,
@@ -184,6 +184,9 @@ test("on a doubt the model takes over, and its repair is a new version, trusted 
     (await host.skill("export", skill_id, "--skill-version", "1")).stdout,
     /label: Dark theme/,
   );
+  assertExit(await host.skill("revert", skill_id), 2, /--skill-version/);
+  assertExit(await host.skill("revert", skill_id, "--skill-version", "1"), 0);
+  assert.match((await host.skill("export", skill_id)).stdout, /label: Dark theme/);
 });
 
 test("a step whose signs do not show is not repeated, and a skill that keeps failing is set aside", async (t) => {

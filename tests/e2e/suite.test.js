@@ -45,6 +45,17 @@ test("a skill that needs repair fails its case, unless --heal is given", async (
   assert.equal(assertExit(await run([], {}), 0).json.cases[0].task.model_calls, 0);
 });
 
+test("--heal leaves a skill file that a person wrote as it is", async (t) => {
+  const { app, path, run } = await setUp(t, "cases: [{skill: dark.yaml}]");
+  const skill = join(dirname(path), "dark.yaml");
+  const text =
+    "# Ours\ngoal: Turn on dark mode\nsteps: [{tool: tap, target: Old}, {tool: tap, target: Dark theme}]";
+  writeFileSync(skill, text);
+  assert.equal(assertExit(await run(["--heal"]), 0).json.cases[0].task.model_calls, 1);
+  assert.deepEqual([app.taps, readFileSync(skill, "utf8")], [["Display", "Dark theme"], text]);
+  assert.match(readFileSync(`${skill}.repaired`, "utf8"), /label: Display/);
+});
+
 test("a check overrules the model, nothing is learned, and the report tells the story as text", async (t) => {
   const words = "<b>&\u001b[2J]]>\uffff 🐕";
   const { run, report, skills } = await setUp(

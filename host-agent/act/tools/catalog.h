@@ -24,19 +24,17 @@ typedef enum {
     TOOL_PASSES_DIALOG = 1 << 8,  /* it works while a browser's dialog is open */
 
     /* For learning and replaying. */
-    TOOL_ACTIVATES = 1 << 9,        /* it follows a link, presses a button or flips a switch */
-    TOOL_TYPES = 1 << 10,           /* it replaces a field's text */
-    TOOL_ANSWERS_DIALOG = 1 << 11,  /* it closes an alert, and hands its input to the app */
-    TOOL_SCROLLS = 1 << 12,         /* it may only bring other content into view */
-    TOOL_IDEMPOTENT = 1 << 13,      /* it sets something, which may be set already */
-    TOOL_EXPECTS_CHANGE = 1 << 14,  /* if it changed the screen once, it must in each replay */
-    TOOL_MAY_WORK_UNSEEN = 1 << 15, /* it may have an effect that no screen shows, as Copy has */
-    TOOL_WORKS_ANYWHERE = 1 << 16,  /* it does the same on every page */
+    TOOL_ACTIVATES = 1 << 9,       /* it follows a link, presses a button or flips a switch */
+    TOOL_TYPES = 1 << 10,          /* it replaces a field's text */
+    TOOL_ANSWERS_DIALOG = 1 << 11, /* it closes an alert, and hands its input to the app */
+    TOOL_SCROLLS = 1 << 12,        /* it may only bring other content into view */
+    TOOL_EXPECTS_CHANGE = 1 << 13, /* if it changed the screen once, it must in each replay */
+    TOOL_WORKS_ANYWHERE = 1 << 14, /* it does the same on every page */
 
     /* For the compact prompt, which offers a tool only where its traits say that it is of use. */
-    TOOL_IN_COMPACT_PROMPT = 1 << 24,
-    TOOL_PICKS_OPTION = 1 << 25,
-    TOOL_CLOSES_KEYBOARD = 1 << 26,
+    TOOL_IN_COMPACT_PROMPT = 1 << 15,
+    TOOL_PICKS_OPTION = 1 << 16,
+    TOOL_CLOSES_KEYBOARD = 1 << 17,
 } ToolTraits;
 
 typedef enum {

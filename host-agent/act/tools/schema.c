@@ -22,6 +22,11 @@ static const Parameter note[] = {
     {0},
 };
 
+static const Parameter judgement[] = {
+    {.name = TOOL_JUDGED, .type = PARAMETER_BOOLEAN, .optional = true},
+    {0},
+};
+
 static void declare(json_t *schema, const Parameter *parameters, const char *const *file_names)
 {
     for (const Parameter *parameter = parameters; parameter->name; parameter++) {
@@ -46,6 +51,8 @@ static Pb__Tool *describe(Arena *arena, const Tool *tool, const char *const *fil
     declare(schema, tool->parameters, file_names);
     if (!(tool->traits & TOOL_ENDS_TASK))
         declare(schema, reflections, NULL);
+    if (!(tool->traits & (TOOL_NEEDS_NO_DEVICE | TOOL_WAITS)))
+        declare(schema, judgement, NULL);
     declare(schema, verdict, NULL);
     if (!(tool->traits & (TOOL_ENDS_TASK | TOOL_KEEPS_NOTE)))
         declare(schema, note, NULL);

@@ -11,6 +11,10 @@
  * arguments, and never reaches the device. */
 #define TOOL_NOTE "note"
 
+/* The optional argument in which the model says that its choice rests on what the screen happened
+ * to show. It is not executable either. */
+#define TOOL_JUDGED "judged"
+
 /* Sets the request's tools: those that the platform can do. `file_names` ends with NULL. If it is
  * NULL, no tool that takes a file is offered. */
 void tool_offer(Pb__PlanRequest *request, Arena *arena, ScreenKind kind, bool with_picture,

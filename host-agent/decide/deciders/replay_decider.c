@@ -11,15 +11,12 @@
 
 #include <string.h>
 
-enum { LONGEST_QUOTE = 400 };
-
 typedef struct {
     Decider base;
     ReplayOptions options;
     ReplayStatus status;
-    bool goal_needs_more;       /* the model goes on after the skill that it picked */
-    const char *failed_purpose; /* of the step at which the skill stopped; may be NULL */
-    StepHints hints;            /* for the fallback's next step */
+    bool goal_needs_more; /* the model goes on after the skill that it picked */
+    StepHints hints;      /* for the fallback's next step */
 } ReplayDecider;
 
 static Pb__SkillUse *new_skill_use(Arena *arena, const Skill *skill, guint step_number)
@@ -33,7 +30,36 @@ static Pb__SkillUse *new_skill_use(Arena *arena, const Skill *skill, guint step_
 
 static void start_replay(ReplayDecider *self, const Skill *skill, const json_t *values)
 {
-    self->status = (ReplayStatus){.replay = {.skill = skill, .values = values}, .is_active = true};
+    self->status = (ReplayStatus){
+        .replay = {.skill = skill, .values = values}, .phase = REPLAY_ACTIVE, .may_repair = true};
+}
+
+/* Whether the model may decide the next step. */
+static bool may_use_fallback(const ReplayDecider *self)
+{
+    const ReplayStatus *status = &self->status;
+    if (!self->options.fallback)
+        return false;
+    return status->phase == REPLAY_NONE || status->phase == REPLAY_FINISHED || status->may_repair ||
+           replay_status_asks(status);
+}
+
+/* Leaves the due step to the model, for the reason in `move`. */
+static void hand_over(ReplayDecider *self, const Run *run, Move move)
+{
+    ReplayStatus *status = &self->status;
+    if (!run_is_in_scope(run))
+        move.mismatch = RUN_OUT_OF_SCOPE;
+    replay_status_pause(status, run->arena, &move);
+    self->hints.briefing = replay_status_briefing(status, run->arena);
+    if (may_use_fallback(self))
+        g_message("the skill %s %s the model; %s", status->replay.skill->skill_id,
+                  replay_status_asks(status) ? "asks" : "hands over to", status->reason);
+}
+
+static bool needs_model_for_answer(const Skill *skill)
+{
+    return skill->answer && !skill->answer->pattern;
 }
 
 static bool start(Decider *decider, const Run *run, GError **error)
@@ -47,39 +73,19 @@ static bool start(Decider *decider, const Run *run, GError **error)
                      "no skill has this goal's wording on this device, and no model is set; set "
                      "AI_PLANNER_MODEL and its key");
     self->hints.offers = selection.offers;
-    if (selection.skill)
-        start_replay(self, selection.skill, selection.values);
-    if (selection.skill && self->options.forbids_repair)
-        self->options.fallback = NULL;
+    if (!selection.skill)
+        return true;
+    if (needs_model_for_answer(selection.skill) && !self->options.fallback)
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "the skill %s has `answer: model`, and there is no model to read the answer; "
+                     "set AI_PLANNER_MODEL and its key, or give the answer a pattern",
+                     selection.skill->skill_id);
+
+    start_replay(self, selection.skill, selection.values);
+    self->status.may_repair = !self->options.forbids_repair;
+    if (selection.refusal)
+        hand_over(self, run, (Move){MOVE_MISMATCH, .mismatch = selection.refusal});
     return true;
-}
-
-static const char *quote(Arena *arena, const char *text)
-{
-    return screen_quote_short(arena, text, LONGEST_QUOTE);
-}
-
-/* Stops the replay, and prepares the briefing for the fallback. */
-static void hand_over(ReplayDecider *self, const Run *run, const char *mismatch,
-                      const char *purpose, const char *expected_outcome)
-{
-    Arena *arena = run->arena;
-    ReplayStatus *status = &self->status;
-    const Skill *skill = status->replay.skill;
-    const char *where = "at the end";
-    if (status->replay.next < skill->n_steps)
-        where = arena_printf(arena, "step %u", status->replay.next + 1);
-    status->is_active = false;
-    status->mismatch =
-        arena_printf(arena, "%s: %s", where, run_is_in_scope(run) ? mismatch : RUN_OUT_OF_SCOPE);
-    self->failed_purpose = arena_strdup(arena, purpose);
-    self->hints.briefing = arena_printf(
-        arena,
-        "A saved skill was doing this task, and has stopped: %s\nThat step's purpose: %s\nIts "
-        "expected outcome: %s\nGo on from the screen as it is now.",
-        quote(arena, status->mismatch), quote(arena, purpose), quote(arena, expected_outcome));
-    if (self->options.fallback)
-        g_message("the skill %s hands over to the model; %s", skill->skill_id, status->mismatch);
 }
 
 /* `step_number` counts from 1, and is 0 for a call that is not among the skill's steps. */
@@ -95,31 +101,11 @@ static void set_decision(const ReplayDecider *self, Step *step, const char *tool
     step->secret_texts = flow_typed_texts(step->arena, skill);
 }
 
-static const char *summarize(const ReplayDecider *self, Arena *arena, const char *answer)
-{
-    const Replay *replay = &self->status.replay;
-    GString *summary = arena_string(arena);
-    if (self->status.mismatch) {
-        g_string_printf(summary, "The skill %s stopped; %s", replay->skill->skill_id,
-                        self->status.mismatch);
-        if (self->failed_purpose)
-            g_string_append_printf(summary, ". That step's purpose: %s", self->failed_purpose);
-        return summary->str;
-    }
-    g_string_printf(summary, "Replayed the skill %s", replay->skill->skill_id);
-    if (replay->needless > 0)
-        g_string_append_printf(summary, "; %u of its %zu steps were not needed", replay->needless,
-                               replay->skill->n_steps);
-    if (replay->skill->answer && !answer)
-        g_string_append(summary, "; its answer takes a model to read");
-    return summary->str;
-}
-
 static void decide_to_finish(const ReplayDecider *self, Step *step, const char *answer)
 {
     const ToolFinish finish = {
-        .success = !self->status.mismatch,
-        .summary = summarize(self, step->arena, answer),
+        .success = self->status.phase == REPLAY_FINISHED,
+        .summary = replay_status_summary(&self->status, step->arena),
         .answer = answer,
     };
     const ToolRequest request = tool_request_finish(step->arena, finish);
@@ -149,7 +135,8 @@ typedef struct {
     Move move;
 } MoveSearch;
 
-/* A ScreenTest that finds the next move, and skips the steps that are not needed. */
+/* A ScreenTest that finds the next move, after doing any reads and skipping the steps that are not
+ * needed. */
 static const char *find_move(void *context, Arena *arena, const Screen *screen)
 {
     MoveSearch *search = context;
@@ -158,6 +145,12 @@ static const char *find_move(void *context, Arena *arena, const Screen *screen)
         *move = replay_next(search->replay, arena, screen);
         if (move->kind != MOVE_STEP && !run_is_in_scope(search->run))
             *move = (Move){MOVE_MISMATCH, .mismatch = RUN_OUT_OF_SCOPE};
+        if (move->kind == MOVE_READ) {
+            search->replay->values =
+                json_doc_adopt(search->run->arena, json_deep_copy(move->values));
+            replay_pass(search->replay);
+            continue;
+        }
         if (move->kind != MOVE_NEEDLESS)
             return move->kind == MOVE_MISMATCH ? move->mismatch : NULL;
 
@@ -170,11 +163,18 @@ static const char *find_move(void *context, Arena *arena, const Screen *screen)
     }
 }
 
+/* The number of such choices may depend on the screen too, so only the model knows the last one. */
+static bool ends_with_choices(const Skill *skill)
+{
+    const size_t count = skill->n_steps;
+    return count >= 2 && skill->steps[count - 1]->judged && skill->steps[count - 2]->judged;
+}
+
 static void end_replay(ReplayDecider *self, Step *step, const Move *move)
 {
-    const bool needs_answer = self->status.replay.skill->answer && !move->answer;
-    self->status.is_active = false;
-    if (self->options.fallback && (self->goal_needs_more || needs_answer))
+    const Skill *skill = self->status.replay.skill;
+    self->status.phase = REPLAY_FINISHED;
+    if (self->goal_needs_more || needs_model_for_answer(skill) || ends_with_choices(skill))
         self->hints.briefing =
             "A saved skill has done all its steps. Do what the goal still needs, or finish.";
     else
@@ -195,12 +195,8 @@ static bool decide_from_skill(ReplayDecider *self, const Run *run, Step *step, G
         return false;
 
     const Move *move = &search.move;
-    if (mismatch) {
-        const bool starts_elsewhere =
-            status->replay.next == 0 && !replay_fits_page(&status->replay, run_screen(run));
-        status->lacks_item = move->lacks_item;
-        status->is_blameless = move->lacks_item || starts_elsewhere;
-        hand_over(self, run, mismatch, move->purpose, move->expected_outcome);
+    if (mismatch || move->kind == MOVE_ASK) {
+        hand_over(self, run, *move);
     } else if (move->kind == MOVE_FINISH) {
         end_replay(self, step, move);
     } else {
@@ -216,10 +212,17 @@ static bool decide_from_skill(ReplayDecider *self, const Run *run, Step *step, G
 static bool decide_by_fallback(ReplayDecider *self, const Run *run, Step *step, GError **error)
 {
     Decider *fallback = self->options.fallback;
+    const ReplayStatus *status = &self->status;
     step->hints = self->hints;
-    self->hints.briefing = NULL;
+    if (!replay_status_asks(status))
+        self->hints.briefing = NULL;
     if (!fallback->decide(fallback, run, step, error))
         return false;
+    if (step->failure)
+        return true;
+    if (replay_status_asks(status))
+        step->decision->skill =
+            new_skill_use(step->arena, status->replay.skill, status->replay.next + 1);
 
     const GPtrArray *offers = step->hints.offers;
     step->is_internal = offers && g_str_equal(step->decision->tool_name, TOOL_USE_SKILL);
@@ -232,11 +235,11 @@ static bool decide_by_fallback(ReplayDecider *self, const Run *run, Step *step, 
 static bool decide(Decider *decider, const Run *run, Step *step, GError **error)
 {
     ReplayDecider *self = (ReplayDecider *)decider;
-    if (self->status.is_active && !decide_from_skill(self, run, step, error))
+    if (self->status.phase == REPLAY_ACTIVE && !decide_from_skill(self, run, step, error))
         return false;
     if (step->decision->source)
         return true;
-    if (self->options.fallback)
+    if (may_use_fallback(self))
         return decide_by_fallback(self, run, step, error);
     decide_to_finish(self, step, NULL);
     return true;
@@ -284,12 +287,22 @@ static const char *check_step(void *context, Arena *arena, const Screen *screen)
                         screen_diff_has_change(check->before, screen));
 }
 
+static void stop_after_step(ReplayDecider *self, const Run *run, const Step *step, const char *why)
+{
+    hand_over(self, run,
+              (Move){MOVE_MISMATCH, .purpose = step->decision->purpose,
+                     .expected_outcome = step->decision->expected_outcome, .mismatch = why});
+}
+
 static bool judge_skill_step(ReplayDecider *self, const Run *run, Step *step, GError **error)
 {
     Replay *replay = &self->status.replay;
-    const Pb__PlannerDecisionRecord *decision = step->decision;
+    if (tool_has(step->decision->tool_name, TOOL_ENDS_TASK))
+        return true;
+    const guint number = step->decision->skill->step;
+    self->status.has_done_last_step = !step->is_uncounted && number == replay->skill->n_steps;
     if (step->status != ACTION_DONE) {
-        hand_over(self, run, step->result->error, decision->purpose, decision->expected_outcome);
+        stop_after_step(self, run, step, step->result->error);
         return true;
     }
     if (step->is_uncounted) {
@@ -297,7 +310,7 @@ static bool judge_skill_step(ReplayDecider *self, const Run *run, Step *step, GE
                         screen_diff_has_change(step->before, run_screen(run)));
         return true;
     }
-    if (decision->skill->step == 0)
+    if (number == 0)
         return true;
 
     const char *mismatch = NULL;
@@ -307,10 +320,50 @@ static bool judge_skill_step(ReplayDecider *self, const Run *run, Step *step, GE
     if (replay->skill->steps[replay->next]->n_signs > 0)
         step->outcome = mismatch ? PB__OUTCOME__OUTCOME_NOT_MET : PB__OUTCOME__OUTCOME_MET;
     if (mismatch)
-        hand_over(self, run, arena_printf(step->arena, "after it, %s", mismatch), decision->purpose,
-                  decision->expected_outcome);
+        stop_after_step(self, run, step, arena_printf(step->arena, "after it, %s", mismatch));
     else
         replay_pass(replay);
+    return true;
+}
+
+typedef struct {
+    const ReplayStatus *status;
+    ModelAction action;
+    HandBack result;
+} HandBackCheck;
+
+/* A ScreenTest that passes once it is clear what the model's action was to the skill. */
+static const char *check_hand_back(void *context, Arena *arena G_GNUC_UNUSED, const Screen *screen)
+{
+    HandBackCheck *check = context;
+    check->action.after = screen;
+    check->result =
+        hand_back_judge(&check->status->replay, check->status->obstacle, &check->action);
+    return check->result == HAND_BACK_UNPROVEN ? "the step's checks do not hold" : NULL;
+}
+
+static bool judge_model_step(ReplayDecider *self, const Run *run, const Step *step, GError **error)
+{
+    ReplayStatus *status = &self->status;
+    const char *tool = step->decision->tool_name;
+    if (step->is_internal || step->status == ACTION_FAILED || tool_has(tool, TOOL_ENDS_TASK))
+        return true;
+    status->has_model_acted |= !tool_has(tool, TOOL_READ_ONLY);
+    if (status->phase != REPLAY_PAUSED)
+        return true;
+
+    const bool was_asked = replay_status_asks(status);
+    HandBackCheck check = {
+        status, {tool, step->arguments, .before = step->before}, HAND_BACK_NEVER};
+    const char *mismatch = NULL;
+    if (step->status == ACTION_DONE && run_is_in_scope(run) &&
+        !run_wait_until(&mismatch, run, step->arena, check_hand_back, &check, error))
+        return false;
+    replay_status_take_action(status, run->arena, &check.action, check.result);
+    if (status->phase == REPLAY_ACTIVE)
+        self->hints.briefing = NULL;
+    else if (was_asked && status->phase == REPLAY_STOPPED)
+        self->hints.briefing = "The saved skill has stopped. Do the rest of the task yourself.";
     return true;
 }
 
@@ -320,8 +373,11 @@ static bool observe(Decider *decider, const Run *run, Step *step, GError **error
     /* Skills start from the first screen. They stay on offer only after a pick that was refused. */
     if (!step->is_internal || step->status == ACTION_DONE)
         self->hints.offers = NULL;
+    self->status.model_role = MODEL_ROLE_NONE;
     if (step->decision->source == PB__SOURCE__SOURCE_SKILL)
         return judge_skill_step(self, run, step, error);
+    if (!judge_model_step(self, run, step, error))
+        return false;
     Decider *fallback = self->options.fallback;
     return !fallback->observe || fallback->observe(fallback, run, step, error);
 }

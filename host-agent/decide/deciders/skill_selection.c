@@ -5,8 +5,10 @@
 #include "flow/page.h"
 #include "flow/replay.h"
 #include "flow/steps.h"
+#include "flow/value_use.h"
 #include "message/message.h"
 #include "secrets/secrets.h"
+#include "skill/format.h"
 #include "skill/wording.h"
 #include "tools/catalog.h"
 
@@ -56,6 +58,7 @@ static GPtrArray *search(const SkillClient *client, const Run *run)
     request->platform = page_platform(run_screen(run));
     request->app = page_app(run->arena, run_screen(run));
     request->limit = MOST_MATCHES;
+    request->newest_format = SKILL_NEWEST_FORMAT;
 
     g_autoptr(GError) error = NULL;
     GPtrArray *skills = arena_list(run->arena);
@@ -85,37 +88,60 @@ static bool check_usable(Skill *skill, const Run *run, GError **error)
     return check_secrets(skill, run->resources->device_settings.secrets, error);
 }
 
-static SkillSelection choose(const GPtrArray *candidates, const Run *run)
+/* Earlier releases learned skills that pass over a value of their goal. */
+static const char *find_refusal(Arena *arena, const Skill *skill)
+{
+    if (skill->record && skill->record->origin == PB__SKILL_ORIGIN__SKILL_ORIGIN_WRITTEN)
+        return NULL;
+    const char *unused = flow_find_unused_quote(arena, skill);
+    if (!unused)
+        return NULL;
+    return arena_printf(arena, "its goal names \"%s\", which none of its steps uses", unused);
+}
+
+/* Of the skills that have the goal's wording, the one with the lowest rank is replayed. One for
+ * another page still counts, since that page may be loading. One with fewer parameters was learned
+ * where the more general one did not work. */
+static size_t rank_of(const SkillSelection *selection, bool starts_here)
+{
+    const size_t tier = 2 * (selection->refusal != NULL) + !starts_here;
+    return tier * (SKILL_MOST_PARAMETERS + 1) + selection->skill->n_parameters;
+}
+
+static SkillSelection choose(const GPtrArray *candidates, const json_t *variables, const Run *run)
 {
     const Screen *screen = run_screen(run);
     GPtrArray *offers = arena_list(run->arena);
-    SkillSelection for_another_page = {0};
+    SkillSelection best = {0};
+    size_t best_rank = G_MAXSIZE;
     for (guint i = 0; i < candidates->len; i++) {
         Skill *skill = candidates->pdata[i];
         if (skill->platform && skill->platform != page_platform(screen))
             continue;
         g_autoptr(GError) error = NULL;
-        const json_t *values = wording_match(run->arena, skill->wording, run->spec->goal);
+        const json_t *values =
+            wording_match_known(run->arena, skill->wording, run->spec->goal, variables);
         if (!check_usable(skill, run, &error)) {
             if (values)
                 g_warning("the skill %s cannot be used: %s", skill->skill_id, error->message);
             continue;
         }
 
+        const SkillSelection selection = {skill, values,
+                                          .refusal = find_refusal(run->arena, skill)};
         const Replay replay = {skill,
                                .values = values ? values : skill_examples(run->arena, skill)};
         const bool starts_here = replay_fits_page(&replay, screen);
-        if (values && starts_here)
-            return (SkillSelection){.skill = skill, .values = values};
-        if (values && !for_another_page.skill)
-            for_another_page = (SkillSelection){.skill = skill, .values = values};
-        if (!values && starts_here && offers->len < OFFER_MOST)
+        if (values && rank_of(&selection, starts_here) < best_rank) {
+            best = selection;
+            best_rank = rank_of(&selection, starts_here);
+        }
+        if (!values && starts_here && !selection.refusal && offers->len < OFFER_MOST)
             g_ptr_array_add(offers, skill);
     }
-    /* Its page may still be loading. If not, the model is told what the skill was about to do. */
-    if (for_another_page.skill)
-        return for_another_page;
-    return (SkillSelection){.offers = offers->len > 0 ? offers : NULL};
+    if (!best.skill && offers->len > 0)
+        best.offers = offers;
+    return best;
 }
 
 static bool check_file(const Skill *file, const Run *run, GError **error)
@@ -141,8 +167,8 @@ bool skill_select(SkillSelection *selection, const SkillSource *source, const Ru
         return check_file(source->file, run, error);
     }
     if (source->candidates)
-        *selection = choose(source->candidates, run);
+        *selection = choose(source->candidates, source->variables, run);
     else if (source->client)
-        *selection = choose(search(source->client, run), run);
+        *selection = choose(search(source->client, run), source->variables, run);
     return true;
 }

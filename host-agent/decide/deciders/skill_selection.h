@@ -11,12 +11,14 @@ typedef struct {
     const json_t *file_values;   /* with these for its parameters */
     const GPtrArray *candidates; /* to choose from */
     const SkillClient *client;   /* to search */
+    const json_t *variables;     /* the texts that the goal was made from; may be NULL */
 } SkillSource;
 
 /* At most one of `skill` and `offers` is set. */
 typedef struct {
     const Skill *skill;
     const json_t *values;
+    const char *refusal;     /* why the skill must hand over before its first step, or NULL */
     const GPtrArray *offers; /* skills that are near the goal, but have another wording */
 } SkillSelection;
 

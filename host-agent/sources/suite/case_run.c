@@ -66,7 +66,8 @@ static DeviceContext context_for(CaseRun *run, const DeviceSlot *slot, CaseOptio
     context.skills = (SkillOptions){
         .source = {.file = run->test->skill,
                    .file_values = run->test->values,
-                   .candidates = run->skills},
+                   .candidates = run->skills,
+                   .variables = run->test->variables},
         .destination = {.save = options.uses_skills ? save_skill : NULL, .context = run},
         .forbids_repair = !options.heals,
     };

@@ -23,10 +23,19 @@ GPtrArray *skill_files_load(Arena *arena, const SuiteCase *test, GError **error)
         Skill *skill = skill_file_read(arena, path, error);
         if (!skill)
             return NULL;
-        if (wording_match(arena, skill->wording, test->goal))
+        if (wording_match_known(arena, skill->wording, test->goal, test->variables))
             g_ptr_array_add(skills, skill);
     }
     return skills;
+}
+
+/* A file that differs from what the agent would write has a person's comments or layout. */
+static const char *path_for_repair(Arena *arena, const SuiteCase *test)
+{
+    const char *text = file_read_text(arena, test->skill_path, YAML_LARGEST_MIB, NULL);
+    if (g_strcmp0(text, skill_file_write(arena, test->skill)) == 0)
+        return test->skill_path;
+    return arena_printf(arena, "%s.repaired", test->skill_path);
 }
 
 const char *skill_files_save(Arena *arena, const SuiteCase *test, const Skill *skill,
@@ -43,6 +52,7 @@ const char *skill_files_save(Arena *arena, const SuiteCase *test, const Skill *s
         kept.n_final_signs = test->skill->n_final_signs;
         kept.final_signs = test->skill->final_signs;
     }
-    const char *path = test->skill ? test->skill_path : path_for(arena, test, skill->platform);
+    const char *path =
+        test->skill ? path_for_repair(arena, test) : path_for(arena, test, skill->platform);
     return file_write(path, skill_file_write(arena, &kept), -1, error) ? path : NULL;
 }

@@ -123,6 +123,15 @@ static bool read_skill(SuiteCase *test, Reader *reader, const YamlNode *node, co
     return true;
 }
 
+static json_t *variables_in(Arena *arena, const char *template, const json_t *values)
+{
+    json_t *used = json_doc_adopt(arena, json_object());
+    const GPtrArray *names = wording_names(arena, template);
+    for (guint i = 0; i < names->len; i++)
+        json_object_set(used, names->pdata[i], json_object_get(values, names->pdata[i]));
+    return used;
+}
+
 static bool read_goal_or_skill(SuiteCase *test, Reader *reader, const YamlNode *node,
                                const json_t *values, GError **error)
 {
@@ -135,6 +144,7 @@ static bool read_goal_or_skill(SuiteCase *test, Reader *reader, const YamlNode *
         return false;
     if (!goal && !read_skill(test, reader, node, values, error))
         return false;
+    test->variables = goal ? variables_in(reader->arena, goal->text, values) : test->values;
     if (!event_check_goal(reader->arena, test->goal, error))
         return yaml_locate(node, error);
     return true;

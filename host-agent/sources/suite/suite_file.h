@@ -7,7 +7,8 @@ typedef struct {
     const char *name;
     int line;
     const char *goal;
-    const char *app; /* where it starts; may be NULL */
+    const json_t *variables; /* those that the goal was made from */
+    const char *app;         /* where it starts; may be NULL */
     GPtrArray *tags, *labels;
     const CheckList *checks;
 

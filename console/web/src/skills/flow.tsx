@@ -14,10 +14,14 @@ import { Fact } from "../ui/controls";
 import { shorten } from "../ui/format";
 import { Template } from "../ui/text";
 
-function describeTarget({ role, nullableLabel, nullableBeside, nullableState }: Target): Phrase {
+function describeTarget(target: Target): Phrase {
+  const { role, nullableLabel, nullableBeside, nullableState } = target;
   const phrase: Phrase = [`the ${shorten(role, 30) || "element"}`];
   if (nullableLabel.case) phrase.push(" ", { quoted: nullableLabel.value });
   if (nullableBeside.case) phrase.push(" beside ", { quoted: nullableBeside.value });
+  if (target.nullableTestId.case)
+    phrase.push(" with the id ", { quoted: target.nullableTestId.value });
+  if (target.nullableWithin.case) phrase.push(" within ", { quoted: target.nullableWithin.value });
   if (nullableState.case) phrase.push(` that is ${shorten(nullableState.value, 30)}`);
   return phrase;
 }
@@ -68,6 +72,7 @@ function FlowCard(props: { step: FlowStep; number: number; isChosen: boolean }):
         <Words phrase={phrase} Quoted={Template} />
       </h3>
       <dl class="reasons">
+        <Fact name="Decided by">{step.judged && "The model, in every replay"}</Fact>
         <Fact name="On the page">{template(step.nullablePage.value)}</Fact>
         <Fact name="Purpose">{template(step.nullablePurpose.value)}</Fact>
         <Fact name="Expected outcome">{template(step.nullableExpectedOutcome.value)}</Fact>

@@ -11,6 +11,7 @@
 
 #include <stdlib.h>
 
+enum { MOST_SEEDS = 1000000 };
 enum { USUAL_CASES = 200 }; /* of each change; WHYTAP_CHANGE_CASES sets another number */
 
 typedef struct {
@@ -70,25 +71,11 @@ static bool says(const Case *test, View *item, const char *words)
     return false;
 }
 
-/* Whether it has a field whose caption is outside it. Under another caption, that field would be
- * another one to a person too. */
-static bool leaves_caption(const Case *test, View *item)
-{
-    for (int i = 0; i < test->screen->count; i++) {
-        const ScreenElement *field = &test->screen->elements[i];
-        if ((field->state & ELEMENT_EDITABLE) && field->label &&
-            rect_encloses(item->rect, field->rect) &&
-            !says(test, item, target_parts(test->arena, field->label)[0]))
-            return true;
-    }
-    return false;
-}
-
 /* The list item that holds the target, and the column that it is in. */
 static View *find_item(const Case *test, GPtrArray **column)
 {
     for (View *view = test->target; view->parent; view = view->parent) {
-        if ((*column = column_of(test, view)) && !leaves_caption(test, view))
+        if ((*column = column_of(test, view)))
             return view;
     }
     return NULL;
@@ -155,6 +142,68 @@ static bool rename_it(Case *test)
     }
     test->right = NULL;
     return true;
+}
+
+/* The views of an item that have a text, in order. */
+static GPtrArray *texts_of(const Case *test, View *item)
+{
+    const GPtrArray *all = views_list(test->arena, item);
+    GPtrArray *texts = arena_list(test->arena);
+    for (guint i = 0; i < all->len; i++) {
+        const json_t *attributes = ((View *)all->pdata[i])->attributes;
+        if (json_string_length(json_object_get(attributes, "text")) > 0 ||
+            json_string_length(json_object_get(attributes, "label")) > 0)
+            g_ptr_array_add(texts, all->pdata[i]);
+    }
+    return texts;
+}
+
+static void swap_text(View *a, View *b)
+{
+    for (size_t k = 0; k < G_N_ELEMENTS(text_keys); k++) {
+        g_autofree char *of_a = g_strdup(json_doc_text(a->attributes, text_keys[k]));
+        const char *of_b = json_doc_text(b->attributes, text_keys[k]);
+        json_object_set_new(a->attributes, text_keys[k], json_string(of_b ? of_b : ""));
+        json_object_set_new(b->attributes, text_keys[k], json_string(of_a ? of_a : ""));
+    }
+}
+
+/* Swaps the name of the target's row with another's, or else all their other texts: their statuses
+ * and numbers. The right row is the one that has the name afterwards. */
+static bool swap_texts(Case *test, bool swaps_names)
+{
+    GPtrArray *column;
+    View *item = find_item(test, &column);
+    View *other = item ? column->pdata[pick(test, column->len)] : NULL;
+    if (other == item)
+        return false;
+    const GPtrArray *own = texts_of(test, item), *others = texts_of(test, other);
+    const char *name = target_parts(test->arena, test->element->label)[0];
+    if (own->len < 2 || own->len != others->len || !name || !says(test, own->pdata[0], name) ||
+        says(test, other, name))
+        return false;
+    for (guint i = 0; i < own->len; i++) {
+        if (says(test, own->pdata[i], name) == swaps_names)
+            swap_text(own->pdata[i], others->pdata[i]);
+    }
+    test->right = swaps_names ? other : item;
+    return true;
+}
+
+static bool swap_names(Case *test)
+{
+    return swap_texts(test, true);
+}
+
+static bool swap_details(Case *test)
+{
+    return swap_texts(test, false);
+}
+
+/* The field changes places with others, and any caption outside it stays behind. */
+static bool part_from_caption(Case *test)
+{
+    return test->element->role == ROLE_FIELD && reorder(test);
 }
 
 /* The copy takes the place of another item. */
@@ -276,15 +325,22 @@ static View *find_view(const Case *test)
     return best;
 }
 
+static const Screen *screen_after_tap(const Case *test)
+{
+    if (!is_switch(test) || !flip(test->target, test->arena)) {
+        Screen *next = ARENA_NEW(test->arena, Screen, 1);
+        *next = (Screen){.kind = test->screen->kind, .page = "Next"};
+        return next;
+    }
+    const Screen *flipped = views_screen(test->arena, test->root);
+    flip(test->target, test->arena);
+    return flipped;
+}
+
 /* Half of the goals name the target, which makes it a parameter where it is among like items. */
-static const Skill *teach(const Case *test)
+static const Skill *teach(const Case *test, const Screen *after)
 {
     Arena *arena = test->arena;
-    const Screen *after = &(Screen){.kind = test->screen->kind, .page = "Next"};
-    if (is_switch(test) && flip(test->target, arena)) {
-        after = views_screen(arena, test->root);
-        flip(test->target, arena);
-    }
     const char *name = target_parts(arena, test->element->label)[0];
     Recording *recording = recording_new(arena, test->screen);
     const json_t *arguments =
@@ -296,7 +352,7 @@ static const Skill *teach(const Case *test)
 }
 
 typedef struct {
-    int cases, right, wrong, left_alone, unlearned;
+    int cases, right, wrong, left_alone, asked, unlearned;
 } Tally;
 
 static void try_case(Tally *tally, Case *test, bool (*change)(Case *))
@@ -308,9 +364,10 @@ static void try_case(Tally *tally, Case *test, bool (*change)(Case *))
         (test->element->state & ELEMENT_DISABLED) ||
         !(test->right = test->target = find_view(test)))
         return;
-    const Skill *skill = teach(test);
+    const Screen *after = screen_after_tap(test);
     if (!change(test))
         return;
+    const Skill *skill = teach(test, after);
     tally->cases++;
     tally->unlearned += !skill;
     if (!skill && (change == move || change == reorder))
@@ -329,8 +386,9 @@ static void try_case(Tally *tally, Case *test, bool (*change)(Case *))
     bool is_right = tapped && test->right && rect_holds(test->right->rect, tapped->touch);
     tally->right += is_right;
     tally->wrong += tapped && !is_right;
+    tally->asked += next.kind == MOVE_ASK;
     tally->left_alone += next.kind == MOVE_NEEDLESS;
-    if (tapped ? !is_right : change == move || change == reorder)
+    if (tapped ? !is_right : next.kind != MOVE_ASK && (change == move || change == reorder))
         print_message("on \"%s\", for %s: %s\n", test->screen->page,
                       target_describe(arena, skill->steps[0]->target, skill_examples(arena, skill)),
                       tapped          ? "A WRONG TAP"
@@ -373,6 +431,7 @@ static Tally try_many(Arena *arena, const char *name, bool (*change)(Case *))
     const char *wanted = g_getenv("WHYTAP_CHANGE_CASES");
     Tally tally = {0};
     for (guint seed = 0; tally.cases < (wanted ? strtol(wanted, NULL, 10) : USUAL_CASES); seed++) {
+        assert_true(seed < MOST_SEEDS);
         g_autoptr(Arena) scratch = arena_new();
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
         guint source = seed % roots->len;
@@ -380,16 +439,20 @@ static Tally try_many(Arena *arena, const char *name, bool (*change)(Case *))
                      .screen = screens->pdata[source]};
         try_case(&tally, &test, change);
     }
-    print_message("%s: %d cases, %d right taps, %d wrong, %d left alone, %d not learned\n", name,
-                  tally.cases, tally.right, tally.wrong, tally.left_alone, tally.unlearned);
+    print_message(
+        "%s: %d cases, %d right taps, %d wrong, %d left alone, %d asked, %d not learned\n", name,
+        tally.cases, tally.right, tally.wrong, tally.left_alone, tally.asked, tally.unlearned);
     assert_int_equal(tally.wrong, 0);
     return tally;
 }
 
-TEST(a_target_that_has_moved_or_is_in_another_order_is_nearly_always_found)
+TEST(a_target_that_has_moved_or_is_in_another_order_is_found_or_left_to_the_model)
 {
     Tally moved = try_many(arena, "moved", move), reordered = try_many(arena, "reordered", reorder);
-    assert_true((moved.right + reordered.right) * 100 >= (moved.cases + reordered.cases) * 95);
+    /* Half of the goals do not name their target, and a new order puts those in doubt. */
+    assert_true(moved.right * 100 >= moved.cases * 85);
+    assert_true(reordered.right * 100 >= reordered.cases * 45);
+    assert_true((reordered.right + reordered.asked) * 100 >= reordered.cases * 95);
 }
 
 TEST(a_target_that_is_renamed_duplicated_removed_or_covered_is_never_mistaken)
@@ -398,6 +461,13 @@ TEST(a_target_that_is_renamed_duplicated_removed_or_covered_is_never_mistaken)
     try_many(arena, "duplicated", duplicate);
     try_many(arena, "removed", remove_it);
     try_many(arena, "covered", cover);
+}
+
+TEST(swapped_names_statuses_numbers_and_captions_lead_to_no_wrong_tap)
+{
+    assert_true(try_many(arena, "names swapped", swap_names).right > 0);
+    assert_true(try_many(arena, "details swapped", swap_details).right > 0);
+    assert_true(try_many(arena, "field moved", part_from_caption).right > 0);
 }
 
 TEST(a_switch_that_is_set_already_is_left_alone)
@@ -409,8 +479,10 @@ TEST(a_switch_that_is_set_already_is_left_alone)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_target_that_has_moved_or_is_in_another_order_is_nearly_always_found),
+        cmocka_unit_test(
+            a_target_that_has_moved_or_is_in_another_order_is_found_or_left_to_the_model),
         cmocka_unit_test(a_target_that_is_renamed_duplicated_removed_or_covered_is_never_mistaken),
+        cmocka_unit_test(swapped_names_statuses_numbers_and_captions_lead_to_no_wrong_tap),
         cmocka_unit_test(a_switch_that_is_set_already_is_left_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -57,7 +57,7 @@ TEST(a_short_file_will_do)
 TEST(a_bad_file_is_refused_with_its_line_and_reason)
 {
     const char *const cases[][3] = {
-        {"format: 1", "format: 2\nnew: 1", "line 1: this format is from a newer"},
+        {"format: 1", "format: 3\nnew: 1", "line 1: this format is from a newer"},
         {"goal: Add {{item}} to", "goal: Add {{thing}} to",
          "line 2: the goal's wording has no {{item}}"},
         {"id: add", "id: a b", "line 5: id must be"},

@@ -37,7 +37,7 @@ TEST(failed_steps_detours_and_scrolling_are_dropped)
     tap(recording, 1, "Network\nbutton:Back\ntext:Offline");
     record_step(recording, "scroll", "{'direction': 'down'}", "Network\nbutton:Back\ntext:Proxy");
     tap(recording, 1, SETTINGS);
-    tap(recording, 1, NULL);
+    tap(recording, 1, NULL)->is_unmet = true;
     tap(recording, 2, DISPLAY("off"));
     tap(recording, 3, "Display\nbutton:Back\nswitch:Dark theme+off\nswitch:Rotate+on");
     tap(recording, 3, DISPLAY("off"));
@@ -70,19 +70,6 @@ TEST(a_task_that_could_not_be_repeated_safely_is_no_skill)
     recording_judge(recording, true);
     step->result = RECORDED_STEP_UNKNOWN;
     assert_fault(LEARN(.goal = "Go"), FAULT_FAILED_PRECONDITION, "unknown whether");
-
-    recording = start(arena, SETTINGS);
-    record_step(recording, "tap_point", "{'x': 1, 'y': 1}", DISPLAY("off"));
-    assert_fault(LEARN(.goal = "Go"), FAULT_FAILED_PRECONDITION, "tapped a point");
-
-    recording = start(arena, "Code\ntext:Yours is 4711\nfield:Code");
-    record_step(recording, "type_text", "{'element': 2, 'text': '4711'}", "Code\nfield:Code=4711");
-    assert_fault(LEARN(.goal = "Enter the code"), FAULT_FAILED_PRECONDITION,
-                 "something that it had read");
-
-    recording = start(arena, "Pad\nbutton:Go;button:Go");
-    tap(recording, 2, SETTINGS);
-    assert_fault(LEARN(.goal = "Leave"), FAULT_FAILED_PRECONDITION, "only its place");
 }
 
 static const char *wording_of_tap(Arena *arena, const char *goal, const char *screen, int element)
@@ -150,8 +137,8 @@ TEST(a_repair_keeps_the_id_and_the_names_of_its_skill)
     const Skill *skill = LEARN(.goal = "Open Display", .repairs = old);
     assert_json(part(arena, skill, 0, "parameters"), "{'page': 'Display'}");
     assert_text(skill->skill_id, "mine");
-    assert_text(json_doc_text(part(arena, LEARN(.goal = "Open Display", .picks_are_fixed = true), 1,
-                                   "target"),
+    assert_text(json_doc_text(part(arena, LEARN(.goal = "Open Display", .fixed_value = "Display"),
+                                   1, "target"),
                               "label"),
                 "Display");
 }

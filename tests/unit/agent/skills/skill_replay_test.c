@@ -41,7 +41,7 @@ TEST(the_target_must_be_the_only_match)
                 "2 elements could be element \"Delete\" beside \"Jam\"");
     assert_next("P\nrow:jam;button:Delete+disabled",
                 "element \"Delete\" beside \"Jam\" is disabled");
-    assert_true(replay_next(replay, arena, fake_screen(arena, "P")).lacks_item);
+    assert_text(replay_next(replay, arena, fake_screen(arena, "P")).missing_value, "Jam");
 }
 
 TEST(a_value_is_no_pattern)

@@ -72,7 +72,7 @@ TEST(a_button_belongs_to_the_item_and_not_to_its_price)
 
     recording =
         one_tap(arena, "Shop\ntext:milk\ntext:$2\nbutton:Buy\ntext:tea\ntext:$3\nbutton:Buy", 3);
-    assert_fault(LEARN(.goal = "Buy milk"), FAULT_FAILED_PRECONDITION, "only its place");
+    assert_json(part(arena, LEARN(.goal = "Buy milk"), 1, "judged"), "true");
 }
 
 TEST(the_only_button_is_still_that_of_the_item_above_it)
@@ -127,7 +127,7 @@ TEST(a_goal_that_toggles_does_so_from_either_state)
     assert_int_equal(targeted_element(arena, replay, DARK("on")), 0);
 }
 
-TEST(what_the_model_had_to_judge_is_no_skill)
+TEST(english_words_of_judgement_add_a_refusal)
 {
     Recording *recording = one_tap(arena, MAIL, 1);
     const char *const goals[] = {"Open the newest mail", "Delete the first one", "Read every mail",
@@ -139,8 +139,8 @@ TEST(what_the_model_had_to_judge_is_no_skill)
 
     recording = start(arena, "Quiz\ntext:3 + 4 =;field:Sum");
     record_step(recording, "type_text", "{'element': 2, 'text': '7'}", "Quiz\nfield:Sum=7");
-    assert_fault(LEARN(.goal = "Solve it"), FAULT_FAILED_PRECONDITION, "it had read");
-    assert_ok(LEARN(.goal = "Wake me at 07:30"));
+    assert_json(part(arena, LEARN(.goal = "Solve it"), 1, "judged"), "true");
+    assert_null(part(arena, LEARN(.goal = "Wake me at 07:30"), 1, "judged"));
 }
 
 TEST(a_lesson_that_found_its_work_done_is_no_skill)
@@ -203,14 +203,15 @@ TEST(an_item_that_is_missing_is_told_from_a_button_that_is)
     Recording *recording = one_tap(arena, "P\nrow:milk;button:Delete", 2);
     const Skill *skill = LEARN(.goal = "Delete milk");
     const Screen *screen = fake_screen(arena, "P\nrow:tea;button:Remove");
-    assert_true(replay_next(start_replay(arena, skill, "Delete milk"), arena, screen).lacks_item);
-    assert_false(replay_next(start_replay(arena, skill, "Delete tea"), arena, screen).lacks_item);
+    assert_text(replay_next(start_replay(arena, skill, "Delete milk"), arena, screen).missing_value,
+                "milk");
+    assert_null(replay_next(start_replay(arena, skill, "Delete tea"), arena, screen).missing_value);
 
     recording = start(arena, TODOS);
     record_step(recording, "type_text", "{'element': 1, 'text': 'tea'}",
                 TODOS "\ncheckbox:tea+off");
     tap(recording, 2, TODOS "\ncheckbox:tea+on");
-    assert_json(part(arena, LEARN(.goal = "Tick tea", .picks_are_fixed = true), 0, "goal"),
+    assert_json(part(arena, LEARN(.goal = "Tick tea", .fixed_value = "tea"), 0, "goal"),
                 "'Tick tea'");
 }
 
@@ -224,7 +225,7 @@ int main(void)
         cmocka_unit_test(a_count_in_a_title_may_come_and_go_but_the_goals_own_number_may_not),
         cmocka_unit_test(an_item_from_before_is_no_sign_that_it_was_added),
         cmocka_unit_test(a_goal_that_toggles_does_so_from_either_state),
-        cmocka_unit_test(what_the_model_had_to_judge_is_no_skill),
+        cmocka_unit_test(english_words_of_judgement_add_a_refusal),
         cmocka_unit_test(a_lesson_that_found_its_work_done_is_no_skill),
         cmocka_unit_test(an_answer_is_not_found_by_the_data_around_it),
         cmocka_unit_test(a_step_that_works_late_or_unseen_is_kept_without_a_verdict),
