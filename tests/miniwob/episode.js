@@ -2,6 +2,7 @@
 import { openSession, watchBrowser } from "../e2e/support/browser.js";
 import { serveFolder } from "../e2e/support/http.js";
 import { hostAgent } from "../e2e/support/programs.js";
+import { PICTURE_TASKS } from "./solver.js";
 
 /** Serves the pages of the `miniwob` package, whose html folder WHYTAP_MINIWOB names. */
 export const servePages = (scope) => serveFolder(scope, process.env.WHYTAP_MINIWOB);
@@ -35,13 +36,18 @@ export async function readGoals(browser, pages, episodes) {
   return dealt;
 }
 
-/** Gives whether the page's reward was positive, and the agent's own output. */
+/** The rewards that win, where a page also gives part of one for a rough answer. */
+const LEAST_REWARDS = { "circle-center": 0.8, "drag-shapes-2": 1 };
+
+/** Gives the page's `reward`, whether that has `won`, and the agent's own output. */
 export async function play(scope, browser, pages, { task, seed, goal }, env) {
   const page = await watchBrowser(scope, browser, {
     afterOpening: begin(seed),
     atEnd: "return window.firstReward ?? 0;",
   });
   const app = `${pages}/miniwob/${task}.html`;
-  const run = await hostAgent(["run", goal, ...page.flags, "--app", app, "--json"], env);
-  return { won: page.found > 0, ...run };
+  const flags = [...page.flags, ...(PICTURE_TASKS.includes(task) ? ["--vision", "always"] : [])];
+  const run = await hostAgent(["run", goal, ...flags, "--app", app, "--json"], env);
+  const reward = page.found;
+  return { won: reward > 0 && reward >= (LEAST_REWARDS[task] ?? 0), reward, ...run };
 }

@@ -4,8 +4,10 @@ import { startModel } from "../e2e/support/model.js";
 import { folder } from "../e2e/support/programs.js";
 import { withScope } from "../e2e/support/scope.js";
 import { play, readGoals, servePages } from "./episode.js";
+import { KNOWN_FAILURES } from "./known-failures.js";
 import { SOLVERS, solve } from "./solver.js";
-import { TAUGHT_TASKS, teachAndReplay } from "./taught.js";
+import { teachAndReplay } from "./taught.js";
+import { TODO_TASKS } from "./todos.js";
 
 const [player, count, ...named] = process.argv.slice(2);
 const seeds = Number(count);
@@ -13,7 +15,7 @@ if (!["scripted", "model", "skills"].includes(player) || !(seeds > 0)) {
   console.error("usage: scripts/miniwob scripted|model|skills SEEDS [TASK...]");
   process.exit(2);
 }
-const all = player === "skills" ? TAUGHT_TASKS : Object.keys(SOLVERS);
+const all = Object.keys(player === "skills" ? { ...TODO_TASKS, ...SOLVERS } : SOLVERS);
 const tasks = named.length > 0 ? named : all;
 
 async function playAfresh(scope, browser, pages, task) {
@@ -32,10 +34,20 @@ async function playAfresh(scope, browser, pages, task) {
 function printRow(name, runs) {
   const calls = runs.map((run) => run.json?.model_calls ?? 0);
   const wins = runs.filter((run) => run.won).length;
+  const wrong = runs.filter((run) => run.reward < 0).length;
   console.log(
-    `${name.padEnd(20)} ${wins} of ${runs.length} won, ${calls.filter((each) => !each).length} ` +
-      `with no model, ${calls.reduce((sum, each) => sum + each)} model calls`,
+    `${name.padEnd(20)} ${wins} of ${runs.length} won, ${wrong} with a negative reward, ` +
+      `${calls.filter((each) => !each).length} with no model, ` +
+      `${calls.reduce((sum, each) => sum + each)} model calls`,
   );
+}
+
+/** The scripted solver must win every seed of a task that is not a known failure. */
+function compareWithKnown(task, runs) {
+  const hasLost = runs.some((run) => !run.won);
+  if (hasLost && !KNOWN_FAILURES[task]) process.exitCode = 1;
+  if (KNOWN_FAILURES[task])
+    console.log(`  ${hasLost ? "known" : "known, but not seen now"}: ${KNOWN_FAILURES[task]}`);
 }
 
 await withScope(async (scope) => {
@@ -51,6 +63,7 @@ await withScope(async (scope) => {
         console.error(`${task} ${won ? "took the model" : "was lost"}:\n${stderr}`);
     }
     printRow(task, runs);
+    if (player === "scripted") compareWithKnown(task, runs);
     total.push(...runs);
   }
   printRow(`all (${player})`, total);
