@@ -40,13 +40,21 @@ function lookAlikesOf(job, name) {
  * A table is `{names, moreNames, fields(random, isChanged), codes(random)}`. Changed data has more rows, in another
  * order, with other ids and fields. The record that the job is about, `values.name` in the table
  * `job.about`, gets a look-alike on each side, which differ from it only in name and codes.
+ * One record gets the fields `oddOne`: the first in the lesson, and any in changed data.
  * A table that people sort by hand names its `first` record, and each record has a `position`.
  */
-function dealTable(table, { first, names, moreNames = [], fields, codes }, job, values, seed) {
+function dealTable(
+  table,
+  { first, names, moreNames = [], fields, codes, oddOne },
+  job,
+  values,
+  seed,
+) {
   const random = randomFrom(`${table} ${seed}`);
   const more = random.shuffle(moreNames).slice(random.below(moreNames.length / 2 + 1));
   const dealt = seed === 0 || more.length === 0 ? names : random.shuffle([...names, ...more]);
   const records = dealt.map((name) => ({ name, ...fields(random, seed > 0), ...codes?.(random) }));
+  if (oddOne) Object.assign(seed === 0 ? records[0] : random.pick(records), oddOne);
   if (job.about === table) {
     for (const record of records) {
       if (job.values.name.includes(record.name)) Object.assign(record, job.given);
@@ -68,7 +76,7 @@ function dealTable(table, { first, names, moreNames = [], fields, codes }, job, 
 
 export function dealTables(job, values, seed) {
   return Object.fromEntries(
-    Object.entries(job.app.tables).map(([table, recipe]) => [
+    Object.entries({ ...job.app.tables, ...job.tables }).map(([table, recipe]) => [
       table,
       dealTable(table, recipe, job, values, seed),
     ]),

@@ -1,6 +1,8 @@
 // Finds an element in the prompt's list as a reader would, however the list words it.
 
 const PASSIVE_ROLES = ["text", "heading", "image", "row", "list", "dialog"];
+/** How many elements after its caption a control may be. */
+const MOST_AFTER = 3;
 
 /** Without case, or the colon and star that follow a caption. */
 const plain = (text) => text.toLowerCase().replace(/[\s:*]+$/, "");
@@ -35,13 +37,13 @@ function candidatesFor(view, { near, after }) {
       .flat();
   }
   if (!after) return view.elements;
-  const at = view.elements.findIndex((element) => isNamed(element, after));
-  return at < 0 ? [] : view.elements.slice(at + 1);
+  const at = view.elements.findLastIndex((element) => isNamed(element, after));
+  return at < 0 ? [] : view.elements.slice(at, at + 1 + MOST_AFTER);
 }
 
 /**
  * A target has any of `label` (a text or a pattern), `role` (a pattern's source), `near` (the name
- * of its record) and `after` (a text before it). A control is preferred to a text of the same name, and
+ * of its record) and `after` (its caption). A control is preferred to a text of the same name, and
  * a field is found only by its role.
  */
 export function find(view, target) {

@@ -116,8 +116,11 @@ async function runAll() {
   if (options.keep) mkdirSync(options.keep, { recursive: true });
   const queue = jobs.values();
   const runsOfJob = new Map();
-  const workers = Math.min(Number(options.parallel), jobs.length);
-  await Promise.all(Array.from({ length: workers }, () => work(queue, runsOfJob)));
+  const length = Math.min(Number(options.parallel), jobs.length);
+  const workers = Array.from({ length }, () => work(queue, runsOfJob));
+  // If one fails, the others must still end their servers.
+  await Promise.allSettled(workers);
+  await Promise.all(workers);
   return jobs.flatMap((job) => runsOfJob.get(job));
 }
 

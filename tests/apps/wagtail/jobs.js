@@ -35,6 +35,12 @@ const draftEvent = {
   locked: false,
   published_venue: null,
 };
+/** A site with one draft, whose status alone tells it from the other pages. */
+const eventsWithOneDraft = {
+  ...app.tables.events,
+  fields: ({ pick, date }) => ({ date: date(), category: pick(CATEGORIES), live: true }),
+  oddOne: { live: false },
+};
 const offline = { live: false, published_venue: null };
 const openMenu = tap(/sidebar|menu/i);
 const moreOptions = (name) => tap(`More options for '${name}'`);
@@ -103,6 +109,7 @@ export const jobs = {
   },
   "delete-page": {
     about: "events",
+    tables: { events: eventsWithOneDraft },
     goal: 'Delete the page "{{name}}"',
     values: { name: EVENTS },
     plan: ({ name }) => [tick(name), tap(/^Delete/), tap(/^Yes, delete/)],
