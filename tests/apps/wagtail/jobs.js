@@ -1,7 +1,7 @@
 // Jobs in Wagtail's admin, on a town's event pages.
 import { emptyTable, USERS, users } from "../deal.js";
 import { added, changed, removed } from "../judge.js";
-import { note, search, select, tap, tick, type, typeNoted, upload } from "../plan.js";
+import { note, search, select, tap, tick, type, typeAfter, typeNoted, upload } from "../plan.js";
 import { startSite } from "../servers.js";
 
 const EVENTS = ["Spring sale", "Jazz night", "Book fair", "Fun run", "Star walk", "Quiz evening"];
@@ -152,7 +152,7 @@ export const jobs = {
     },
     plan: ({ name, text }) => [
       tap(name, { role: "link" }),
-      type("Description", text),
+      typeAfter("Description", text),
       tap(/^(dropdown toggle|more actions)/i),
       tap("Publish"),
       tap("View live"),
