@@ -4,6 +4,4 @@ export const KNOWN_FAILURES = {
   "use-slider": "the slider is not listed, and no tool sets one",
   "multi-layouts": "a field whose caption is below it gets the caption of the one above",
   "social-media": "the menu's items are listed as one row",
-  terminal: "typing fails when the field passes its text on",
-  "drag-shapes-2": "no tool drags",
 };
