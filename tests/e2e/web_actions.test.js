@@ -210,6 +210,7 @@ test("set_value sets inputs, sliders and wheels, and refuses what they do not ta
   const bad = [
     ["Volume", "150", /a number from 0 to 100/],
     ["Volume", "72", /in steps of 5/],
+    ["Stars", "3%", /a number from 0 to 5/],
     ["Start", "15.3.2027", /as YYYY-MM-DD/],
     ["Start", "2026-12-31", /from 2027-01-01/],
     ["Month", "Smarch", /options are "January", "February"/],

@@ -16,9 +16,12 @@ static bool is_group_separator(gunichar c)
     return g_unichar_isspace(c) || (c < 0x80 && strchr("-()/", (int)c));
 }
 
-/* A shorter one could be a fraction or a range, such as "1/2" or "3-5". */
+/* A shorter one could be a fraction or a range, such as "1/2" or "3-5". A date's groups matter too:
+ * "1/1/2027" is not "11/20/27". */
 static bool is_grouped_number(const char *text)
 {
+    if (g_regex_match_simple("^(?:[0-9]{1,2}|[0-9]{4})[-/ ][0-9]{1,2}[-/ ][0-9]{1,4}$", text, 0, 0))
+        return false;
     return g_regex_match_simple("^(?=(?:[^0-9]*[0-9]){6})[A-Z0-9+()/\\s-]+$", text, 0, 0);
 }
 

@@ -1,5 +1,6 @@
 #include "device/messages.h"
 
+#include "screen/secret.h"
 #include "screen_diff/screen_diff.h"
 
 void messages_clear(Messages *messages)
@@ -30,6 +31,13 @@ void messages_forget(Messages *messages)
 {
     arena_free(g_steal_pointer(&messages->kept_arena));
     messages->kept = (Screen){0};
+}
+
+void messages_mask(Messages *messages, const ScreenSecret *secrets)
+{
+    const char **texts = (const char **)messages->kept.messages;
+    for (int i = 0; i < messages->kept.message_count; i++)
+        texts[i] = secret_mask(messages->kept_arena, secrets, texts[i]);
 }
 
 void messages_add_to(const Messages *messages, Arena *arena, Screen *screen)

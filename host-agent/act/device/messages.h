@@ -20,5 +20,8 @@ void messages_observe(Messages *messages, const Screen *screen);
 
 void messages_forget(Messages *messages);
 
+/* Masks the kept messages again, after a secret has been added. */
+void messages_mask(Messages *messages, const ScreenSecret *secrets);
+
 /* Adds the kept messages that `screen` lacks. */
 void messages_add_to(const Messages *messages, Arena *arena, Screen *screen);

@@ -5,6 +5,7 @@
 #include "device/value_search.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { LONGEST_QUOTE = 60, MAX_LISTED_OPTIONS = 40 };
 
@@ -33,7 +34,10 @@ static bool check_range(const ScreenElement *element, const char *value, GError 
         return FAULT(error, FAULT_INVALID_ARGUMENT, "the value must be a number");
     if (!range)
         return true;
-    if (!(number >= range->min && number <= range->max))
+    bool is_percent_scale =
+        (range->min == 0 && range->max == 100) || (element->value && strchr(element->value, '%'));
+    bool has_wrong_unit = strchr(value, '%') && !is_percent_scale;
+    if (has_wrong_unit || !(number >= range->min && number <= range->max))
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "the value must be a number from %.10g to %.10g", range->min, range->max);
     double steps = range->step > 0 ? (number - range->min) / range->step : 0;
@@ -128,7 +132,8 @@ static bool refuse_value(Control *control, const char *original, GPtrArray *opti
 {
     if (!control->has_moved)
         return FAULT(error, FAULT_ABORTED,
-                     "the control did not move to that value; tap, drag or swipe it instead");
+                     "the control does not show that value, and its value did not change; tap, "
+                     "drag or swipe it instead");
     const char *miss = describe_miss(control, options);
     if (original && !control_shows(control, original) &&
         !move_control(control, original, options, error))
@@ -138,11 +143,27 @@ static bool refuse_value(Control *control, const char *original, GPtrArray *opti
                  is_restored ? "; it was put back" : "");
 }
 
+static bool set_select(Device *device, Arena *step, const ScreenElement *list, const char *value,
+                       GError **error)
+{
+    if (list->state & ELEMENT_MULTIPLE)
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "this list takes several options; turn each on or off by selecting it");
+    Control control = {.device = device, .step = step, .element = list};
+    if (!device_select(device, list, value, error))
+        return false;
+    if (!control_read_back(&control, error))
+        return false;
+    if (!control_shows(&control, value))
+        return FAULT(error, FAULT_ABORTED, "the list did not keep that option");
+    return true;
+}
+
 bool device_set_value(Device *device, Arena *step, const ScreenElement *element, const char *value,
                       GError **error)
 {
     if (element->role == ROLE_SELECT)
-        return device_select(device, element, value, error);
+        return set_select(device, step, element, value, error);
     if (!check_value(element, value, error))
         return false;
     if (!touch_uncover(device, step, &element, error))

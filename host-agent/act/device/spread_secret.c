@@ -44,19 +44,24 @@ static int count_boxes(const Screen *screen, int first, const char *secret)
     return 0;
 }
 
-static bool is_short_number(const ScreenElement *element)
+static bool is_next_digit(const ScreenElement *a, const ScreenElement *b)
 {
-    return element && element->role == ROLE_TEXT && element->label &&
-           g_regex_match_simple("^[0-9]{1,2}$", element->label, 0, 0);
+    if (!a || !b || a->role != ROLE_TEXT || b->role != ROLE_TEXT || !a->label || !b->label)
+        return false;
+    return g_ascii_isdigit(a->label[0]) && !a->label[1] && b->label[0] == a->label[0] + 1 &&
+           !b->label[1];
 }
 
 /* The texts 1, 2, 3 and 4 of a keypad or a calendar are not the secret 1234. */
-static bool is_part_of_longer_run(const Screen *screen, int first, int count)
+static bool is_part_of_longer_count(const Screen *screen, int first, int count)
 {
-    if (screen->elements[first].role == ROLE_FIELD)
-        return false;
-    return is_short_number(screen_element(screen, first)) ||
-           is_short_number(screen_element(screen, first + count + 1));
+    const int first_id = first + 1, last_id = first + count;
+    for (int id = first_id; id < last_id; id++) {
+        if (!is_next_digit(screen_element(screen, id), screen_element(screen, id + 1)))
+            return false;
+    }
+    return is_next_digit(screen_element(screen, first_id - 1), screen_element(screen, first_id)) ||
+           is_next_digit(screen_element(screen, last_id), screen_element(screen, last_id + 1));
 }
 
 static void mask_box(Arena *arena, Screen *screen, ScreenElement *box, const char *mask)
@@ -84,7 +89,7 @@ void spread_secret_mask(Arena *arena, Screen *screen, const ScreenSecret *secret
     for (const ScreenSecret *secret = secrets; secret && secret->text; secret++) {
         for (int first = 0; first < screen->count; first++) {
             int count = count_boxes(screen, first, secret->text);
-            if (count == 0 || is_part_of_longer_run(screen, first, count))
+            if (count < 2 || is_part_of_longer_count(screen, first, count))
                 continue;
             for (int i = first; i < first + count; i++)
                 mask_box(arena, screen, (ScreenElement *)&screen->elements[i], secret->mask);

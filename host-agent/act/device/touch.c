@@ -146,18 +146,19 @@ bool device_swipe(Device *device, Arena *step, const ScreenElement *element, Poi
  * is crossed. */
 static Point drop_point(const ScreenElement *element, const ScreenElement *target)
 {
-    Rect area = rect_intersect(target->rect, target->gesture_area);
-    if (rect_is_empty(area))
-        return target->touch;
-    Point point = rect_centre(area);
+    const Point centre = rect_centre(target->rect);
+    Point point = target->touch;
+    /* A touch point that is off the middle is avoiding a cover, so it stays where it is. */
     if (rect_shares_line(element->rect, target->rect)) {
-        int past = MIN(element->rect.width, area.width) / 4;
-        point.x += point.x > element->touch.x ? past : -past;
+        int past = MIN(element->rect.width, target->rect.width) / 4;
+        if (ABS(point.x - centre.x) <= 1)
+            point.x += point.x > element->touch.x ? past : -past;
     } else {
-        int past = MIN(element->rect.height, area.height) / 4;
-        point.y += point.y > element->touch.y ? past : -past;
+        int past = MIN(element->rect.height, target->rect.height) / 4;
+        if (ABS(point.y - centre.y) <= 1)
+            point.y += point.y > element->touch.y ? past : -past;
     }
-    return point;
+    return rect_holds(target->gesture_area, point) ? point : target->touch;
 }
 
 bool device_drag(Device *device, Arena *step, const ScreenElement *element,

@@ -50,12 +50,31 @@ static const ScreenElement *next_box(const Screen *screen, const ScreenElement *
     return NULL;
 }
 
+static bool has_changed(const Typing *typing, const ScreenElement *box)
+{
+    const ScreenElement *earlier = field_find(typing->device->screen, box, typing->before);
+    return !earlier || !g_str_equal(value_of(earlier), value_of(box));
+}
+
+/* A field that held its value before has nothing of the text, unless each box is one character and
+ * the same character was typed again. */
+static bool may_hold_part(const Typing *typing, const ScreenElement *first,
+                          const ScreenElement *box)
+{
+    if (box == first || has_changed(typing, box))
+        return true;
+    return strlen(value_of(first)) == 1 && strlen(value_of(box)) == 1;
+}
+
 /* Joins the values of `*box` and the boxes after it, until they spell the text or one is empty.
  * Leaves `*box` at the first that was not joined, or NULL. */
 static const char *join_boxes(const Typing *typing, const ScreenElement **box)
 {
     GString *joined = arena_string(typing->step);
-    while (*box && (*box)->whole_value && !formatting_keeps_text(typing->text, joined->str)) {
+    const ScreenElement *first = *box;
+    while (*box && (*box)->whole_value && may_hold_part(typing, first, *box)) {
+        if (formatting_keeps_text(typing->text, joined->str))
+            break;
         g_string_append(joined, (*box)->whole_value);
         *box = next_box(typing->device->screen, *box);
     }
@@ -87,15 +106,39 @@ static bool is_spread_over_boxes(const Typing *typing, const ScreenElement *fiel
     return *typing->text && formatting_keeps_text(typing->text, join_boxes(typing, &field));
 }
 
-static int count_in_labels(const Screen *screen, const char *text)
+/* Its letters and digits, without a prompt's sign or a blinking cursor. */
+static const char *without_symbols(Arena *arena, const char *text)
+{
+    GString *kept = arena_string(arena);
+    for (const char *at = text; at && *at; at = g_utf8_next_char(at)) {
+        if (g_unichar_isalnum(g_utf8_get_char(at)))
+            g_string_append_unichar(kept, g_utf8_get_char(at));
+    }
+    return kept->str;
+}
+
+static int count_labels(Arena *arena, const Screen *screen, const char *wanted)
 {
     int count = 0;
-    for (int i = 0; i < screen->count; i++) {
-        const char *label = screen->elements[i].whole_label;
-        for (const char *at = label ? strstr(label, text) : NULL; at; at = strstr(at + 1, text))
-            count++;
-    }
+    for (int i = 0; i < screen->count; i++)
+        count += g_str_equal(without_symbols(arena, screen->elements[i].whole_label), wanted);
     return count;
+}
+
+/* Whether `label` is new, and is the text by itself or an earlier label with the text added. An
+ * error that quotes the text is neither. */
+static bool is_echo(const Typing *typing, const char *label)
+{
+    Arena *arena = typing->step;
+    const char *at = label ? g_strrstr(label, typing->masked) : NULL;
+    if (!at || *without_symbols(arena, at + strlen(typing->masked)))
+        return false;
+    const char *whole = without_symbols(arena, label);
+    if (count_labels(arena, typing->device->screen, whole) <=
+        count_labels(arena, typing->before, whole))
+        return false;
+    const char *start = without_symbols(arena, arena_copy(arena, label, at - label));
+    return !*start || count_labels(arena, typing->before, start) > 0;
 }
 
 /* A terminal or a code editor takes keys through a field that it empties, and draws the text
@@ -105,8 +148,12 @@ static bool is_echoed_elsewhere(const Typing *typing, const ScreenElement *field
     const char *left = value_of(field);
     if (!*typing->text || g_utf8_strlen(left, -1) > 1 || !g_str_has_suffix(typing->text, left))
         return false;
-    return count_in_labels(typing->device->screen, typing->masked) >
-           count_in_labels(typing->before, typing->masked);
+    const Screen *now = typing->device->screen;
+    for (int i = 0; i < now->count; i++) {
+        if (is_echo(typing, now->elements[i].whole_label))
+            return true;
+    }
+    return false;
 }
 
 /* From now on, `shown` is masked as the secret itself is. */
@@ -121,6 +168,7 @@ static bool mask_formatted_secret(const Typing *typing, const char *shown, GErro
     secrets[count].text = arena_strdup(device->arena, shown);
     secrets[count].mask = arena_strdup(device->arena, typing->masked);
     device->secrets = secrets;
+    messages_mask(&device->messages, secrets);
     return settle_read_once(device, typing->step, error);
 }
 
@@ -133,8 +181,7 @@ static const ScreenElement *last_filled_box(const Typing *typing)
     const Screen *now = typing->device->screen;
     for (const ScreenElement *box = next_box(now, last); box && box->value;
          box = next_box(now, box)) {
-        const ScreenElement *earlier = field_find(now, box, typing->before);
-        if (earlier && g_str_equal(value_of(earlier), value_of(box)))
+        if (!has_changed(typing, box))
             break;
         last = box;
     }

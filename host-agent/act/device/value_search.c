@@ -20,7 +20,7 @@ static const double EPSILON = 1e-6;
 
 static bool is_equal(double a, double b)
 {
-    return fabs(a - b) <= EPSILON * MAX(1, fabs(b));
+    return fabs(a - b) <= EPSILON;
 }
 
 double value_parse_number(const char *text)
@@ -30,27 +30,40 @@ double value_parse_number(const char *text)
     return g_ascii_strtod(text, NULL);
 }
 
-/* The number in a text such as "Level 7"; NAN if it has none, or several. */
+/* The number in a text such as "Level 7" or "$1,000"; NAN if it has none, or several. */
 static double only_number(const char *text)
 {
     if (!text)
         return NAN;
-    g_auto(GStrv) parts = g_regex_split_simple("(-?[0-9]+(?:[.,][0-9]+)?)", text, 0, 0);
+    g_auto(GStrv) groups =
+        g_regex_split_simple("(?<=[0-9])(?<!\\b0),(?=[0-9]{3}(?![0-9]))", text, 0, 0);
+    g_autofree char *ungrouped = g_strjoinv("", groups);
+    g_auto(GStrv) parts = g_regex_split_simple("(-?[0-9]+(?:[.,][0-9]+)?)", ungrouped, 0, 0);
     if (g_strv_length(parts) != 3)
         return NAN;
     return g_ascii_strtod(g_strdelimit(parts[1], ",", '.'), NULL);
 }
 
-/* The label of the text after the element, or else before it, that has a number; NULL if none. */
+/* 0 if `text` cannot be the slider's value, and more the likelier it is. */
+static int readout_rank(const ScreenElement *slider, const ScreenElement *text)
+{
+    if (!text || text->role != ROLE_TEXT || isnan(only_number(text->label)))
+        return 0;
+    bool is_bare = !isnan(value_parse_number(text->label));
+    return 1 + rect_shares_line(slider->rect, text->rect) + 2 * is_bare;
+}
+
+/* The label of the text before or after the element that has its number; NULL if there is none, or
+ * if it could be either. */
 static const char *text_beside(const Screen *screen, const ScreenElement *element)
 {
-    const ScreenElement *const beside[] = {screen_element(screen, element->id + 1),
-                                           screen_element(screen, element->id - 1)};
-    for (size_t i = 0; i < G_N_ELEMENTS(beside); i++) {
-        if (beside[i] && beside[i]->role == ROLE_TEXT && !isnan(only_number(beside[i]->label)))
-            return beside[i]->label;
-    }
-    return NULL;
+    const ScreenElement *before = screen_element(screen, element->id - 1);
+    const ScreenElement *after = screen_element(screen, element->id + 1);
+    int lead = readout_rank(element, after) - readout_rank(element, before);
+    if (lead == 0)
+        return NULL;
+    const ScreenElement *text = lead > 0 ? after : before;
+    return text ? text->label : NULL;
 }
 
 bool control_choose_readout(Control *control, const char *value, GError **error)

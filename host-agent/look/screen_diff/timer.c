@@ -7,6 +7,7 @@
 
 /* A timer shows whole seconds, and a read takes time. */
 static const double TOLERANCE_SECONDS = 1.5;
+enum { MAX_SECONDS = 1000 }; /* "1990s" is a decade */
 
 #define NUMBER "[0-9]+(?::[0-9]{2}){0,2}(?:[.,][0-9]+)?"
 /* Not in capitals, since SEK is a currency. */
@@ -56,13 +57,15 @@ TimerEvidence timer_compare(const char *before, const char *after, gint64 elapse
     double decrease = to_seconds(old[at]) - to_seconds(new[at]);
     double elapsed = (double)elapsed_ms / 1000;
 
-    bool is_in_seconds = g_regex_match_simple(SECONDS_UNIT, text_after, 0, 0);
+    bool is_in_seconds =
+        to_seconds(old[at]) < MAX_SECONDS && g_regex_match_simple(SECONDS_UNIT, text_after, 0, 0);
     if (is_in_seconds && decrease > 0)
-        return TIMER_CERTAIN;
+        return decrease <= elapsed + TOLERANCE_SECONDS ? TIMER_CERTAIN : TIMER_POSSIBLE;
     if (fabs(fabs(decrease) - elapsed) > TOLERANCE_SECONDS)
         return TIMER_NO;
+    /* "14:30" may be a time of day, and not minutes and seconds. */
     if (is_in_seconds || strchr(old[at], ':'))
-        return decrease > 0 ? TIMER_CERTAIN : TIMER_POSSIBLE;
+        return TIMER_POSSIBLE;
 
     bool is_money = g_regex_match_simple(CURRENCY "\\s*$", text_before, 0, 0) ||
                     g_regex_match_simple("^\\s*" CURRENCY, text_after, 0, 0) ||

@@ -5,8 +5,8 @@
 
 typedef enum {
     TIMER_NO,
-    TIMER_POSSIBLE, /* one number moved as fast as a clock: "Skip in 5" to "Skip in 3" */
-    TIMER_CERTAIN,  /* a duration went down: "Accept (60 s)" to "Accept (58 s)" */
+    TIMER_POSSIBLE, /* one number moved as a timer might: "Skip in 5" to "Skip in 3" */
+    TIMER_CERTAIN,  /* seconds went down with the clock: "Accept (60 s)" to "Accept (58 s)" */
 } TimerEvidence;
 
 /* Compares two texts that were read `elapsed_ms` apart. Either may be NULL. */

@@ -214,6 +214,7 @@ TEST(formatting_is_told_from_lost_or_changed_characters)
         {"1234", "1243"},
         {"1/2", "12"},
         {"3-5", "35"},
+        {"1/1/2027", "11/20/27"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(kept); i++) {
         if (!formatting_keeps_text(kept[i][0], kept[i][1]))
@@ -246,6 +247,78 @@ TEST(a_secret_in_boxes_that_are_texts_is_masked_and_a_keypad_is_not)
     phone->source = digits_screen(arena, "123456789");
     assert_ok(device_refresh(device, arena, true, error));
     assert_text(element(device, 4)->label, "4");
+
+    phone->source = digits_screen(arena, "12349");
+    assert_ok(device_refresh(device, arena, true, error));
+    assert_text(element(device, 4)->label, "{{secret:PIN}}");
+}
+
+#define TEXT(label, bounds) NODE("TextView", "text='" label "'", bounds)
+#define SLIDER(value, bounds) NODE("SeekBar", "text='" value "'", bounds)
+#define MIDDLE "[0,500][1000,600]"
+
+/* Types into element 1 of `before`, after which the screen is `after`. */
+static bool type_into(Arena *arena, const char *before, const char *text, const char *after)
+{
+    MemoryDriver *phone = phone_showing(arena, before);
+    then_show(phone, before);
+    then_show(phone, after);
+    Device *device = open_device(arena, phone);
+    const char *formatted = NULL;
+    return device_type(device, arena, element(device, 1), text, &formatted, NULL);
+}
+
+#define EMPTY_FIELD FIELD("Input", "Input", TOP)
+
+TEST(an_echo_of_the_text_counts_and_an_error_that_quotes_it_does_not)
+{
+    const char *before = EMPTY_FIELD TEXT("user$ _", MIDDLE);
+    assert_true(type_into(arena, before, "ls", EMPTY_FIELD TEXT("user$ ls _", MIDDLE)));
+    assert_false(type_into(arena, before, "abc", EMPTY_FIELD TEXT("abc is no amount", MIDDLE)));
+    assert_false(type_into(arena, before, "5", EMPTY_FIELD TEXT("Minimum is 15", MIDDLE)));
+}
+
+#define TIME(hours, minutes) \
+    FIELD("Hours", hours, "[0,100][400,200]") FIELD("Minutes", minutes, "[500,100][900,200]")
+
+TEST(what_the_next_field_held_already_is_not_the_rest_of_the_text)
+{
+    assert_false(type_into(arena, TIME("7", "0"), "100", TIME("10", "0")));
+    assert_true(type_into(arena, TIME("7", "0"), "1045", TIME("10", "45")));
+}
+
+TEST(a_formatted_secret_is_masked_wherever_it_shows)
+{
+    MemoryDriver *phone = phone_showing(arena, EMPTY_FIELD);
+    then_show(phone, EMPTY_FIELD);
+    then_show(phone, FIELD("Input", "AB-12-CD", TOP) TEXT("Plate AB-12-CD found", MIDDLE));
+    DeviceSettings settings = memory_driver_settings(phone);
+    settings.secrets = (ScreenSecret[]){{"AB12CD", "{{secret:PLATE}}"}, {0}};
+    Device *device = open_with(arena, settings);
+    const char *formatted = NULL;
+    assert_ok(device_type(device, arena, element(device, 1), "AB12CD", &formatted, error));
+    assert_text(element(device, 1)->value, "{{secret:PLATE}}");
+    assert_text(element(device, 2)->label, "Plate {{secret:PLATE}} found");
+}
+
+static bool set_stuck_slider(Arena *arena, const char *nodes, int id, const char *value,
+                             GError **error)
+{
+    Device *device = open_device(arena, phone_showing(arena, nodes));
+    return device_set_value(device, arena, element(device, id), value, error);
+}
+
+TEST(a_slider_is_not_taken_to_show_a_number_that_it_does_not)
+{
+    assert_ok(set_stuck_slider(arena, SLIDER("$1,000", TOP), 1, "1000", error));
+    assert_fault(set_stuck_slider(arena, SLIDER("$1,000", TOP), 1, "1", error), FAULT_ABORTED,
+                 "does not show");
+    assert_fault(set_stuck_slider(arena, SLIDER("12345678", TOP), 1, "12345680", error),
+                 FAULT_ABORTED, "does not show");
+    const char *two_captions =
+        TEXT("Volume 30", TOP) SLIDER("", MIDDLE) TEXT("Brightness 70", BOTTOM);
+    assert_fault(set_stuck_slider(arena, two_captions, 2, "70", error), FAULT_ABORTED,
+                 "cannot be read");
 }
 
 static void count_down_at_each_read(MemoryDriver *phone)
@@ -323,6 +396,10 @@ int main(void)
         cmocka_unit_test(an_app_that_is_not_in_the_foreground_is_an_incident),
         cmocka_unit_test(formatting_is_told_from_lost_or_changed_characters),
         cmocka_unit_test(a_secret_in_boxes_that_are_texts_is_masked_and_a_keypad_is_not),
+        cmocka_unit_test(an_echo_of_the_text_counts_and_an_error_that_quotes_it_does_not),
+        cmocka_unit_test(what_the_next_field_held_already_is_not_the_rest_of_the_text),
+        cmocka_unit_test(a_formatted_secret_is_masked_wherever_it_shows),
+        cmocka_unit_test(a_slider_is_not_taken_to_show_a_number_that_it_does_not),
         cmocka_unit_test(a_bare_number_is_a_countdown_only_if_it_ticks_again),
         cmocka_unit_test(a_file_is_refused_if_it_is_unknown_missing_or_too_large),
     };
