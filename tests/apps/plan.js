@@ -128,12 +128,6 @@ export const accept = () =>
     yield last(act("answer_dialog", { accept: true }));
   };
 
-/** Makes the move only if the target shows, as for a popup that is in the way. */
-export const when = (target, move) =>
-  function* (view) {
-    if (find(view, target)) yield* move(view);
-  };
-
 /** Takes a note of the text on the screen that matches. */
 export const note = (pattern) =>
   function* (view) {

@@ -8,6 +8,7 @@ import { play } from "../apps/player.js";
 import { compareWithKnown, describeRun, outcomeOf, readKnownFailures } from "../apps/scoreboard.js";
 import { runTrial } from "../apps/trial.js";
 import { startBrowser } from "./support/browser.js";
+import { readPrompt } from "./support/model.js";
 
 const skip = !process.env.WHYTAP_APPS_PYTHON && "WHYTAP_APPS_PYTHON does not name Wagtail's Python";
 const jobNamed = (id) => JOBS.find((job) => job.id === id);
@@ -55,6 +56,20 @@ test("every job has other values, changed data and a planted bug", () => {
     assert.notDeepEqual(dealTables(job, values, 1), dealTables(job, values, 0), job.id);
     assert.ok(job.bug && job.checks.length > 0, job.id);
   }
+});
+
+test("the scripted model takes over at the move that the prompt names", () => {
+  const job = jobNamed("ionic/segment");
+  const answerTo = (...lines) => {
+    const screen = '<screen>\n1 button "Edit profile"\n2 tab "Aisle"\n3 button "Save"\n</screen>';
+    const prompt = ['Goal: Set my seat to "Aisle"', '{"page":"Profile"}', ...lines, screen];
+    return play(job)({ ...readPrompt(prompt.join("\n")), tools: {} }).args.element;
+  };
+  const stopped = `That step's purpose: "Make the second move"`;
+  const made = (move) => `The previous action expected: "The ${move} move is made"`;
+  assert.equal(answerTo(made("first"), stopped), 2);
+  assert.equal(answerTo(made("second"), stopped), 3);
+  assert.equal(answerTo(made("second"), 'It failed: "covered"', stopped), 2);
 });
 
 test("jobs on real applications", { skip }, async (t) => {
