@@ -16,6 +16,7 @@ const char *const access_role_names[] = {"host", "reader", "operator", NULL};
 struct Access {
     Store *store;
     AccessLimits limits;
+    Budget *report_budget, *read_budget;
     GThread *watcher;
     Monitor monitor;
     /* CachedToken, by hash. Only valid tokens are added, and none is removed. */
@@ -35,6 +36,8 @@ static void cached_token_free(void *item)
     CachedToken *cached = item;
     g_bytes_unref(cached->hash);
     g_free((char *)cached->caller.name);
+    budget_free(cached->caller.report_budget);
+    budget_free(cached->caller.read_budget);
     g_hash_table_unref(cached->streams);
     g_hash_table_unref(cached->requests);
     g_free(cached);
@@ -88,11 +91,18 @@ static void *watch_revocations(void *context)
     }
 }
 
+static size_t buffer_bytes(const Access *access)
+{
+    return (size_t)access->limits.buffer_mib << 20;
+}
+
 Access *access_new(Store *store, AccessLimits limits)
 {
     Access *access = g_new0(Access, 1);
     access->store = store;
     access->limits = limits;
+    access->report_budget = budget_new(buffer_bytes(access) / 4, NULL);
+    access->read_budget = budget_new(buffer_bytes(access) / 4, NULL);
     access->cached = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, NULL, cached_token_free);
     monitor_init(&access->monitor);
     access->watcher = g_thread_new("access", watch_revocations, access);
@@ -109,6 +119,8 @@ void access_free(Access *access)
     g_thread_join(access->watcher);
     monitor_clear(&access->monitor);
     g_hash_table_unref(access->cached);
+    budget_free(access->report_budget);
+    budget_free(access->read_budget);
     g_free(access);
 }
 
@@ -146,10 +158,13 @@ static CachedToken *add_to_cache(Access *access, GBytes *hash, const TokenInfo *
     CachedToken *cached = g_hash_table_lookup(access->cached, hash);
     if (!cached) {
         cached = g_new(CachedToken, 1);
-        *cached = (CachedToken){.hash = g_bytes_ref(hash),
-                                .caller = {g_strdup(info->name), role_named(info->role)},
-                                .streams = g_hash_table_new(NULL, NULL),
-                                .requests = g_hash_table_new(NULL, NULL)};
+        *cached =
+            (CachedToken){.hash = g_bytes_ref(hash),
+                          .caller = {g_strdup(info->name), role_named(info->role),
+                                     budget_new(buffer_bytes(access) / 8, access->report_budget),
+                                     budget_new(buffer_bytes(access) / 8, access->read_budget)},
+                          .streams = g_hash_table_new(NULL, NULL),
+                          .requests = g_hash_table_new(NULL, NULL)};
         g_hash_table_insert(access->cached, hash, cached);
     }
     cached->expiry = expiry;

@@ -1,6 +1,7 @@
 /* Who is calling, and whether they may. */
 #pragma once
 
+#include "api/budget.h"
 #include "rpc/server.h"
 #include "store/store.h"
 
@@ -16,12 +17,18 @@ extern const char *const access_role_names[];
 typedef struct {
     const char *name; /* its token's */
     Role role;
+    /* This token's shares of the memory for reported events, and for responses. */
+    Budget *report_budget;
+    Budget *read_budget;
 } Caller;
 
-/* The most calls that one token may have in progress. */
 typedef struct {
+    /* The most calls that one token may have in progress. */
     gint64 streams;
     gint64 requests; /* unary calls, long polls among them */
+    /* For all tokens together. gRPC gets half, and reports and reads a quarter each. One token may
+     * use half of either quarter. */
+    gint64 buffer_mib;
 } AccessLimits;
 
 /* Any number of threads may use one at once. */

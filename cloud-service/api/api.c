@@ -89,7 +89,15 @@ static void observe(void *api, const RpcMethod *method, const GError *fault, dou
 
 RpcService api_service(Api *api)
 {
-    return (RpcService){methods, api, authorize, is_healthy, observe, api->config.stall_ms};
+    return (RpcService){
+        .methods = methods,
+        .context = api,
+        .authorize = authorize,
+        .is_healthy = is_healthy,
+        .observe = observe,
+        .stall_ms = api->config.stall_ms,
+        .buffer_bytes = ((size_t)api->config.limits.buffer_mib << 20) / 2,
+    };
 }
 
 const char *api_render_metrics(void *context, Arena *arena)

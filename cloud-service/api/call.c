@@ -2,6 +2,9 @@
 
 #include "store/history.h"
 
+/* A page of 4 MiB, both as rows and packed. */
+enum { LARGEST_RESPONSE = 8 << 20 };
+
 Api *call_api(const RpcExchange *exchange)
 {
     return exchange->context;
@@ -21,6 +24,20 @@ Viewer call_viewer(const RpcExchange *exchange)
 {
     const Caller *caller = exchange->caller;
     return (Viewer){.name = caller->name, .sees_all_hosts = caller->role != ROLE_HOST};
+}
+
+static void release_response(void *budget)
+{
+    budget_release(budget, LARGEST_RESPONSE);
+}
+
+bool call_reserve_response(RpcExchange *exchange, GError **error)
+{
+    Budget *budget = ((const Caller *)exchange->caller)->read_budget;
+    if (!budget_reserve(budget, LARGEST_RESPONSE, exchange->deadline, error))
+        return false;
+    arena_adopt(exchange->arena, budget, release_response);
+    return true;
 }
 
 Pb__Task *call_get_task(RpcExchange *exchange, const char *task_id, GError **error)

@@ -31,6 +31,10 @@ const char *call_name(const RpcExchange *exchange);
 /* The caller, as the store needs to know it. */
 Viewer call_viewer(const RpcExchange *exchange);
 
+/* Waits until the caller's read budget has room for the largest response, and reserves that until
+ * the call ends. A handler calls this before it reads a page or a picture. */
+bool call_reserve_response(RpcExchange *exchange, GError **error);
+
 /* Checks the id, and reads the task as the caller. Fails with NOT_FOUND or PERMISSION_DENIED. */
 Pb__Task *call_get_task(RpcExchange *exchange, const char *task_id, GError **error);
 

@@ -16,12 +16,16 @@ void *api_get_task(RpcExchange *exchange, const void *message, GError **error)
 
 void *api_list_tasks(RpcExchange *exchange, const void *message, GError **error)
 {
+    if (!call_reserve_response(exchange, error))
+        return NULL;
     return store_list_tasks(call_store(exchange), call_viewer(exchange), exchange->arena, message,
                             error);
 }
 
 void *api_list_decisions(RpcExchange *exchange, const void *message, GError **error)
 {
+    if (!call_reserve_response(exchange, error))
+        return NULL;
     const Pb__ListDecisionsRequest *request = message;
     const Pb__Task *task = call_get_task(exchange, request->task_id, error);
     if (!task)
@@ -35,6 +39,8 @@ void *api_list_decisions(RpcExchange *exchange, const void *message, GError **er
 
 void *api_list_model_misses(RpcExchange *exchange, const void *message, GError **error)
 {
+    if (!call_reserve_response(exchange, error))
+        return NULL;
     const Pb__ListModelMissesRequest *request = message;
     if (!call_get_task(exchange, request->task_id, error))
         return NULL;
@@ -44,6 +50,8 @@ void *api_list_model_misses(RpcExchange *exchange, const void *message, GError *
 
 void *api_get_screenshot(RpcExchange *exchange, const void *message, GError **error)
 {
+    if (!call_reserve_response(exchange, error))
+        return NULL;
     const Pb__GetScreenshotRequest *request = message;
     if (!call_get_task(exchange, request->task_id, error))
         return NULL;
@@ -57,12 +65,16 @@ void *api_get_screenshot(RpcExchange *exchange, const void *message, GError **er
 
 void *api_search_decisions(RpcExchange *exchange, const void *message, GError **error)
 {
+    if (!call_reserve_response(exchange, error))
+        return NULL;
     return store_search_decisions(call_store(exchange), call_viewer(exchange), exchange->arena,
                                   message, error);
 }
 
 void *api_list_hosts(RpcExchange *exchange, const void *message, GError **error)
 {
+    if (!call_reserve_response(exchange, error))
+        return NULL;
     return store_list_hosts(call_store(exchange), call_viewer(exchange), exchange->arena, message,
                             error);
 }

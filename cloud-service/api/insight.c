@@ -25,6 +25,8 @@ void *api_get_caller(RpcExchange *exchange, const void *message G_GNUC_UNUSED,
 
 void *api_get_overview(RpcExchange *exchange, const void *message, GError **error)
 {
+    if (!call_reserve_response(exchange, error))
+        return NULL;
     return store_get_overview(call_store(exchange), call_viewer(exchange), exchange->arena, message,
                               error);
 }

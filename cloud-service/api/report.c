@@ -1,5 +1,6 @@
 /* HostService/Report. A stream's requests are taken in windows: while one is being committed the
  * next is read, and no more than that, so a slow database slows the sender. */
+#include "api/event_reader.h"
 #include "api/handlers.h"
 #include "base/fault.h"
 #include "message/message.h"
@@ -10,12 +11,14 @@ enum { WINDOW_EVENTS = 256, WINDOW_BYTES = 1 << 20 };
 typedef struct {
     Arena *arena;
     GPtrArray *reported; /* of ReportedEvent */
-    size_t size;
+    Budget *budget;
+    size_t size;           /* reserved in that budget */
     PendingWrite *pending; /* while the writer has it */
 } Window;
 
 typedef struct {
     RpcExchange *exchange;
+    EventReader reader;
     guint32 settled;
     bool ended;     /* no more requests will be read */
     GError *reason; /* why not, unless the client closed the stream */
@@ -28,9 +31,10 @@ static void reported_free(void *item)
     g_free(reported);
 }
 
-static Window *window_new(void)
+static Window *window_new(Budget *budget)
 {
     Window *window = g_new0(Window, 1);
+    window->budget = budget;
     window->arena = arena_new();
     window->reported = g_ptr_array_new_with_free_func(reported_free);
     return window;
@@ -42,6 +46,7 @@ static void window_free(Window *window)
         ingest_end(window->pending, NULL);
     g_ptr_array_unref(window->reported);
     arena_free(window->arena);
+    budget_release(window->budget, window->size);
     g_free(window);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Window, window_free)
@@ -50,16 +55,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Window, window_free)
 static void read_request(Stream *stream, Window *window)
 {
     g_autoptr(GError) problem = NULL;
-    const Event *event = rpc_receive(stream->exchange, window->arena, &problem);
+    const Event *event = event_reader_take(&window->size, &stream->reader, window->arena, &problem);
     if (!event && !fault_is(problem, FAULT_INVALID_ARGUMENT)) {
         stream->ended = true;
         stream->reason = g_steal_pointer(&problem);
         return;
     }
-    if (event) {
-        window->size += protobuf_c_message_get_packed_size(&event->base);
+    if (event)
         event_check(event, &problem);
-    }
     ReportedEvent *reported = g_new(ReportedEvent, 1);
     *reported = (ReportedEvent){call_viewer(stream->exchange), event, g_steal_pointer(&problem)};
     g_ptr_array_add(window->reported, reported);
@@ -68,11 +71,13 @@ static void read_request(Stream *stream, Window *window)
 /* Takes the requests that have arrived. `may_wait` is false while an acknowledgement is due. */
 static Window *read_window(Stream *stream, bool may_wait)
 {
-    Window *window = window_new();
-    if (may_wait)
+    Window *window = window_new(stream->reader.budget);
+    if (may_wait && event_reader_await(&stream->reader, &stream->reason))
         read_request(stream, window);
+    else if (may_wait)
+        stream->ended = true;
     while (!stream->ended && window->reported->len < WINDOW_EVENTS && window->size < WINDOW_BYTES &&
-           rpc_is_readable(stream->exchange))
+           event_reader_poll(&stream->reader))
         read_request(stream, window);
     return window;
 }
@@ -127,8 +132,11 @@ static bool serve(Stream *stream, GError **error)
 
 bool api_report(RpcExchange *exchange, GError **error)
 {
-    Stream stream = {.exchange = exchange};
+    const Caller *caller = exchange->caller;
+    Stream stream = {.exchange = exchange,
+                     .reader = event_reader_new(exchange, caller->report_budget)};
     bool served = serve(&stream, error);
+    event_reader_clear(&stream.reader);
     g_clear_error(&stream.reason);
     return served;
 }

@@ -17,6 +17,8 @@ void *api_search_skills(RpcExchange *exchange, const void *message, GError **err
 
 void *api_list_skills(RpcExchange *exchange, const void *message, GError **error)
 {
+    if (!call_reserve_response(exchange, error))
+        return NULL;
     return skill_store_list(skill_store_call(exchange), message, error);
 }
 

@@ -111,10 +111,17 @@ static void start_receiving(Call *call)
         call_start(call, &call->receiving, &op, 1);
 }
 
-bool call_is_readable(Call *call)
+bool call_is_readable(Call *call, gint64 wait_ms)
 {
     start_receiving(call);
-    return call_poll(call, &call->receiving);
+    return pluck(call, &call->receiving, wait_ms);
+}
+
+size_t call_incoming_size(const Call *call)
+{
+    if (call->receiving.state == BATCH_PENDING || !call->incoming)
+        return 0;
+    return grpc_byte_buffer_length(call->incoming);
 }
 
 static void *unpack(Arena *arena, const ProtobufCMessageDescriptor *type, grpc_byte_buffer *buffer,

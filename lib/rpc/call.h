@@ -45,8 +45,11 @@ bool call_await(Call *call, Batch *batch, Deadline deadline, GError **error);
 bool call_send(Call *call, const ProtobufCMessage *message, const grpc_op *last, Deadline deadline,
                GError **error);
 
-/* Whether call_receive would return at once. */
-bool call_is_readable(Call *call);
+/* Waits up to `wait_ms`. Returns whether call_receive would return at once. */
+bool call_is_readable(Call *call, gint64 wait_ms);
+
+/* Of the message that call_receive would return at once; otherwise 0. */
+size_t call_incoming_size(const Call *call);
 
 /* The next message; NULL with no error if there are no more. After INVALID_ARGUMENT, which means
  * that this message was malformed, the next can still be read. */

@@ -47,16 +47,24 @@ static bool set_idle(Exchange *exchange, bool idle)
     return !exchange->server->stopping;
 }
 
+bool rpc_await_request(RpcExchange *exchange, GError **error)
+{
+    Call *call = &((Exchange *)exchange)->call;
+    if (!set_idle((Exchange *)exchange, !call_is_readable(call, 0)))
+        return FAULT(error, FAULT_UNAVAILABLE, RPC_STOPPING);
+    call_await(call, &call->receiving, DEADLINE_NEVER, NULL);
+    set_idle((Exchange *)exchange, false);
+    return true;
+}
+
 void *rpc_receive(RpcExchange *exchange, Arena *arena, GError **error)
 {
     Call *call = &((Exchange *)exchange)->call;
     if (!exchange->method->stream)
         return call_receive(call, arena, exchange->method->request_type,
                             stall_deadline((Exchange *)exchange), error);
-    if (!set_idle((Exchange *)exchange, !call_is_readable(call)))
-        return FAULT_NULL(error, FAULT_UNAVAILABLE, RPC_STOPPING);
-    call_await(call, &call->receiving, DEADLINE_NEVER, NULL);
-    set_idle((Exchange *)exchange, false);
+    if (!rpc_await_request(exchange, error))
+        return NULL;
     return call_receive(call, arena, exchange->method->request_type, DEADLINE_NEVER, error);
 }
 
@@ -75,9 +83,14 @@ bool rpc_check_stopping(RpcExchange *exchange, GError **error)
     return true;
 }
 
-bool rpc_is_readable(RpcExchange *exchange)
+bool rpc_poll_request(RpcExchange *exchange, gint64 wait_ms)
 {
-    return call_is_readable(&((Exchange *)exchange)->call);
+    return call_is_readable(&((Exchange *)exchange)->call, wait_ms);
+}
+
+size_t rpc_request_size(RpcExchange *exchange)
+{
+    return call_incoming_size(&((Exchange *)exchange)->call);
 }
 
 /* gRPC itself fails the operations of a call that is cancelled or out of time. */

@@ -43,6 +43,9 @@ typedef struct {
     /* A call ends with RESOURCE_EXHAUSTED if its client takes this long to read one response, or to
      * send a unary call's request. 0 for no limit. */
     gint64 stall_ms;
+    /* The most that gRPC may buffer. Beyond it, gRPC ends calls with RESOURCE_EXHAUSTED until it is
+     * within the limit again. 0 for no limit. */
+    size_t buffer_bytes;
 } RpcService;
 
 /* Ends a call from any thread, while its arena lives. The handler's next wait fails. */
@@ -60,7 +63,14 @@ void *rpc_receive(RpcExchange *exchange, Arena *arena, GError **error);
 /* For a call that has one request. Fails with INVALID_ARGUMENT if the client sends none. */
 void *rpc_receive_only_request(RpcExchange *exchange, GError **error);
 
-/* Whether rpc_receive would return at once. */
-bool rpc_is_readable(RpcExchange *exchange);
+/* Lets the client send its next request, and waits up to `wait_ms` for all of it. Returns whether
+ * rpc_receive would return at once. Until then, flow control holds the client back. */
+bool rpc_poll_request(RpcExchange *exchange, gint64 wait_ms);
+
+/* The same with no time limit. Fails with UNAVAILABLE if the server is stopping. */
+bool rpc_await_request(RpcExchange *exchange, GError **error);
+
+/* The size on the wire of a request that has arrived and is not yet received; otherwise 0. */
+size_t rpc_request_size(RpcExchange *exchange);
 
 bool rpc_send(RpcExchange *exchange, const ProtobufCMessage *response, GError **error);

@@ -90,20 +90,37 @@ static grpc_server_credentials *credentials_for(const RpcEndpoint *endpoint)
                               : grpc_insecure_server_credentials_create();
 }
 
-RpcServer *rpc_server_start(const RpcEndpoint *endpoint, const RpcService *service, GError **error)
+static grpc_server *create_handle(const RpcService *service)
 {
+    grpc_resource_quota *quota = grpc_resource_quota_create("whytap");
+    if (service->buffer_bytes > 0)
+        grpc_resource_quota_resize(quota, service->buffer_bytes);
     grpc_arg args[] = {
-        RPC_SHARED_ARGS, RPC_INT_ARG(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1),
+        RPC_SHARED_ARGS,
+        RPC_INT_ARG(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1),
         RPC_INT_ARG(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, RPC_KEEPALIVE_MS / 2),
         RPC_INT_ARG(GRPC_ARG_ALLOW_REUSEPORT, 0), /* or a second server would share the port */
+        /* Keeps each stream's window at 64 KiB. With the probe, gRPC widens it to megabytes, which
+         * a client can fill while the handler reads nothing. */
+        RPC_INT_ARG(GRPC_ARG_HTTP2_BDP_PROBE, 0),
+        {.type = GRPC_ARG_POINTER,
+         .key = (char *)GRPC_ARG_RESOURCE_QUOTA,
+         .value.pointer = {quota, grpc_resource_quota_arg_vtable()}},
     };
+    grpc_server *handle = grpc_server_create(&(grpc_channel_args){G_N_ELEMENTS(args), args}, NULL);
+    grpc_resource_quota_unref(quota);
+    return handle;
+}
+
+RpcServer *rpc_server_start(const RpcEndpoint *endpoint, const RpcService *service, GError **error)
+{
     rpc_core_start();
     RpcServer *server = g_new0(RpcServer, 1);
     server->state = (ServerState){
         .service = *service,
         .method_tables = {service->methods, rpc_health_methods, rpc_reflection_methods},
     };
-    server->handle = grpc_server_create(&(grpc_channel_args){G_N_ELEMENTS(args), args}, NULL);
+    server->handle = create_handle(service);
     server->arrivals = grpc_completion_queue_create_for_next(NULL);
     server->state.exchanges = g_hash_table_new(NULL, NULL);
     server->state.open_streams = g_hash_table_new(NULL, NULL);

@@ -174,3 +174,27 @@ test("while the database is stuck, the service takes no more than it has room fo
   assert.equal((await responses).at(-1).settled, count);
   assert.equal((await cloud.read("GetTask", { task_id: "t" })).task.stepCount, count);
 });
+
+test("while the database is stuck, many streams together take no more than the budget", async (t) => {
+  const database = await (await startPostgres(t))();
+  const cloud = await startCloud(t, { database, env: { WHYTAP_BUFFER_MIB: "128" } });
+  const { host, metadata } = connect(t, cloud);
+  const brake = launch("psql", [database, "--no-psqlrc"]);
+  t.after(() => brake.child.stdin.end());
+  brake.child.stdin.write("BEGIN; LOCK step_screenshot;\n");
+  await awaitOutput(brake, "stdout", /LOCK TABLE/);
+
+  const image = { media_type: "image/png", data: randomBytes(2 * MIB) };
+  let taken = 0;
+  const responses = times(30, (index) => {
+    const stream = host.Report(metadata);
+    const screenshot = { task_id: `t${index}`, step_index: 1, image };
+    stream.end({ step_screenshot: screenshot }, () => taken++);
+    return stream.toArray();
+  });
+  for (let before = -1; taken !== before || taken === 0; await sleep(500)) before = taken;
+  assert.ok(taken <= 8, `${taken} screenshots of 2 MiB were taken, and a token's share is 16 MiB`);
+
+  brake.child.stdin.write("COMMIT;\n");
+  for (const each of await Promise.all(responses)) assert.equal(each.at(-1).settled, 1);
+});

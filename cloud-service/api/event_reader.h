@@ -1,0 +1,33 @@
+/* Reads a Report stream's requests within its token's memory budget. Private to this folder.
+ *
+ * gRPC does not tell a message's size until all of it is buffered. So before the reader lets a
+ * request in, it reserves what the stream's recent ones took, and it corrects that before it
+ * unpacks. While the budget is spent it reads nothing, and flow control stops the sender. */
+#pragma once
+
+#include "api/budget.h"
+#include "event/event.h"
+#include "rpc/handler.h"
+
+typedef struct {
+    RpcExchange *exchange;
+    Budget *budget;
+    size_t expected;   /* the next request's size, as a guess */
+    size_t reserved;   /* for the next request */
+    bool is_requested; /* gRPC has been told to let it in */
+    bool has_read;
+} EventReader;
+
+EventReader event_reader_new(RpcExchange *exchange, Budget *budget);
+void event_reader_clear(EventReader *reader);
+
+/* Waits until the next request, or the stream's end, has arrived and has its memory. The caller
+ * must hold no reservation of its own. */
+bool event_reader_await(EventReader *reader, GError **error);
+
+/* Whether that is so now. */
+bool event_reader_poll(EventReader *reader);
+
+/* After either of those: rpc_receive. Adds to `*reserved` the bytes that the caller must release.
+ */
+const Event *event_reader_take(size_t *reserved, EventReader *reader, Arena *arena, GError **error);

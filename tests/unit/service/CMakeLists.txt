@@ -1,0 +1,1 @@
+whytap_test(budget whytap_api)
