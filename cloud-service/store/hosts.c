@@ -9,7 +9,7 @@ bool store_put_host(Store *store, Viewer viewer, const Pb__Host *host, GError **
     g_autoptr(Arena) arena = arena_new();
     ProtobufCBinaryData body = message_pack(arena, &host->base);
     return sql_pool_query(
-               store->pool, arena,
+               store->control_pool, arena,
                "INSERT INTO host (name, body, seen_at) VALUES ($1, $2, whytap_now())"
                " ON CONFLICT (name) DO UPDATE SET body = excluded.body, seen_at = excluded.seen_at",
                SQL_PARAMS(sql_text(viewer.name), sql_blob(body.data, body.len)), error) != NULL;

@@ -74,7 +74,7 @@ bool store_start_task(Store *store, Viewer viewer, const char *task_id, const ch
 {
     g_autoptr(Arena) arena = arena_new();
     const SqlRows *rows =
-        sql_pool_query(store->pool, arena,
+        sql_pool_query(store->control_pool, arena,
                        "UPDATE task SET status = 'running', host = $3, heard_at = whytap_now(),"
                        " lease_until = whytap_now() + $4 WHERE task_id = $1 AND claim_id = $2"
                        " AND status IN ('queued', 'running') AND host IN ('', $3) RETURNING 1",
@@ -95,7 +95,7 @@ bool store_renew_lease(bool *cancel_requested, Store *store, Viewer viewer, cons
 {
     g_autoptr(Arena) arena = arena_new();
     const SqlRows *rows = sql_pool_query(
-        store->pool, arena,
+        store->control_pool, arena,
         "UPDATE task SET heard_at = whytap_now(), status = 'running',"
         " lease_until = CASE WHEN claim_id IS NOT NULL THEN whytap_now() + $3 END"
         " WHERE task_id = $1 AND host = $2 AND " MAY_BE_ACTING " RETURNING cancel_requested",
@@ -115,7 +115,7 @@ bool store_cancel_task(Store *store, Viewer viewer, const char *task_id, GError 
         return false;
     g_autoptr(Arena) arena = arena_new();
     if (!sql_pool_query(
-            store->pool, arena,
+            store->control_pool, arena,
             "UPDATE task SET cancel_requested = (status <> 'queued'),"
             " finished_at = CASE status WHEN 'queued' THEN whytap_now() END,"
             " summary = CASE status WHEN 'queued' THEN 'cancelled before it started' END,"
@@ -136,7 +136,7 @@ static const SqlRows *update_tasks(Store *store, Arena *arena, const char *chang
                                      "UPDATE task SET %s WHERE task_id IN (SELECT task_id FROM "
                                      "task WHERE %s %s) RETURNING task_id",
                                      change, condition, store_skip_locked(store));
-    return sql_pool_query(store->pool, arena, query, params, error);
+    return sql_pool_query(store->control_pool, arena, query, params, error);
 }
 
 bool store_expire_leases(Store *store, gint64 silence_ms, GError **error)

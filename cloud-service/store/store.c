@@ -4,7 +4,7 @@
 
 #include <sodium.h>
 
-enum { MAX_CONNECTIONS = 10, OVERLOAD_MS = 100 };
+enum { OVERLOAD_MS = 100 };
 
 extern const EmbeddedFile store_migrations[];
 
@@ -13,8 +13,9 @@ Store *store_new(const char *url)
     if (sodium_init() < 0)
         g_error("libsodium cannot start");
     Store *store = g_new(Store, 1);
-    *store = (Store){.pool = sql_pool_new(url, MAX_CONNECTIONS - STORE_WRITERS),
+    *store = (Store){.pool = sql_pool_new(url, STORE_GENERAL_CONNECTIONS),
                      .report_pool = sql_pool_new(url, STORE_WRITERS),
+                     .control_pool = sql_pool_new(url, STORE_CONTROL_CONNECTIONS),
                      .notifier = sql_notifier_new(),
                      .url = g_strdup(url),
                      .is_postgresql = sql_is_postgresql(url)};
@@ -24,6 +25,7 @@ Store *store_new(const char *url)
 void store_free(Store *store)
 {
     sql_notifier_free(store->notifier);
+    sql_pool_free(store->control_pool);
     sql_pool_free(store->report_pool);
     sql_pool_free(store->pool);
     g_free(store->url);
@@ -46,7 +48,7 @@ bool store_migrate(Store *store, int target, GError **error)
 bool store_ping(Store *store)
 {
     g_autoptr(Arena) arena = arena_new();
-    return sql_pool_query(store->pool, arena, "SELECT 1", SQL_NO_PARAMS, NULL) != NULL;
+    return sql_pool_query(store->control_pool, arena, "SELECT 1", SQL_NO_PARAMS, NULL) != NULL;
 }
 
 bool store_transaction(Store *store, bool (*body)(Sql *sql, void *context, GError **error),

@@ -8,9 +8,14 @@
  */
 enum { STORE_WRITERS = 2 };
 
+/* The sizes of the other two pools. */
+enum { STORE_GENERAL_CONNECTIONS = 6, STORE_CONTROL_CONNECTIONS = 2 };
+
 typedef struct {
+    /* Three pools, so that slow reads cannot delay an acknowledgement or end a lease. */
     SqlPool *pool;
-    SqlPool *report_pool; /* separate, so that slow reads cannot delay an acknowledgement */
+    SqlPool *report_pool;
+    SqlPool *control_pool; /* for quick statements only: leases, heartbeats, tokens and health */
     SqlNotifier *notifier;
     char *url;
     bool is_postgresql;

@@ -68,9 +68,9 @@ GPtrArray *store_list_tokens(Store *store, Arena *arena, GError **error)
 
 const TokenInfo *store_find_token(Store *store, Arena *arena, const char *token, GError **error)
 {
-    const SqlRows *rows =
-        sql_pool_query(store->pool, arena, SELECT_TOKENS " WHERE hash = $1 AND revoked_at IS NULL",
-                       SQL_PARAMS(store_hash(arena, token, strlen(token))), error);
+    const SqlRows *rows = sql_pool_query(
+        store->control_pool, arena, SELECT_TOKENS " WHERE hash = $1 AND revoked_at IS NULL",
+        SQL_PARAMS(store_hash(arena, token, strlen(token))), error);
     if (rows && rows->count == 0)
         return FAULT_NULL(error, FAULT_UNAUTHENTICATED,
                           "the token is unknown or revoked; make one with `cloud-service token "
@@ -81,8 +81,8 @@ const TokenInfo *store_find_token(Store *store, Arena *arena, const char *token,
 GHashTable *store_live_tokens(Store *store, Arena *arena, GError **error)
 {
     const SqlRows *rows =
-        sql_pool_query(store->pool, arena, "SELECT hash FROM token WHERE revoked_at IS NULL",
-                       SQL_NO_PARAMS, error);
+        sql_pool_query(store->control_pool, arena,
+                       "SELECT hash FROM token WHERE revoked_at IS NULL", SQL_NO_PARAMS, error);
     if (!rows)
         return NULL;
     GHashTable *live =

@@ -1,7 +1,9 @@
 #include "fixture.h"
 #include "message/timestamp.h"
 #include "store/ingest.h"
+#include "store/queue.h"
 #include "store/step_tools.h"
+#include "store/tokens.h"
 
 TEST(the_log_holds_the_prompt_the_call_and_four_nullable_texts)
 {
@@ -246,13 +248,16 @@ TEST(deliveries_that_wait_together_are_committed_together)
         fixture_number(store, "SELECT count(DISTINCT xmin::text) FROM planner_decision_log"), 1, 4);
 }
 
-TEST(a_report_is_stored_while_readers_hold_every_connection_of_theirs)
+TEST(reports_leases_and_token_checks_work_while_reads_hold_every_connection_of_theirs)
 {
     Store *store = fixture_store(arena);
-    SqlLease readers[10 - STORE_WRITERS];
+    SqlLease readers[STORE_GENERAL_CONNECTIONS];
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
         readers[i] = sql_pool_lease(store->pool, error);
     assert_null(REPORT(store, "h", fixture_decision(arena, "t", 1))[0]);
+    assert_ok(store_renew_lease(&(bool){false}, store, VIEWER_HOST("h"), "t", 1000, error));
+    assert_fault(store_find_token(store, arena, "wrong", error), FAULT_UNAUTHENTICATED, "");
+    assert_true(store_ping(store));
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
         sql_lease_end(&readers[i]);
 }
@@ -342,7 +347,8 @@ int main(void)
         cmocka_unit_test(an_event_that_the_database_refuses_does_not_sink_its_batch),
         cmocka_unit_test(a_delivery_that_is_not_committed_fails_and_leaves_nothing),
         cmocka_unit_test(deliveries_that_wait_together_are_committed_together),
-        cmocka_unit_test(a_report_is_stored_while_readers_hold_every_connection_of_theirs),
+        cmocka_unit_test(
+            reports_leases_and_token_checks_work_while_reads_hold_every_connection_of_theirs),
         cmocka_unit_test(only_a_backlog_of_reports_counts_as_overload),
         cmocka_unit_test(two_writers_that_get_the_same_events_in_opposite_orders_store_each_once),
         cmocka_unit_test(a_replica_that_vanishes_in_a_transaction_loses_its_locks),
