@@ -5,8 +5,11 @@
 
 #include <string.h>
 
-/* Rows are fetched a few at a time, since any of them may take megabytes. */
-enum { ROWS_PER_QUERY = 32 };
+/* SQLite reads a value in order to measure it, so it measures only a few rows at a time. */
+enum { SQLITE_ROWS_PER_MEASURE = 16 };
+
+/* Covers a field's tag in a response, and its number or length. */
+enum { FIELD_OVERHEAD = 12 };
 
 /* The order columns' values in the last row that was taken; NULL before the first. */
 typedef const SqlValue *Cursor;
@@ -85,33 +88,62 @@ static const char *order_by(Arena *arena, const Listing *listing)
                         order_columns(arena, listing, listing->descending ? " DESC" : ""));
 }
 
-/* From WHERE to LIMIT. The cursor's values follow the listing's own. */
-static const char *choose_rows(Arena *arena, const Listing *listing, Cursor after)
+/* The rows of one query. */
+typedef struct {
+    Cursor after;   /* NULL for the first */
+    Cursor through; /* NULL for the last */
+    size_t limit;
+} Range;
+
+typedef struct {
+    Sql *sql;
+    bool is_postgresql;
+    Arena *arena;
+    const Listing *listing;
+} Reader;
+
+/* Appends a comparison of the order columns with `cursor`, whose values it adds to `values`. */
+static void compare_with(GString *text, GArray *values, const Reader *reader,
+                         const char *comparison, Cursor cursor)
 {
-    GString *text = arena_string(arena);
+    size_t width = order_width(reader->listing);
+    g_string_append_printf(text, " AND (%s) %s (%s)",
+                           order_columns(reader->arena, reader->listing, ""), comparison,
+                           sql_placeholders(reader->arena, values->len + 1, width));
+    g_array_append_vals(values, cursor, (guint)width);
+}
+
+/* From WHERE to LIMIT. Adds its parameters to `values`. */
+static const char *choose_rows(GArray *values, const Reader *reader, Range range)
+{
+    const Listing *listing = reader->listing;
+    GString *text = arena_string(reader->arena);
     g_string_printf(text, "WHERE TRUE%s", listing->conditions ? listing->conditions->str : "");
-    if (after)
-        g_string_append_printf(
-            text, " AND (%s) %c (%s)", order_columns(arena, listing, ""),
-            listing->descending ? '<' : '>',
-            sql_placeholders(arena, listing->value_count + 1, order_width(listing)));
-    g_string_append_printf(text, " %s LIMIT %d", order_by(arena, listing), ROWS_PER_QUERY);
+    g_array_append_vals(values, listing->values, (guint)listing->value_count);
+    if (range.after)
+        compare_with(text, values, reader, listing->descending ? "<" : ">", range.after);
+    if (range.through)
+        compare_with(text, values, reader, listing->descending ? ">=" : "<=", range.through);
+    SqlValue limit = sql_integer((gint64)range.limit);
+    g_array_append_val(values, limit);
+    g_string_append_printf(text, " %s LIMIT $%u", order_by(reader->arena, listing), values->len);
     return text->str;
 }
 
-/* Each row has the order columns, and then those of each table.
+/* Each row has the order columns, and then `columns`.
  *
  * Where it can, this picks the rows before it joins the other tables. PostgreSQL estimates few rows
  * for a new task, and would otherwise pair each of its steps with each of its results. */
-static SqlRows *fetch(Sql *sql, Arena *arena, const Listing *listing, Cursor after, GError **error)
+static SqlRows *select_rows(const Reader *reader, const char *columns, Range range, GError **error)
 {
+    Arena *arena = reader->arena;
+    const Listing *listing = reader->listing;
     const Table *first = listing->tables[0];
     const char *key = table_column_names(arena, first, first->key_width);
-    const char *choice = choose_rows(arena, listing, after);
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(SqlValue));
+    const char *choice = choose_rows(values, reader, range);
     GString *query = arena_string(arena);
-    g_string_printf(query, "SELECT %s", order_columns(arena, listing, ""));
-    for (size_t i = 0; i < LISTING_MAX_TABLES && listing->tables[i]; i++)
-        g_string_append_printf(query, ", %s", table_select_list(arena, listing->tables[i]));
+    g_string_printf(query, "SELECT %s, %s", order_columns(arena, listing, ""), columns);
     if (listing->index)
         g_string_append_printf(query, " FROM %s JOIN %s USING (%s)", first->name, listing->index,
                                key);
@@ -121,23 +153,51 @@ static SqlRows *fetch(Sql *sql, Arena *arena, const Listing *listing, Cursor aft
     for (size_t i = 1; i < LISTING_MAX_TABLES && listing->tables[i]; i++)
         g_string_append_printf(query, " LEFT JOIN %s USING (%s)", listing->tables[i]->name, key);
     g_string_append_printf(query, " %s", listing->index ? choice : order_by(arena, listing));
-
-    SqlValue values[LISTING_MAX_CONDITIONS + G_N_ELEMENTS(listing->order)];
-    size_t cursor_width = after ? order_width(listing) : 0;
-    memcpy(values, listing->values, sizeof listing->values);
-    for (size_t i = 0; i < cursor_width; i++)
-        values[listing->value_count + i] = after[i];
-    return sql_query(sql, arena, query->str,
-                     (SqlParams){values, listing->value_count + cursor_width}, error);
+    return sql_query(reader->sql, arena, query->str,
+                     (SqlParams){(SqlValue *)values->data, values->len}, error);
 }
 
-/* No less than the row takes in a response: 12 bytes cover a field's tag, and a number or a length.
- */
+static const char *size_column(const Reader *reader)
+{
+    GString *sum = g_string_append(arena_string(reader->arena), "0");
+    for (size_t i = 0; i < LISTING_MAX_TABLES && reader->listing->tables[i]; i++) {
+        const Table *table = reader->listing->tables[i];
+        g_string_append_printf(sum, " + %zu + %s", table->width * FIELD_OVERHEAD,
+                               table_size_expression(reader->arena, table, reader->is_postgresql));
+    }
+    return sum->str;
+}
+
+/* Finds from the rows' sizes alone where the page ends, since any row may take megabytes. Sets
+ * `page->through`, which stays NULL if there is no row. */
+static bool measure(Range *page, bool *has_more, const Reader *reader, GError **error)
+{
+    const char *column = size_column(reader);
+    Range range = {.after = page->after,
+                   .limit = reader->is_postgresql ? page->limit + 1 : SQLITE_ROWS_PER_MEASURE};
+    size_t size = 0, count = 0;
+    for (;;) {
+        const SqlRows *rows = select_rows(reader, column, range, error);
+        if (!rows)
+            return false;
+        for (size_t i = 0; i < rows->count; i++, count++) {
+            size += (size_t)sql_row(rows, i)[rows->width - 1].integer;
+            *has_more = count == page->limit || (count > 0 && size > LISTING_PAGE_BYTES);
+            if (*has_more)
+                return true;
+            page->through = range.after = sql_row(rows, i);
+        }
+        if (rows->count < range.limit)
+            return true;
+    }
+}
+
+/* No less than the row takes in a response. */
 static size_t row_size(const SqlValue *row, size_t width)
 {
     size_t size = 0;
     for (size_t i = 0; i < width; i++)
-        size += row[i].size + 12;
+        size += row[i].size + FIELD_OVERHEAD;
     return size;
 }
 
@@ -151,42 +211,70 @@ static void add_row(Page *page, Arena *arena, const Listing *listing, const SqlV
     }
 }
 
-static bool fill(Page *page, Sql *sql, Arena *arena, const Listing *listing, guint limit,
-                 Cursor cursor, GError **error)
+static const char *all_columns(const Reader *reader)
 {
-    size_t size = 0, taken = 0;
-    const SqlRows *rows = NULL;
-    do {
-        rows = fetch(sql, arena, listing, cursor, error);
-        for (size_t i = 0; rows && i < rows->count; i++) {
-            size += row_size(sql_row(rows, i), rows->width);
-            if (taken > 0 && (taken == limit || size > LISTING_PAGE_BYTES)) {
-                page->next_token = make_token(arena, listing, cursor);
-                return true;
-            }
-            cursor = sql_row(rows, i);
-            add_row(page, arena, listing, cursor);
-            taken++;
+    GString *list = arena_string(reader->arena);
+    for (size_t i = 0; i < LISTING_MAX_TABLES && reader->listing->tables[i]; i++)
+        g_string_append_printf(list, "%s%s", i ? ", " : "",
+                               table_select_list(reader->arena, reader->listing->tables[i]));
+    return list->str;
+}
+
+/* Rows may have been added or have grown since they were measured, so the limits are checked again.
+ */
+static bool fill(Page *page, const Reader *reader, Range range, GError **error)
+{
+    bool has_more = false;
+    if (!measure(&range, &has_more, reader, error))
+        return false;
+    if (!range.through)
+        return true;
+    const SqlRows *rows = select_rows(reader, all_columns(reader),
+                                      (Range){range.after, range.through, range.limit + 1}, error);
+    if (!rows)
+        return false;
+
+    Cursor last = range.through;
+    size_t size = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        size += row_size(sql_row(rows, i), rows->width);
+        if (i == range.limit || (i > 0 && size > LISTING_PAGE_BYTES)) {
+            last = sql_row(rows, i - 1);
+            has_more = true;
+            break;
         }
-    } while (rows && rows->count == ROWS_PER_QUERY);
-    return rows != NULL;
+        add_row(page, reader->arena, reader->listing, sql_row(rows, i));
+    }
+    if (has_more)
+        page->next_token = make_token(reader->arena, reader->listing, last);
+    return true;
+}
+
+bool listing_parse_request(PageRequest *request, Arena *arena, const Listing *listing,
+                           int page_size, const char *page_token, GError **error)
+{
+    if (page_size < 0)
+        return FAULT(error, FAULT_INVALID_ARGUMENT, "page_size must not be negative");
+    *request = (PageRequest){.limit = page_size == 0 ? LISTING_DEFAULT_PAGE
+                                                     : MIN(page_size, LISTING_MAX_PAGE)};
+    if (!*page_token)
+        return true;
+    request->after = read_token(arena, listing, page_token, error);
+    return request->after != NULL;
 }
 
 bool listing_read(Page *page, Store *store, Arena *arena, const Listing *listing, int page_size,
                   const char *page_token, GError **error)
 {
-    if (page_size < 0)
-        return FAULT(error, FAULT_INVALID_ARGUMENT, "page_size must not be negative");
-    Cursor cursor = *page_token ? read_token(arena, listing, page_token, error) : NULL;
-    if (*page_token && !cursor)
+    PageRequest request;
+    if (!listing_parse_request(&request, arena, listing, page_size, page_token, error))
         return false;
-
     page->next_token = "";
     for (size_t i = 0; i < LISTING_MAX_TABLES; i++)
         page->messages[i] = arena_list(arena);
-    guint limit = page_size == 0 ? LISTING_DEFAULT_PAGE : MIN(page_size, LISTING_MAX_PAGE);
     g_auto(SqlLease) lease = sql_pool_lease(store->pool, error);
     if (!lease.sql)
         return false;
-    return fill(page, lease.sql, arena, listing, limit, cursor, error);
+    Reader reader = {lease.sql, store->is_postgresql, arena, listing};
+    return fill(page, &reader, (Range){.after = request.after, .limit = request.limit}, error);
 }

@@ -40,6 +40,15 @@ typedef struct {
     const char *next_token;                  /* empty on the last page */
 } Page;
 
+typedef struct {
+    size_t limit;
+    const SqlValue *after; /* the order columns of the previous page's last row, or NULL */
+} PageRequest;
+
 /* Fails with INVALID_ARGUMENT for a negative size, or a token that this listing did not give. */
+bool listing_parse_request(PageRequest *request, Arena *arena, const Listing *listing,
+                           int page_size, const char *page_token, GError **error);
+
+/* Reads only the rows that it returns. Fails as listing_parse_request does. */
 bool listing_read(Page *page, Store *store, Arena *arena, const Listing *listing, int page_size,
                   const char *page_token, GError **error);

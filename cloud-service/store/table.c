@@ -185,6 +185,36 @@ const char *table_select_list(Arena *arena, const Table *table)
     return list->str;
 }
 
+static bool may_be_long(Arena *arena, const Table *table, const Column *column)
+{
+    if (column->is_whole || column->shared_in)
+        return true;
+    if (column->computed)
+        return false;
+    return locate(message_new(arena, table->type), column, NULL).field->type ==
+           PROTOBUF_C_TYPE_STRING;
+}
+
+const char *table_size_expression(Arena *arena, const Table *table, bool is_postgresql)
+{
+    const char *open = is_postgresql ? "octet_length(" : "length(CAST(";
+    const char *close = is_postgresql ? ")" : " AS BLOB))";
+    GString *sum = g_string_append(arena_string(arena), "0");
+    for (size_t i = 0; i < table->width; i++) {
+        const Column *column = &table->columns[i];
+        if (!may_be_long(arena, table, column))
+            continue;
+        if (column->shared_in)
+            g_string_append_printf(sum,
+                                   " + coalesce((SELECT %sbody%s FROM %s WHERE hash = %s.%s), 0)",
+                                   open, close, column->shared_in, table->name, column->name);
+        else
+            g_string_append_printf(sum, " + coalesce(%s%s.%s%s, 0)", open, table->name,
+                                   column->name, close);
+    }
+    return sum->str;
+}
+
 void *table_get(Sql *sql, Arena *arena, const Table *table, const SqlValue *key, GError **error)
 {
     GString *query = arena_string(arena);

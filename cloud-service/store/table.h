@@ -36,6 +36,10 @@ const char *table_column_names(Arena *arena, const Table *table, size_t count);
 /* What to SELECT for table_message: every column, with shared values looked up. */
 const char *table_select_list(Arena *arena, const Table *table);
 
+/* An expression for the bytes of a row's texts and blobs, for which PostgreSQL reads none of them.
+ * Computed columns are short, and are left out. */
+const char *table_size_expression(Arena *arena, const Table *table, bool is_postgresql);
+
 /* Fills the `width` cells of `row`. They point into `message`, and shared values are not hashed. */
 void table_row(SqlValue *row, Arena *arena, const Table *table, const ProtobufCMessage *message);
 
