@@ -2,8 +2,8 @@
 
 #include "base/stop.h"
 #include "store/deletion.h"
+#include "store/indexer.h"
 #include "store/queue.h"
-#include "store/search.h"
 
 enum {
     LONGEST_POLL_MS = 5000,

@@ -1,6 +1,6 @@
 #include "fixture.h"
 
-#include "store/search.h"
+#include "store/indexer.h"
 
 void fixture_need_postgresql(const char *reason)
 {

@@ -1,4 +1,5 @@
 #include "fixture.h"
+#include "store/indexer.h"
 #include "store/search.h"
 
 static Pb__SearchDecisionsRequest *query(Arena *arena, const char *words)
@@ -27,7 +28,7 @@ static const char *found(Store *store, Arena *arena, const char *host,
     return steps->str;
 }
 
-static Store *library(Arena *arena)
+static Store *store_with_decisions(Arena *arena)
 {
     Store *store = fixture_store(arena);
     Pb__PlannerDecisionRecord *steps[5];
@@ -52,7 +53,7 @@ static Store *library(Arena *arena)
 
 TEST(words_of_the_four_texts_are_found_in_any_case_order_and_script)
 {
-    Store *store = library(arena);
+    Store *store = store_with_decisions(arena);
     fixture_index(store);
     const char *cases[][2] = {
         {"dark", "51"},       {"warning iptal", "4"}, {"THEME dark", "1"},    {"switch", "21"},
@@ -66,7 +67,7 @@ TEST(words_of_the_four_texts_are_found_in_any_case_order_and_script)
 
 TEST(a_search_is_narrowed_by_tool_page_verdict_and_host)
 {
-    Store *store = library(arena);
+    Store *store = store_with_decisions(arena);
     fixture_index(store);
     Pb__SearchDecisionsRequest *requests[] = {query(arena, ""), query(arena, ""),
                                               query(arena, "switch")};
@@ -81,7 +82,7 @@ TEST(a_search_is_narrowed_by_tool_page_verdict_and_host)
 
 TEST(storing_does_not_index_and_a_repeat_is_indexed_once)
 {
-    Store *store = library(arena);
+    Store *store = store_with_decisions(arena);
     assert_text(found(store, arena, NULL, query(arena, "dark")), "");
     fixture_index(store);
     Pb__PlannerDecisionRecord *again = fixture_decision(arena, "theirs", 5);
@@ -90,18 +91,25 @@ TEST(storing_does_not_index_and_a_repeat_is_indexed_once)
     assert_int_equal(store_index_decisions(store, error), 0);
 }
 
-TEST(a_huge_text_of_distinct_and_endless_words_is_indexed)
+TEST(only_the_start_of_a_huge_text_is_indexed_and_a_batch_of_them_is_bounded)
 {
+    enum { HUGE_DECISIONS = 12 };
     Store *store = fixture_store(arena);
     GString *text =
-        g_string_append(arena_string(arena), arena_adopt(arena, g_strnfill(100000, 'x'), g_free));
-    for (int i = 0; text->len < 1200000; i++)
+        g_string_append(arena_string(arena), arena_adopt(arena, g_strnfill(1000, 'x'), g_free));
+    for (int i = 0; text->len < 200000; i++)
         g_string_append_printf(text, " wörd%dfiller", i);
-    Pb__PlannerDecisionRecord *record = fixture_decision(arena, "t", 1);
-    record->thinking = g_string_append(text, " last")->str;
-    REPORT(store, "h", record);
+    g_string_append(text, " last");
+    for (int step = 1; step <= HUGE_DECISIONS; step++) {
+        Pb__PlannerDecisionRecord *record = fixture_decision(arena, "t", step);
+        record->thinking = text->str;
+        record->purpose = step == 1 ? "short" : NULL;
+        REPORT(store, "h", record);
+    }
+    assert_in_range(store_index_decisions(store, error), 1, HUGE_DECISIONS - 1);
     fixture_index(store);
-    assert_text(found(store, arena, NULL, query(arena, "wörd4321filler last")), "1");
+    assert_text(found(store, arena, NULL, query(arena, "wörd1234filler short")), "1");
+    assert_text(found(store, arena, NULL, query(arena, "last")), "");
 }
 
 TEST(a_query_with_no_word_is_refused)
@@ -119,7 +127,7 @@ int main(void)
         cmocka_unit_test(words_of_the_four_texts_are_found_in_any_case_order_and_script),
         cmocka_unit_test(a_search_is_narrowed_by_tool_page_verdict_and_host),
         cmocka_unit_test(storing_does_not_index_and_a_repeat_is_indexed_once),
-        cmocka_unit_test(a_huge_text_of_distinct_and_endless_words_is_indexed),
+        cmocka_unit_test(only_the_start_of_a_huge_text_is_indexed_and_a_batch_of_them_is_bounded),
         cmocka_unit_test(a_query_with_no_word_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
