@@ -33,6 +33,8 @@ void listing_where(Listing *listing, Arena *arena, const char *condition, SqlVal
 /* Tells one listing from another, so that a token does not serve the wrong one. */
 static guint fingerprint(Arena *arena, const Listing *listing)
 {
+    if (listing->identity)
+        return g_str_hash(listing->identity);
     GString *text = g_string_append(arena_string(arena), listing->tables[0]->name);
     g_string_append(text, listing->conditions ? listing->conditions->str : "");
     for (const SqlValue *value = listing->values; value < listing->values + listing->value_count;
@@ -43,7 +45,7 @@ static guint fingerprint(Arena *arena, const Listing *listing)
 }
 
 /* A token is the JSON array [fingerprint, cursor values…], in base64. */
-static const char *make_token(Arena *arena, const Listing *listing, Cursor cursor)
+const char *listing_make_token(Arena *arena, const Listing *listing, Cursor cursor)
 {
     json_t *parts =
         json_doc_adopt(arena, json_pack("[I]", (json_int_t)fingerprint(arena, listing)));
@@ -68,7 +70,7 @@ static Cursor read_token(Arena *arena, const Listing *listing, const char *token
                         ? sql_text(json_is_string(part) ? json_string_value(part) : "")
                         : sql_integer(json_integer_value(part));
     }
-    if (!g_str_equal(token, make_token(arena, listing, cursor)))
+    if (!g_str_equal(token, listing_make_token(arena, listing, cursor)))
         return FAULT_NULL(error, FAULT_INVALID_ARGUMENT,
                           "page_token must be a next_page_token of this same list");
     return cursor;
@@ -246,7 +248,7 @@ static bool fill(Page *page, const Reader *reader, Range range, GError **error)
         add_row(page, reader->arena, reader->listing, sql_row(rows, i));
     }
     if (has_more)
-        page->next_token = make_token(reader->arena, reader->listing, last);
+        page->next_token = listing_make_token(reader->arena, reader->listing, last);
     return true;
 }
 

@@ -25,6 +25,8 @@ typedef struct {
         SqlType type;
     } order[2];
     bool descending;
+    /* If the conditions differ from page to page: what tells this list from others in a token. */
+    const char *identity;
 
     /* Set by listing_where. */
     GString *conditions;
@@ -48,6 +50,9 @@ typedef struct {
 /* Fails with INVALID_ARGUMENT for a negative size, or a token that this listing did not give. */
 bool listing_parse_request(PageRequest *request, Arena *arena, const Listing *listing,
                            int page_size, const char *page_token, GError **error);
+
+/* The token of the page after the row whose order columns are `cursor`. */
+const char *listing_make_token(Arena *arena, const Listing *listing, const SqlValue *cursor);
 
 /* Reads only the rows that it returns. Fails as listing_parse_request does. */
 bool listing_read(Page *page, Store *store, Arena *arena, const Listing *listing, int page_size,

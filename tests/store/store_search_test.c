@@ -121,6 +121,49 @@ TEST(a_query_with_no_word_is_refused)
                  FAULT_INVALID_ARGUMENT, "query");
 }
 
+/* Steps 1 to 4,000. Every other one is "common", and those below 1,500 are "formerly" too. */
+static Store *store_with_many_decisions(Arena *arena)
+{
+    Store *store = fixture_store(arena);
+    fixture_query(store, arena,
+                  "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 4000)"
+                  " INSERT INTO planner_decision_log (task_id, step_index, tool_name) SELECT 't', "
+                  "i, 'tap' FROM n");
+    fixture_query(
+        store, arena,
+        "INSERT INTO decision_search (task_id, step_index, words) SELECT task_id, step_index, 'any'"
+        " || CASE WHEN step_index % 2 = 0 THEN ' common' ELSE '' END"
+        " || CASE WHEN step_index % 50 = 0 THEN ' occasional' ELSE '' END"
+        " || CASE WHEN step_index % 1000 = 1 THEN ' rare' ELSE '' END"
+        " || CASE WHEN step_index <= 1500 THEN ' formerly' ELSE '' END"
+        " FROM planner_decision_log ORDER BY step_index");
+    return store;
+}
+
+TEST(pages_give_every_match_once_and_newest_first_however_common_the_word_is)
+{
+    Store *store = store_with_many_decisions(arena);
+    const struct {
+        const char *word;
+        int newest, stride;
+    } cases[] = {
+        {"common", 4000, 2}, {"occasional", 4000, 50}, {"rare", 3001, 1000}, {"formerly", 1500, 1}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        Pb__SearchDecisionsRequest *request = query(arena, cases[i].word);
+        request->page_size = 700;
+        int expected = cases[i].newest;
+        do {
+            const Pb__SearchDecisionsResponse *page =
+                store_search_decisions(store, VIEWER_SERVICE, arena, request, error);
+            assert_ok(page);
+            for (size_t j = 0; j < page->n_decisions; j++, expected -= cases[i].stride)
+                assert_int_equal(page->decisions[j]->step_index, expected);
+            request->page_token = page->next_page_token;
+        } while (*request->page_token);
+        assert_true(expected <= 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -129,6 +172,7 @@ int main(void)
         cmocka_unit_test(storing_does_not_index_and_a_repeat_is_indexed_once),
         cmocka_unit_test(only_the_start_of_a_huge_text_is_indexed_and_a_batch_of_them_is_bounded),
         cmocka_unit_test(a_query_with_no_word_is_refused),
+        cmocka_unit_test(pages_give_every_match_once_and_newest_first_however_common_the_word_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
