@@ -90,6 +90,25 @@ bool store_start_task(Store *store, Viewer viewer, const char *task_id, const ch
                  "the claim on task %s ran out, or the task was cancelled", task_id);
 }
 
+/* A host stops a leased task when its renewal is refused. It lets a task with no lease go on, so
+ * one that was deleted must be told to stop as if it were cancelled. */
+static bool refuse_renewal(bool *cancel_requested, Store *store, const char *task_id,
+                           GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const SqlRows *deleted = sql_pool_query(
+        store->control_pool, arena,
+        "SELECT 1 FROM task WHERE task_id = $1 AND status = 'deleted' AND lease_until IS NULL",
+        SQL_PARAMS(sql_text(task_id)), error);
+    if (!deleted)
+        return false;
+    if (deleted->count == 0)
+        return FAULT(error, FAULT_FAILED_PRECONDITION, "task %s is not running on this host",
+                     task_id);
+    *cancel_requested = true;
+    return true;
+}
+
 bool store_renew_lease(bool *cancel_requested, Store *store, Viewer viewer, const char *task_id,
                        gint64 lease_ms, GError **error)
 {
@@ -103,8 +122,7 @@ bool store_renew_lease(bool *cancel_requested, Store *store, Viewer viewer, cons
     if (!rows)
         return false;
     if (rows->count == 0)
-        return FAULT(error, FAULT_FAILED_PRECONDITION, "task %s is not running on this host",
-                     task_id);
+        return refuse_renewal(cancel_requested, store, task_id, error);
     *cancel_requested = rows->cells[0].integer;
     return true;
 }

@@ -25,7 +25,7 @@ bool store_start_task(Store *store, Viewer viewer, const char *task_id, const ch
 
 /* Notes that the host is alive, and extends the task's lease if it has one. Fails with
  * FAILED_PRECONDITION unless the task is running on that host. A lost task that never had a lease
- * becomes RUNNING again. */
+ * becomes RUNNING again, and a deleted one counts as cancelled. */
 bool store_renew_lease(bool *cancel_requested, Store *store, Viewer viewer, const char *task_id,
                        gint64 lease_ms, GError **error);
 

@@ -293,6 +293,18 @@ test("a task of `run` can be cancelled, and is lost after a long silence", async
   await cloud.reaches("alive", "CANCELLED");
 });
 
+test("a task of `run` stops when it is deleted", async (t) => {
+  const step = held(tap(2));
+  const { cloud, phone } = await setUp(t, { script: inTurn(step) });
+  const args = ["run", "Go", "--task-id", "t", ...phone.flags];
+  const running = start("host-agent", args, cloud.hostEnv);
+  await cloud.reaches("t", "RUNNING");
+  await until(() => step.asked);
+  await cloud.order("DeleteTask", { task_id: "t" });
+  assertExit(await running.ended, 130, /an operator cancelled it/);
+  assert.deepEqual(phone.taps, []);
+});
+
 test("a submitted goal with a secret that the host lacks ends before any action", async (t) => {
   const { cloud, phone, submit } = await setUp(t);
   startHost(t, phone.flags, cloud.hostEnv);
