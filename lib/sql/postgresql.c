@@ -97,6 +97,9 @@ static bool end(Sql *sql, bool commit, GError **error)
 static bool is_reusable(Sql *sql)
 {
     Postgresql *db = (Postgresql *)sql;
+    /* A pooler may have lent us a session that listens, and libpq would keep all that it heard. */
+    for (PGnotify *stray; (stray = PQnotifies(db->handle));)
+        PQfreemem(stray);
     struct pollfd socket = {PQsocket(db->handle), POLLIN, 0};
     return !db->abandoned && !postgresql_is_pipelining(db) &&
            PQtransactionStatus(db->handle) == PQTRANS_IDLE && poll(&socket, 1, 0) == 0;
@@ -115,6 +118,18 @@ static void log_notice(void *context G_GNUC_UNUSED, const char *notice)
     g_debug("PostgreSQL: %s", notice);
 }
 
+/* A pooler makes up the process id that it gives a client. */
+static bool detect_pooler(Postgresql *db, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    db->is_pooled = true;
+    const SqlRows *rows = run(db, arena, "SELECT pg_backend_pid()", (PostgresqlParams){0}, error);
+    if (!rows)
+        return false;
+    db->is_pooled = rows->cells[0].integer != PQbackendPID(db->handle);
+    return true;
+}
+
 static bool configure(Postgresql *db, GError **error)
 {
     if (PQstatus(db->handle) != CONNECTION_OK || PQsetnonblocking(db->handle, 1) != 0)
@@ -130,7 +145,7 @@ static bool configure(Postgresql *db, GError **error)
     /* Makes the server stop a query that we have abandoned. Older servers lack the setting. */
     postgresql_run_text(db, "SET client_connection_check_interval = '1s'", postgresql_deadline(),
                         NULL);
-    return true;
+    return detect_pooler(db, error);
 }
 
 static Sql *connect_to(const char *url, GError **error)

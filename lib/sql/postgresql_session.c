@@ -135,7 +135,9 @@ static const char *prepare(Postgresql *db, const char *query, PostgresqlParams p
     if (known)
         return known;
     g_autoptr(Arena) arena = arena_new();
-    const char *name = arena_printf(arena, "whytap_%u", g_hash_table_size(db->statements));
+    /* Named by its text, so that no name can mean another statement in another session. */
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, query, -1);
+    const char *name = arena_printf(arena, "whytap_%.32s", hash);
     if (!postgresql_flush(db, error))
         return NULL;
     if (!PQsendPrepare(db->handle, name, query, params.count, params.types)) {
@@ -148,10 +150,24 @@ static const char *prepare(Postgresql *db, const char *query, PostgresqlParams p
     return g_hash_table_lookup(db->statements, query);
 }
 
+/* A pooler may give each transaction another session, which lacks our prepared statements. */
+static bool enqueue_unprepared(Postgresql *db, const char *query, PostgresqlParams params,
+                               GError **error)
+{
+    if (!PQenterPipelineMode(db->handle))
+        return postgresql_fail(db, NULL, error);
+    if (!PQsendQueryParams(db->handle, query, params.count, params.types, params.values,
+                           params.lengths, params.formats, 1 /* binary */))
+        return postgresql_fail(db, NULL, error);
+    return true;
+}
+
 bool postgresql_enqueue(Postgresql *db, const char *query, PostgresqlParams params, GError **error)
 {
     if (db->abandoned)
         return FAULT(error, FAULT_UNAVAILABLE, "PostgreSQL has stopped answering");
+    if (db->is_pooled)
+        return enqueue_unprepared(db, query, params, error);
     bool is_idle = !postgresql_is_pipelining(db) && PQtransactionStatus(db->handle) == PQTRANS_IDLE;
     if (is_idle && ++db->transactions % TRANSACTIONS_PER_PLAN == 0 &&
         !postgresql_run_text(db, "DISCARD PLANS", postgresql_deadline(), error))

@@ -11,6 +11,7 @@ typedef struct {
     PGconn *handle;
     GHashTable *statements; /* their names, by their text */
     guint transactions;     /* a statement outside any counts as one */
+    bool is_pooled;         /* a connection pooler stands between us and the server */
     bool abandoned;         /* a query timed out, or the server has become a standby */
 } Postgresql;
 
@@ -20,7 +21,7 @@ bool postgresql_fail(Postgresql *db, const PGresult *result, GError **error);
 /* How long a statement that is sent now may take. */
 Deadline postgresql_deadline(void);
 
-/* Adds a statement to the pipeline. It stays prepared. */
+/* Adds a statement to the pipeline. It stays prepared, unless the connection is pooled. */
 bool postgresql_enqueue(Postgresql *db, const char *query, PostgresqlParams params, GError **error);
 
 /* Whether any statement has been enqueued and not collected. */

@@ -15,6 +15,16 @@ need_promtool() {
   export PATH=$dir/usr/bin:$PATH
 }
 
+# Likewise. Its libraries are those that apt would install with it.
+need_pgbouncer() {
+  have pgbouncer && return
+  local dir=$CACHE_DIR/pgbouncer
+  need_packages libevent-dev libc-ares-dev
+  install_once "$dir" pgbouncer unpack_package "$dir" pgbouncer ||
+    die 3 "could not get pgbouncer. Run apt-get update, or put PgBouncer on PATH."
+  export PATH=$dir/usr/sbin:$PATH
+}
+
 unpack_package() (
   say "Unpacking from apt: $2"
   mkdir -p "$1" && cd "$1" || exit

@@ -2,8 +2,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import test from "node:test";
+import { connect } from "./support/clients.js";
 import { psql, sqliteDatabase, startCloud, startPostgres } from "./support/cloud.js";
 import { finish, startModel } from "./support/model.js";
+import { startPgBouncer } from "./support/pgbouncer.js";
 import { startPhone } from "./support/phone.js";
 import {
   assertExit,
@@ -191,4 +193,25 @@ test("retention is off by default, and once set deletes old tasks with their pro
     ["new"],
   );
   assert.deepEqual(await cloud.read("SearchDecisions", { query: "findable" }), {});
+});
+
+test("behind PgBouncer in transaction mode, concurrent calls all get the right answers", async (t) => {
+  const database = await startPgBouncer(t, await (await startPostgres(t))(), "transaction");
+  const cloud = await startCloud(t, { database });
+  await cloud.createToken("operator");
+  const { call } = connect(t, cloud, "operator");
+  const ids = Array.from({ length: 30 }, (_, index) => `t${index}`);
+  await cloud.report(ids.map((id) => decision(id, { purpose: `about ${id}` })));
+  await Promise.all(
+    ids.map(async (task_id) => {
+      const submitted = await call("tasks.SubmitTask", { goal: `After ${task_id}` });
+      assert.equal(submitted.task.goal, `After ${task_id}`);
+      assert.equal((await call("tasks.GetTask", { task_id })).task.step_count, 1);
+      const { decisions } = await call("tasks.ListDecisions", { task_id });
+      assert.equal(decisions[0].purpose, `about ${task_id}`);
+      await call("tasks.DeleteTask", { task_id: submitted.task.task_id });
+    }),
+  );
+  await until(async () => (await cloud.read("SearchDecisions", { query: "t29" })).decisions);
+  assert.doesNotMatch(cloud.running.stderr, /warning/);
 });
