@@ -53,13 +53,19 @@ static const RpcMethod methods[] = {
 Api *api_new(ApiConfig config)
 {
     Api *api = g_new(Api, 1);
-    *api = (Api){config, ingest_start(config.store), access_new(config.store, config.limits),
-                 claim_gate_new(), 0};
+    *api = (Api){
+        .config = config,
+        .ingest = ingest_start(config.store),
+        .access = access_new(config.store, config.limits),
+        .claim_gate = claim_gate_new(),
+        .feeds = task_feeds_new(config.store),
+    };
     return api;
 }
 
 void api_free(Api *api)
 {
+    task_feeds_free(api->feeds);
     claim_gate_free(api->claim_gate);
     access_free(api->access);
     ingest_stop(api->ingest);

@@ -4,6 +4,7 @@
 #include "api/access.h"
 #include "api/api.h"
 #include "api/claim_gate.h"
+#include "api/task_feed.h"
 #include "store/ingest.h"
 
 #include <stdatomic.h>
@@ -14,6 +15,7 @@ struct Api {
     Ingest *ingest;
     Access *access;
     ClaimGate *claim_gate;
+    TaskFeeds *feeds;
     atomic_int plans_in_flight;
 };
 

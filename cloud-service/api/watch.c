@@ -1,64 +1,68 @@
-/* TaskService/WatchTask. Each round compares what is stored with what was sent, so neither a lost
- * wake-up nor a record that arrives out of order can leave a gap. */
+/* TaskService/WatchTask. */
 #include "api/handlers.h"
-#include "base/fault.h"
-#include "message/message.h"
-#include "store/history.h"
+#include "whytap/v1/task_service.pb-c.h"
+
+/* A stream may hold one record of this size without a reservation. */
+enum { SMALL_RECORD = 64 << 10 };
 
 typedef struct {
     RpcExchange *exchange;
-    const char *task_id;
+    TaskFeed *feed;
+    FeedPosition position;
     int first_step;
     Pb__TaskStatus status; /* the last that was sent */
-    GHashTable *sent;      /* a number for each record */
 } Watch;
 
-static bool send_event(const Watch *watch, Arena *arena, ProtobufCMessage *event, GError **error)
+static bool send_record(const Watch *watch, RecordKey key, GError **error)
 {
-    return event &&
-           rpc_send(watch->exchange,
-                    message_wrap(arena, &pb__watch_task_response__descriptor, event), error);
-}
+    g_autoptr(GBytes) record = task_feed_record(watch->feed, key, error);
+    if (!record)
+        return false;
+    size_t size = g_bytes_get_size(record);
+    if (size <= SMALL_RECORD)
+        return rpc_send_packed(watch->exchange, record, error);
 
-static bool send_new_records(const Watch *watch, Arena *arena, GError **error)
-{
-    Store *store = call_store(watch->exchange);
-    const SqlRows *keys = store_list_step_keys(store, call_viewer(watch->exchange), arena,
-                                               watch->task_id, watch->first_step, error);
-    for (size_t i = 0; keys && i < keys->count; i++) {
-        const SqlValue *key = sql_row(keys, i);
-        gint64 number = key[0].integer * 4 + key[1].integer;
-        if (g_hash_table_contains(watch->sent, &number))
-            continue;
-        g_autoptr(Arena) scratch = arena_new();
-        if (!send_event(watch, scratch,
-                        store_get_step_record(store, call_viewer(watch->exchange), scratch,
-                                              watch->task_id, key, error),
-                        error))
+    Budget *budget = ((const Caller *)watch->exchange->caller)->read_budget;
+    if (!budget_try_reserve(budget, size)) {
+        g_clear_pointer(&record, g_bytes_unref); /* it must not be held while there is no room */
+        if (!budget_reserve(budget, size, watch->exchange->deadline, error))
             return false;
-        g_hash_table_add(watch->sent, g_memdup2(&number, sizeof number));
+        record = task_feed_record(watch->feed, key, error);
     }
-    return keys != NULL;
+    bool is_sent = record && rpc_send_packed(watch->exchange, record, error);
+    budget_release(budget, size);
+    return is_sent;
 }
 
-/* The task is read before its records, so a final status comes with all that led to it. */
-static bool catch_up(Watch *watch, GError **error)
+/* The task goes first when the watch begins or the task starts, and last when it is over. */
+static bool send_update(Watch *watch, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    Pb__Task *task = store_get_task(call_store(watch->exchange), call_viewer(watch->exchange),
-                                    arena, watch->task_id, error);
-    if (!task)
+    FeedUpdate update;
+    if (!task_feed_read(&update, &watch->position, watch->feed, arena, error))
         return false;
-    bool goes_first =
-        !watch->status || (task->status != watch->status && !event_status_is_final(task->status));
-    watch->status = task->status;
-    if (goes_first && !send_event(watch, arena, &task->base, error))
+    bool is_final = event_status_is_final(update.status);
+    bool goes_first = !watch->status || (update.status != watch->status && !is_final);
+    watch->status = update.status;
+    if (goes_first && !rpc_send_packed(watch->exchange, update.task, error))
         return false;
-    if (!send_new_records(watch, arena, error))
-        return false;
-    if (event_status_is_final(task->status))
-        return send_event(watch, arena, &task->base, error);
+    for (guint i = 0; i < update.records->len; i++) {
+        RecordKey key = g_array_index(update.records, RecordKey, i);
+        if (key.step_index >= watch->first_step && !send_record(watch, key, error))
+            return false;
+    }
+    if (is_final)
+        return rpc_send_packed(watch->exchange, update.task, error);
     return true;
+}
+
+static bool await_update(const Watch *watch, GError **error)
+{
+    while (call_check(watch->exchange, error)) {
+        if (task_feed_wait(watch->feed, watch->position, CALL_SLICE_MS))
+            return true;
+    }
+    return false;
 }
 
 bool api_watch_task(RpcExchange *exchange, GError **error)
@@ -69,18 +73,12 @@ bool api_watch_task(RpcExchange *exchange, GError **error)
     if (!call_get_task(exchange, request->task_id, error))
         return false;
 
-    g_autoptr(GHashTable) sent = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    g_autoptr(SqlListener) listener =
-        sql_listener_new(call_store(exchange)->notifier,
-                         arena_printf(exchange->arena, STORE_TOPIC_TASK, request->task_id));
-    Watch watch = {.exchange = exchange,
-                   .task_id = request->task_id,
-                   .first_step = request->first_step,
-                   .sent = sent};
-    while (catch_up(&watch, error)) {
+    g_autoptr(TaskFeed) feed = task_feed_join(call_api(exchange)->feeds, request->task_id);
+    Watch watch = {.exchange = exchange, .feed = feed, .first_step = request->first_step};
+    while (send_update(&watch, error)) {
         if (event_status_is_final(watch.status))
             return true;
-        if (!call_wait(exchange, listener, DEADLINE_NEVER, error))
+        if (!await_update(&watch, error))
             return false;
     }
     return false;

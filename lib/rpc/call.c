@@ -67,19 +67,29 @@ void call_clear(Call *call)
     grpc_completion_queue_destroy(call->queue);
 }
 
-static grpc_byte_buffer *pack(const ProtobufCMessage *message)
+GBytes *call_pack(const ProtobufCMessage *message)
 {
-    grpc_slice slice = grpc_slice_malloc(protobuf_c_message_get_packed_size(message));
-    protobuf_c_message_pack(message, GRPC_SLICE_START_PTR(slice));
+    if (!message)
+        return NULL;
+    uint8_t *data = g_malloc(protobuf_c_message_get_packed_size(message) + 1); /* never NULL */
+    return g_bytes_new_take(data, protobuf_c_message_pack(message, data));
+}
+
+/* Shares the bytes, and does not copy them. */
+static grpc_byte_buffer *to_buffer(GBytes *message)
+{
+    gsize size;
+    void *data = (void *)g_bytes_get_data(message, &size);
+    grpc_slice slice = grpc_slice_new_with_user_data(data, size, (GDestroyNotify)g_bytes_unref,
+                                                     g_bytes_ref(message));
     grpc_byte_buffer *buffer = grpc_raw_byte_buffer_create(&slice, 1);
     grpc_slice_unref(slice);
     return buffer;
 }
 
-bool call_send(Call *call, const ProtobufCMessage *message, const grpc_op *last, Deadline deadline,
-               GError **error)
+bool call_send(Call *call, GBytes *message, const grpc_op *last, Deadline deadline, GError **error)
 {
-    grpc_byte_buffer *buffer = message ? pack(message) : NULL;
+    grpc_byte_buffer *buffer = message ? to_buffer(message) : NULL;
     grpc_op ops[3];
     size_t count = 0;
     if (!call->headers_sent)

@@ -40,10 +40,12 @@ bool call_poll(Call *call, Batch *batch);
  * does. A batch that fails is no error here: the call's status has the reason. */
 bool call_await(Call *call, Batch *batch, Deadline deadline, GError **error);
 
+/* The message as gRPC sends it. NULL passes through. */
+GBytes *call_pack(const ProtobufCMessage *message);
+
 /* Sends `message` and then `last`, either of which may be NULL. Fails with UNAVAILABLE if the call
  * is over. */
-bool call_send(Call *call, const ProtobufCMessage *message, const grpc_op *last, Deadline deadline,
-               GError **error);
+bool call_send(Call *call, GBytes *message, const grpc_op *last, Deadline deadline, GError **error);
 
 /* Waits up to `wait_ms`. Returns whether call_receive would return at once. */
 bool call_is_readable(Call *call, gint64 wait_ms);

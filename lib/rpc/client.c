@@ -138,7 +138,8 @@ static bool transmit(RpcStream *stream, const ProtobufCMessage *message, const g
                      Deadline deadline, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    if (call_send(&stream->call, message, last, deadline, &cause))
+    g_autoptr(GBytes) packed = call_pack(message);
+    if (call_send(&stream->call, packed, last, deadline, &cause))
         return true;
     if (!fault_is(cause, FAULT_UNAVAILABLE))
         return fault_pass(error, &cause);

@@ -94,10 +94,21 @@ size_t rpc_request_size(RpcExchange *exchange)
 }
 
 /* gRPC itself fails the operations of a call that is cancelled or out of time. */
-bool rpc_send(RpcExchange *exchange, const ProtobufCMessage *response, GError **error)
+bool rpc_send_packed(RpcExchange *exchange, GBytes *response, GError **error)
 {
     return call_send(&((Exchange *)exchange)->call, response, NULL,
                      stall_deadline((Exchange *)exchange), error);
+}
+
+GBytes *rpc_pack(const ProtobufCMessage *response)
+{
+    return call_pack(response);
+}
+
+bool rpc_send(RpcExchange *exchange, const ProtobufCMessage *response, GError **error)
+{
+    g_autoptr(GBytes) packed = call_pack(response);
+    return rpc_send_packed(exchange, packed, error);
 }
 
 static const char *bearer_token(Arena *arena, const grpc_metadata_array *headers)
@@ -192,7 +203,8 @@ static void send_status(Exchange *exchange, const ProtobufCMessage *response, co
                                          .trailing_metadata = &trailer,
                                          .trailing_metadata_count = reason ? 1 : 0},
     };
-    if (call_send(call, response, &status, stall_deadline(exchange), NULL))
+    g_autoptr(GBytes) packed = call_pack(response);
+    if (call_send(call, packed, &status, stall_deadline(exchange), NULL))
         call_await(call, &call->ending, stall_deadline(exchange), NULL);
     grpc_slice_unref(trailer.value);
     grpc_slice_unref(details);

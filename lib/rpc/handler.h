@@ -74,3 +74,7 @@ bool rpc_await_request(RpcExchange *exchange, GError **error);
 size_t rpc_request_size(RpcExchange *exchange);
 
 bool rpc_send(RpcExchange *exchange, const ProtobufCMessage *response, GError **error);
+
+/* For a response that goes to many calls: pack it once, and they all share the bytes. */
+GBytes *rpc_pack(const ProtobufCMessage *response);
+bool rpc_send_packed(RpcExchange *exchange, GBytes *response, GError **error);

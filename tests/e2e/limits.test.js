@@ -198,3 +198,34 @@ test("while the database is stuck, many streams together take no more than the b
   brake.child.stdin.write("COMMIT;\n");
   for (const each of await Promise.all(responses)) assert.equal(each.at(-1).settled, 1);
 });
+
+test("watchers of one task each get every record once, whenever they join or leave", async (t) => {
+  const cloud = await startCloud(t);
+  await cloud.report([decision("t", 2), decision("doomed", 1)]);
+  const { tasks, metadata } = connect(t, cloud, "reader");
+  const watch = async (request) => {
+    const stream = tasks.WatchTask(request, metadata);
+    await once(stream, "readable");
+    return stream;
+  };
+  const first = (await watch({ task_id: "t" })).on("error", () => {});
+  const early = await Promise.all(times(100, () => watch({ task_id: "t" })));
+  first.cancel();
+  await cloud.report([decision("t", 1), decision("t", 3, { thinking: "x".repeat(100_000) })]);
+  const late = await watch({ task_id: "t" });
+  const partial = await watch({ task_id: "t", first_step: 3 });
+  await cloud.report({ task_finished: { task_id: "t", status: "TASK_STATUS_FAILED" } });
+
+  const seen = async (stream) =>
+    (await stream.toArray()).map((event) => event.decision?.step_index ?? event.task.status);
+  const [running, failed] = ["TASK_STATUS_RUNNING", "TASK_STATUS_FAILED"];
+  for (const each of await Promise.all(early.map(seen)))
+    assert.deepEqual(each, [running, 2, 1, 3, failed]);
+  assert.deepEqual(await seen(late), [running, 1, 2, 3, failed]);
+  assert.deepEqual(await seen(partial), [running, 3, failed]);
+
+  const doomed = await Promise.all(times(3, () => watch({ task_id: "doomed" })));
+  const endings = doomed.map((stream) => assert.rejects(seen(stream), /NOT_FOUND/));
+  await cloud.order("DeleteTask", { task_id: "doomed" });
+  await Promise.all(endings);
+});
