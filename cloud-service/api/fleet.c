@@ -2,6 +2,7 @@
 #include "api/handlers.h"
 #include "base/fault.h"
 #include "message/message.h"
+#include "store/claim.h"
 #include "store/hosts.h"
 #include "store/queue.h"
 

@@ -41,34 +41,6 @@ Pb__Task *store_submit_task(Store *store, Viewer viewer, Arena *arena,
     return store_get_task(store, viewer, arena, request->task_id, error);
 }
 
-Pb__Task *store_claim_task(Store *store, Viewer viewer, Arena *arena, const Pb__Device *device,
-                           const char *claim_id, gint64 milliseconds, GError **error)
-{
-    if (!viewer_check_can_claim(viewer, error))
-        return NULL;
-    const char *has_labels = store->is_postgresql
-                                 ? "labels::jsonb <@ $5::jsonb"
-                                 : "NOT EXISTS (SELECT value FROM json_each(labels) EXCEPT SELECT "
-                                   "value FROM json_each($5))";
-    const char *query = arena_printf(
-        arena,
-        "UPDATE task SET device = $1, claim_id = $2, lease_until = whytap_now() + $3"
-        " WHERE task_id = (SELECT task_id FROM task WHERE status = 'queued' AND claim_id IS NULL"
-        " AND platform IN ('unspecified', $4) AND %s ORDER BY created_at, task_id LIMIT 1 %s)"
-        " RETURNING task_id",
-        has_labels, store_skip_locked(store));
-    const SqlRows *rows = sql_pool_query(
-        store->pool, arena, query,
-        SQL_PARAMS(sql_text(device->name), sql_text(claim_id), sql_integer(milliseconds * 1000),
-                   platform_value(arena, device->platform),
-                   table_list(arena, device->labels, device->n_labels)),
-        error);
-    if (!rows || rows->count == 0)
-        return NULL;
-    /* The task has no owner until it starts, so the host could not read it as itself. */
-    return store_get_task(store, VIEWER_SERVICE, arena, rows->cells[0].bytes, error);
-}
-
 bool store_start_task(Store *store, Viewer viewer, const char *task_id, const char *claim_id,
                       gint64 lease_ms, GError **error)
 {
@@ -188,9 +160,13 @@ bool store_clamp_leases(Store *store, gint64 lease_ms, GError **error)
                       "status = 'queued' AND created_at > whytap_now() + 60000000", SQL_NO_PARAMS,
                       error))
         return false;
+    SqlParams lease = SQL_PARAMS(sql_integer(lease_ms * 1000));
+    if (!update_tasks(store, arena, "lease_until = whytap_now() + $1",
+                      "status = 'queued' AND lease_until > whytap_now() + $1", lease, error))
+        return false;
     return update_tasks(store, arena, "lease_until = whytap_now() + $1",
-                        "status IN ('queued', 'running') AND lease_until > whytap_now() + $1"
-                        " AND (status = 'queued' OR heard_at > whytap_now() + 60000000"
+                        "status = 'running' AND lease_until > whytap_now() + $1"
+                        " AND (heard_at > whytap_now() + 60000000"
                         " OR lease_until > whytap_now() + 7200000000)",
-                        SQL_PARAMS(sql_integer(lease_ms * 1000)), error) != NULL;
+                        lease, error) != NULL;
 }

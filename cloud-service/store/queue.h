@@ -14,11 +14,6 @@
 Pb__Task *store_submit_task(Store *store, Viewer viewer, Arena *arena,
                             const Pb__SubmitTaskRequest *request, GError **error);
 
-/* Reserves the oldest task that suits the device, for `milliseconds`. NULL with no error if there
- * is none. */
-Pb__Task *store_claim_task(Store *store, Viewer viewer, Arena *arena, const Pb__Device *device,
-                           const char *claim_id, gint64 milliseconds, GError **error);
-
 /* Fails with FAILED_PRECONDITION if the claim is gone. */
 bool store_start_task(Store *store, Viewer viewer, const char *task_id, const char *claim_id,
                       gint64 lease_ms, GError **error);

@@ -1,4 +1,5 @@
 #include "fixture.h"
+#include "store/claim.h"
 #include "store/queue.h"
 
 #define STATUS(name) PB__TASK_STATUS__TASK_STATUS_##name
@@ -220,6 +221,32 @@ TEST(a_notification_reaches_another_process_through_postgresql)
     assert_false(sql_listener_wait(other, (Deadline){0}));
 }
 
+TEST(the_oldest_suitable_task_is_found_among_kinds_that_share_a_first_label)
+{
+    Store *store = fixture_store(arena);
+    const char *longest[33] = {0};
+    for (int i = 0; i < 32; i++)
+        longest[i] = arena_adopt(
+            arena,
+            g_compute_checksum_for_string(G_CHECKSUM_SHA512, arena_printf(arena, "%d", i), -1),
+            g_free);
+    const char **wishes[] = {
+        LABELS("a", "missing"), LABELS("a-b"), LABELS("b", "a"), longest, LABELS("a"),
+        LABELS("b", "a")};
+    for (size_t i = 0; i < G_N_ELEMENTS(wishes); i++) {
+        Pb__SubmitTaskRequest *request = order(arena, arena_printf(arena, "t%zu", i));
+        request->labels = wishes[i];
+        request->n_labels = g_strv_length((char **)wishes[i]);
+        assert_ok(store_submit_task(store, VIEWER_SERVICE, arena, request, error));
+    }
+    const Pb__Device *taker = device(arena, 0, LABELS("a", "b"));
+    assert_text(claim(store, arena, taker, HOUR_MS), "t2");
+    assert_text(claim(store, arena, taker, HOUR_MS), "t4");
+    assert_text(claim(store, arena, taker, HOUR_MS), "t5");
+    assert_null(claim(store, arena, taker, HOUR_MS));
+    assert_text(claim(store, arena, device(arena, 0, longest), HOUR_MS), "t3");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -235,6 +262,7 @@ int main(void)
         cmocka_unit_test(cancelling_ends_a_queued_task_and_tells_the_host_of_a_running_one),
         cmocka_unit_test(many_claimers_never_get_the_same_task),
         cmocka_unit_test(a_notification_reaches_another_process_through_postgresql),
+        cmocka_unit_test(the_oldest_suitable_task_is_found_among_kinds_that_share_a_first_label),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

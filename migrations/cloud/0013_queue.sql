@@ -1,0 +1,3 @@
+-- So that finding the claims that have run out does not read the whole queue.
+CREATE INDEX task_by_claim_end ON task (status, lease_until)
+WHERE status = 'queued' AND lease_until IS NOT NULL;
