@@ -10,6 +10,9 @@ ExitCode command_health(Arena *arena, const void *values, const char *operand, G
 ExitCode command_migrate(Arena *arena, const void *values, const char *operand, GError **error);
 ExitCode command_export(Arena *arena, const void *values, const char *operand, GError **error);
 ExitCode command_import(Arena *arena, const void *values, const char *operand, GError **error);
+ExitCode command_queue_pause(Arena *arena, const void *values, const char *operand, GError **error);
+ExitCode command_queue_resume(Arena *arena, const void *values, const char *operand,
+                              GError **error);
 ExitCode command_token_create(Arena *arena, const void *values, const char *operand,
                               GError **error);
 ExitCode command_token_list(Arena *arena, const void *values, const char *operand, GError **error);

@@ -24,7 +24,9 @@ static const CommandSettings create_settings[] = {
     {&settings_new_token, 0}, {&settings_database, 0}, {0}};
 static const CommandSettings list_settings[] = {
     {&settings_database, 0}, {&settings_output, 0}, {0}};
-static const CommandSettings revoke_settings[] = {{&settings_database, 0}, {0}};
+static const CommandSettings pause_settings[] = {
+    {&settings_database, 0}, {&settings_pause, 0}, {0}};
+static const CommandSettings database_only[] = {{&settings_database, 0}, {0}};
 
 static const Command commands[] = {
     {"serve", NULL, "Apply pending migrations, then serve gRPC.", serve_settings, command_serve},
@@ -35,10 +37,13 @@ static const Command commands[] = {
      command_export},
     {"import", NULL, "Apply pending migrations, then read an export from standard input.",
      import_settings, command_import},
+    {"queue pause", NULL, "Stop handing out tasks. Running ones go on.", pause_settings,
+     command_queue_pause},
+    {"queue resume", NULL, "Hand out tasks again.", database_only, command_queue_resume},
     {"token create", NULL, "Print a new token, which cannot be shown again.", create_settings,
      command_token_create},
     {"token list", NULL, "List the tokens' names and roles.", list_settings, command_token_list},
-    {"token revoke", "NAME", "Make a token stop working.", revoke_settings, command_token_revoke},
+    {"token revoke", "NAME", "Make a token stop working.", database_only, command_token_revoke},
     {0},
 };
 

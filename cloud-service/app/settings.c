@@ -109,6 +109,13 @@ static const Setting import_rows[] = {
 };
 const SettingGroup settings_import = {"Queued tasks", import_rows};
 
+static const Setting pause_rows[] = {
+    {AT(cancel_queued), .flag = "cancel-queued", .kind = SETTING_SWITCH,
+     .help = "also cancel every queued task, as is safest after a restore"},
+    {0},
+};
+const SettingGroup settings_pause = {"Pausing", pause_rows};
+
 static const Setting output_rows[] = {
     {AT(json), .flag = "json", .kind = SETTING_SWITCH, .help = "print one JSON document"},
     {0},

@@ -28,6 +28,7 @@ typedef struct {
     const char *since;
     const char *host;
     bool requeue;
+    bool cancel_queued;
     bool json;
     LlmSettings model;
     EmbeddingSettings embedding;
@@ -45,4 +46,5 @@ extern const SettingGroup settings_migrate;
 extern const SettingGroup settings_new_token;
 extern const SettingGroup settings_export;
 extern const SettingGroup settings_import;
+extern const SettingGroup settings_pause;
 extern const SettingGroup settings_output;

@@ -6,7 +6,7 @@
 
 #include "message/message.h"
 #include "store/history.h"
-#include "store/table.h"
+#include "store/schema.h"
 
 /* Another replica may take a kind's last task between the two queries. */
 enum { ATTEMPTS = 3 };
@@ -25,7 +25,8 @@ enum { ATTEMPTS = 3 };
     " SELECT kind FROM kinds CROSS JOIN task oldest WHERE oldest.task_id ="                      \
     " (SELECT task_id FROM " TASKS " WHERE " CLAIMABLE " AND " KIND " = kinds.kind"              \
     "  ORDER BY created_at, task_id LIMIT 1)"                                                    \
-    " AND " SUITS " ORDER BY oldest.created_at, oldest.task_id LIMIT 1"
+    " AND " SUITS " AND NOT " SCHEMA_QUEUE_IS_PAUSED                                             \
+    " ORDER BY oldest.created_at, oldest.task_id LIMIT 1"
 
 #define CLAIM_OF_KIND(TASKS, KIND, SUITS, LOCK)                                                   \
     "UPDATE task SET device = $4, claim_id = $5, lease_until = whytap_now() + $6 WHERE task_id =" \

@@ -3,7 +3,7 @@
 #include "base/fault.h"
 #include "message/message.h"
 #include "store/history.h"
-#include "store/table.h"
+#include "store/schema.h"
 
 /* A task with no lease keeps running when its host cannot reach the cloud, even if it is marked
  * lost. */
@@ -49,7 +49,8 @@ bool store_start_task(Store *store, Viewer viewer, const char *task_id, const ch
         sql_pool_query(store->control_pool, arena,
                        "UPDATE task SET status = 'running', host = $3, heard_at = whytap_now(),"
                        " lease_until = whytap_now() + $4 WHERE task_id = $1 AND claim_id = $2"
-                       " AND status IN ('queued', 'running') AND host IN ('', $3) RETURNING 1",
+                       " AND host IN ('', $3) AND (status = 'running' OR (status = 'queued' AND "
+                       "NOT " SCHEMA_QUEUE_IS_PAUSED ")) RETURNING 1",
                        SQL_PARAMS(sql_text(task_id), sql_text(claim_id), sql_text(viewer.name),
                                   sql_integer(lease_ms * 1000)),
                        error);
@@ -59,7 +60,8 @@ bool store_start_task(Store *store, Viewer viewer, const char *task_id, const ch
     if (rows->count > 0)
         return true;
     return FAULT(error, FAULT_FAILED_PRECONDITION,
-                 "the claim on task %s ran out, or the task was cancelled", task_id);
+                 "the claim on task %s ran out, the task was cancelled, or the queue is paused",
+                 task_id);
 }
 
 /* A host stops a leased task when its renewal is refused. It lets a task with no lease go on, so
@@ -169,4 +171,23 @@ bool store_clamp_leases(Store *store, gint64 lease_ms, GError **error)
                         " AND (heard_at > whytap_now() + 60000000"
                         " OR lease_until > whytap_now() + 7200000000)",
                         lease, error) != NULL;
+}
+
+bool store_set_queue_paused(Store *store, bool is_paused, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    return sql_pool_query(store->pool, arena, "UPDATE queue_state SET paused = $1",
+                          SQL_PARAMS(sql_boolean(is_paused)), error) != NULL;
+}
+
+const SqlRows *store_cancel_queued_tasks(Store *store, Viewer viewer, Arena *arena,
+                                         const char *summary, GError **error)
+{
+    if (!viewer_check_sees_all(viewer, error))
+        return NULL;
+    return sql_pool_query(
+        store->pool, arena,
+        "UPDATE task SET status = 'cancelled', finished_at = whytap_now(), summary = $1"
+        " WHERE status = 'queued' RETURNING task_id",
+        SQL_PARAMS(sql_text(summary)), error);
 }

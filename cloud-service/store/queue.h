@@ -40,3 +40,10 @@ bool store_expire_leases(Store *store, gint64 silence_ms, GError **error);
  *   over two hours, which is twice the longest.
  * - A task that was queued in the future is dated now, or every newer one would overtake it. */
 bool store_clamp_leases(Store *store, gint64 lease_ms, GError **error);
+
+/* While the queue is paused, no task is claimed or started. Running ones go on. */
+bool store_set_queue_paused(Store *store, bool is_paused, GError **error);
+
+/* Cancels every queued task, and gives their ids, one in each row. */
+const SqlRows *store_cancel_queued_tasks(Store *store, Viewer viewer, Arena *arena,
+                                         const char *summary, GError **error);

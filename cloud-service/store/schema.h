@@ -7,6 +7,8 @@
 /* event_status_is_final, as a condition on the column `status`. */
 #define SCHEMA_STATUS_IS_FINAL "status IN ('succeeded', 'failed', 'cancelled', 'error', 'lost')"
 
+#define SCHEMA_QUEUE_IS_PAUSED "(SELECT paused FROM queue_state)"
+
 /* Seen within three heartbeats. */
 #define SCHEMA_HOST_IS_ONLINE "seen_at > whytap_now() - 15000000"
 

@@ -1,14 +1,14 @@
 // The compose file and the images' definitions, as far as they can be tried with no Docker engine.
 import assert from "node:assert/strict";
 import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import test from "node:test";
 import { readCompose, readDockerfile } from "./deploy/files.js";
 import { Stack } from "./deploy/stack.js";
 import { assertConsoleServes, operator } from "./deploy/tasks.js";
 import { finish, startModel, tap, type } from "./support/model.js";
 import { startPhone } from "./support/phone.js";
-import { assertExit, file } from "./support/programs.js";
+import { assertExit, file, folder, ROOT } from "./support/programs.js";
 
 const servicesWith = ({ services }, has) =>
   Object.keys(services).filter((name) => has(services[name]));
@@ -129,4 +129,38 @@ test("secrets are made once, and a start that was cut off is completed by the ne
   assert.notEqual(renewed.operator, first.operator);
   assert.equal(renewed.host, first.host);
   await operator(stack.published("cloud-service", 50051), renewed.operator).call("ListTasks");
+});
+
+test("the docs' recipe restores a backup, and runs no task a second time", async (t) => {
+  const manual = readFileSync(join(ROOT, "docs/deployment.md"), "utf8");
+  const recipe = (tool) => new RegExp(`\`\`\`sh\\n([^\`]* ${tool} [^\`]*)\`\`\``).exec(manual)[1];
+  const phone = await startPhone(t);
+  const model = await startModel(t, (view) =>
+    view.history.length ? finish() : tap(view.find("", "More")),
+  );
+  const variables = { ...model.env, OPENAI_BASE_URL: "http://host.docker.internal:8080/v1" };
+  const compose = await readCompose(variables);
+  const stack = new Stack(t, compose, {
+    "host.docker.internal:4723": new URL(phone.url).host,
+    "host.docker.internal:8080": new URL(model.env.OPENAI_BASE_URL).host,
+  });
+  const cloud = () =>
+    operator(
+      stack.published("cloud-service", 50051),
+      readSecret(stack, "tokens", "/secrets/operator/token"),
+    );
+  const payment = { task_id: "pay", goal: "Pay", labels: ["phone"] };
+  const dir = folder();
+
+  await stack.up("cloud-service");
+  await cloud().call("SubmitTask", payment);
+  await stack.follow(recipe("pg_dump"), dir);
+  await stack.up("host-agent");
+  assert.equal((await cloud().carryOut(payment)).status, "TASK_STATUS_SUCCEEDED");
+
+  await stack.follow(recipe("pg_restore"), dir);
+  const next = await cloud().carryOut({ goal: "Count", labels: ["phone"] });
+  assert.equal(next.status, "TASK_STATUS_SUCCEEDED");
+  assert.match((await cloud().call("GetTask", { task_id: "pay" })).task.summary, /may have run/);
+  assert.deepEqual(phone.taps, ["More", "More"]);
 });

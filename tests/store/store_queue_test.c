@@ -247,6 +247,26 @@ TEST(the_oldest_suitable_task_is_found_among_kinds_that_share_a_first_label)
     assert_text(claim(store, arena, device(arena, 0, longest), HOUR_MS), "t3");
 }
 
+TEST(a_paused_queue_hands_out_and_starts_nothing_until_it_is_resumed)
+{
+    Store *store = fixture_store(arena);
+    const char *ids[] = {"1-running", "2-claimed", "3-queued"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ids); i++)
+        assert_ok(store_submit_task(store, VIEWER_SERVICE, arena, order(arena, ids[i]), error));
+    assert_true(claim(store, arena, NULL, HOUR_MS) && claim(store, arena, NULL, HOUR_MS));
+    assert_ok(store_start_task(store, VIEWER_HOST("h"), ids[0], "claim", HOUR_MS, error));
+
+    assert_ok(store_set_queue_paused(store, true, error));
+    assert_null(claim(store, arena, NULL, HOUR_MS));
+    assert_fault(store_start_task(store, VIEWER_HOST("h"), ids[1], "claim", HOUR_MS, error),
+                 FAULT_FAILED_PRECONDITION, "paused");
+    assert_ok(store_start_task(store, VIEWER_HOST("h"), ids[0], "claim", HOUR_MS, error));
+    assert_ok(store_renew_lease(&(bool){false}, store, VIEWER_HOST("h"), ids[0], HOUR_MS, error));
+
+    assert_ok(store_set_queue_paused(store, false, error));
+    assert_text(claim(store, arena, NULL, HOUR_MS), ids[2]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -263,6 +283,7 @@ int main(void)
         cmocka_unit_test(many_claimers_never_get_the_same_task),
         cmocka_unit_test(a_notification_reaches_another_process_through_postgresql),
         cmocka_unit_test(the_oldest_suitable_task_is_found_among_kinds_that_share_a_first_label),
+        cmocka_unit_test(a_paused_queue_hands_out_and_starts_nothing_until_it_is_resumed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

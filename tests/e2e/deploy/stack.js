@@ -78,6 +78,43 @@ export class Stack {
     }
   }
 
+  /** Carries out a recipe of `docker compose` commands from the docs. Its files are in `dir`. */
+  async follow(recipe, dir) {
+    const lines = recipe.replace(/\\\n/g, "").replace(/ +#.*/g, "");
+    for (const line of lines.trim().split("\n")) {
+      const [, command, redirection, name] = /^docker compose (.*?)(?: ([<>])(\S+))?$/.exec(line);
+      const [verb, ...words] = command.split(/ +/);
+      const flags = words.splice(
+        0,
+        [...words, ""].findIndex((word) => !word.startsWith("-")),
+      );
+      if (verb === "down") {
+        assert.deepEqual(flags, ["--volumes"]);
+        await this.#down();
+        this.#running.clear();
+        for (const volume of Object.keys(this.#volumes)) this.#volumes[volume] = folder();
+      } else if (verb === "up") {
+        const all = Object.keys(this.#services).filter((each) => !this.#services[each].profiles);
+        for (const service of words.length ? words : all) await this.up(service);
+      } else {
+        assert.ok(verb === "run" || (verb === "exec" && this.#running.has(words[0])), line);
+        const [service, ...args] = words;
+        if (service === "postgres") await this.#inPostgres(args, redirection, join(dir, name));
+        else assertExit(await this.run(service, { command: args }), 0);
+      }
+    }
+  }
+
+  /** In the postgres image, a tool reaches the server with no address and no password. */
+  async #inPostgres([tool, ...args], redirection, path) {
+    const [PGHOST, PGPORT] = this.#addresses.get("postgres:5432").split(":");
+    const { POSTGRES_PASSWORD_FILE } = await this.#environment("postgres");
+    const PGPASSWORD = readFileSync(POSTGRES_PASSWORD_FILE, "utf8").trim();
+    const env = { PATH: process.env.PATH, PGHOST, PGPORT, PGPASSWORD };
+    const script = `"$@" ${redirection}"$0"`;
+    assertExit(await launch("sh", ["-c", script, path, tool, ...args], { env }).ended, 0);
+  }
+
   /** `docker compose run --no-deps`. Commands in the folder `shims` replace the image's. */
   async run(name, { command, shims } = {}) {
     return (await this.#start(name, command, shims)).ended;
