@@ -4,6 +4,7 @@
 #include "message/message.h"
 #include "store/hosts.h"
 #include "store/search.h"
+#include "store/waiting.h"
 
 void *api_get_task(RpcExchange *exchange, const void *message, GError **error)
 {
@@ -11,15 +12,28 @@ void *api_get_task(RpcExchange *exchange, const void *message, GError **error)
     Pb__GetTaskResponse *response =
         message_new(exchange->arena, &pb__get_task_response__descriptor);
     response->task = call_get_task(exchange, request->task_id, error);
-    return response->task ? response : NULL;
+    if (!response->task)
+        return NULL;
+    if (!store_explain_waiting(call_store(exchange), call_viewer(exchange), exchange->arena,
+                               &response->task, 1, error))
+        return NULL;
+    return response;
 }
 
 void *api_list_tasks(RpcExchange *exchange, const void *message, GError **error)
 {
     if (!call_reserve_response(exchange, error))
         return NULL;
-    return store_list_tasks(call_store(exchange), call_viewer(exchange), exchange->arena, message,
-                            error);
+    Store *store = call_store(exchange);
+    Viewer viewer = call_viewer(exchange);
+    Pb__ListTasksResponse *response =
+        store_list_tasks(store, viewer, exchange->arena, message, error);
+    if (!response)
+        return NULL;
+    if (!store_explain_waiting(store, viewer, exchange->arena, response->tasks, response->n_tasks,
+                               error))
+        return NULL;
+    return response;
 }
 
 void *api_list_decisions(RpcExchange *exchange, const void *message, GError **error)

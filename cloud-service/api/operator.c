@@ -2,9 +2,11 @@
 #include "api/handlers.h"
 #include "base/fault.h"
 #include "message/message.h"
+#include "message/timestamp.h"
 #include "store/deletion.h"
 #include "store/history.h"
 #include "store/queue.h"
+#include "store/waiting.h"
 
 #include <string.h>
 
@@ -27,6 +29,8 @@ static bool check_submission(Pb__SubmitTaskRequest *request, Arena *arena, GErro
     if (!protobuf_c_enum_descriptor_get_value(&pb__platform__descriptor, request->platform))
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "platform has a value that this version does not know");
+    if (!timestamp_is_valid(request->start_by))
+        return FAULT(error, FAULT_INVALID_ARGUMENT, "start_by must be within the years 1 to 9999");
     if (strlen(request->app) > LONGEST_APP)
         return FAULT(error, FAULT_INVALID_ARGUMENT, "app must be at most %d bytes", LONGEST_APP);
     return true;
@@ -41,7 +45,12 @@ void *api_submit_task(RpcExchange *exchange, const void *message, GError **error
         return NULL;
     response->task = store_submit_task(call_store(exchange), call_viewer(exchange), exchange->arena,
                                        request, error);
-    return response->task ? response : NULL;
+    if (!response->task)
+        return NULL;
+    /* The task is queued, so the call succeeds even if this cannot be read. */
+    store_explain_waiting(call_store(exchange), call_viewer(exchange), exchange->arena,
+                          &response->task, 1, NULL);
+    return response;
 }
 
 void *api_cancel_task(RpcExchange *exchange, const void *message, GError **error)

@@ -6,6 +6,7 @@
 #include "message/message.h"
 #include "rpc/handler.h"
 #include "store/history.h"
+#include "store/waiting.h"
 
 #include <stdatomic.h>
 
@@ -152,6 +153,8 @@ static bool read_store(TaskFeed *feed, GError **error)
     Store *store = feed->feeds->store;
     Pb__Task *task = store_get_task(store, VIEWER_SERVICE, arena, feed->task_id, error);
     if (!task)
+        return false;
+    if (!store_explain_waiting(store, VIEWER_SERVICE, arena, &task, 1, error))
         return false;
     const SqlRows *keys =
         store_list_step_keys(store, VIEWER_SERVICE, arena, feed->task_id, 1, error);

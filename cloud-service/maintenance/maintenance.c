@@ -49,6 +49,8 @@ static int expire(const Maintenance *maintenance, GError **error)
         return -1;
     if (!store_expire_leases(maintenance->store, maintenance->settings.silence_ms, error))
         return -1;
+    if (!store_fail_overdue_tasks(maintenance->store, error))
+        return -1;
     return 0;
 }
 

@@ -31,7 +31,8 @@ enum { ATTEMPTS = 3 };
 #define CLAIM_OF_KIND(TASKS, KIND, SUITS, LOCK)                                                   \
     "UPDATE task SET device = $4, claim_id = $5, lease_until = whytap_now() + $6 WHERE task_id =" \
     " (SELECT task_id FROM " TASKS " WHERE " CLAIMABLE " AND " KIND " = $3 AND " SUITS            \
-    "  ORDER BY created_at, task_id LIMIT 1 " LOCK ") RETURNING task_id"
+    " AND " SCHEMA_MAY_STILL_START "  ORDER BY created_at, task_id LIMIT 1 " LOCK                 \
+    ") RETURNING task_id"
 
 #define POSTGRESQL_KIND                                                                    \
     "((split_part(labels, '\"', 2) || ' ' || platform || ' ' || hashtextextended(labels, " \

@@ -97,11 +97,6 @@ bool store_dump_task(Store *store, Viewer viewer, const char *task_id, TaskSink 
     return is_dumped;
 }
 
-static SqlValue time_value(const Pb__Timestamp *time)
-{
-    return time ? sql_integer(timestamp_microseconds(time)) : sql_null(SQL_INTEGER);
-}
-
 bool store_dump_tasks(Store *store, Viewer viewer, const Pb__Timestamp *since, const char *host,
                       TaskSink sink, GError **error)
 {
@@ -116,7 +111,7 @@ bool store_dump_tasks(Store *store, Viewer viewer, const Pb__Timestamp *since, c
             "SELECT created_at, task_id FROM task WHERE (created_at, task_id) > ($1, $2)"
             " AND ($3 IS NULL OR created_at >= $3 OR heard_at >= $3 OR finished_at >= $3)"
             " AND ($4 IS NULL OR host = $4) ORDER BY created_at, task_id LIMIT $5",
-            SQL_PARAMS(sql_integer(after_time), sql_text(after_id->str), time_value(since),
+            SQL_PARAMS(sql_integer(after_time), sql_text(after_id->str), table_time(since),
                        sql_text(host), sql_integer(TASKS_PER_PAGE)),
             error);
         for (size_t i = 0; rows && i < rows->count; i++) {
@@ -154,9 +149,9 @@ bool store_put_head(Store *store, Viewer viewer, const Pb__TaskHead *head, GErro
         store->pool, arena,
         "INSERT INTO task (task_id, created_at, claim_id, host, status, goal, history, summary,"
         " answer, started_at, finished_at, heard_at, platform, labels, app, device,"
-        " cancel_requested, verified)"
+        " cancel_requested, verified, start_by)"
         " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17,"
-        " $18)"
+        " $18, $19)"
         " ON CONFLICT (task_id) DO UPDATE SET host = $4, status = $5, goal = $6, history = $7,"
         " summary = $8, answer = $9, started_at = $10, finished_at = $11, heard_at = $12,"
         " device = $16, cancel_requested = $17, verified = $18,"
@@ -164,17 +159,17 @@ bool store_put_head(Store *store, Viewer viewer, const Pb__TaskHead *head, GErro
         " lease_until = CASE WHEN task.status <> 'queued' THEN task.lease_until END"
         " WHERE task.created_at = $2 AND task.host IN ('', $4)"
         " AND task.status IN ('queued', 'running', 'lost', $5) RETURNING 1",
-        SQL_PARAMS(sql_text(task->task_id), time_value(task->created_at), sql_text(claim_id),
+        SQL_PARAMS(sql_text(task->task_id), table_time(task->created_at), sql_text(claim_id),
                    sql_text(task->host),
                    sql_text(message_enum_name(arena, &pb__task_status__descriptor, task->status)),
                    sql_text(task->goal),
                    sql_text(message_enum_name(arena, &pb__history__descriptor, task->history)),
-                   sql_text(task->summary), sql_text(task->answer), time_value(task->started_at),
-                   time_value(task->finished_at), time_value(head->heard_at),
+                   sql_text(task->summary), sql_text(task->answer), table_time(task->started_at),
+                   table_time(task->finished_at), table_time(head->heard_at),
                    sql_text(message_enum_name(arena, &pb__platform__descriptor, task->platform)),
                    table_list(arena, task->labels, task->n_labels), sql_text(task->app),
                    sql_text(task->device), sql_boolean(task->cancel_requested),
-                   sql_boolean(task->verified)),
+                   sql_boolean(task->verified), table_time(task->start_by)),
         error);
     if (!rows)
         return false;

@@ -30,3 +30,18 @@ Pb__ListHostsResponse *store_list_hosts(Store *store, Viewer viewer, Arena *aren
     response->next_page_token = page.next_token;
     return response;
 }
+
+GPtrArray *store_online_hosts(Store *store, Viewer viewer, Arena *arena, GError **error)
+{
+    if (!viewer_check_sees_all(viewer, error))
+        return NULL;
+    const char *query = arena_printf(arena, "SELECT %s FROM host WHERE " SCHEMA_HOST_IS_ONLINE,
+                                     table_select_list(arena, &schema_host));
+    const SqlRows *rows = sql_pool_query(store->pool, arena, query, SQL_NO_PARAMS, error);
+    if (!rows)
+        return NULL;
+    GPtrArray *hosts = arena_list(arena);
+    for (size_t i = 0; i < rows->count; i++)
+        g_ptr_array_add(hosts, table_message(arena, &schema_host, sql_row(rows, i)));
+    return hosts;
+}

@@ -9,3 +9,6 @@ bool store_put_host(Store *store, Viewer viewer, const Pb__Host *host, GError **
 
 Pb__ListHostsResponse *store_list_hosts(Store *store, Viewer viewer, Arena *arena,
                                         const Pb__ListHostsRequest *request, GError **error);
+
+/* Every Pb__Host that is online. */
+GPtrArray *store_online_hosts(Store *store, Viewer viewer, Arena *arena, GError **error);

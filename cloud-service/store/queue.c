@@ -22,14 +22,15 @@ Pb__Task *store_submit_task(Store *store, Viewer viewer, Arena *arena,
     /* The update changes nothing, and gives a row only if the same thing was asked before. */
     const SqlRows *rows = sql_pool_query(
         store->pool, arena,
-        "INSERT INTO task (task_id, goal, platform, labels, app, status, created_at)"
-        " VALUES ($1, $2, $3, $4, nullif($5, ''), 'queued', whytap_now())"
+        "INSERT INTO task (task_id, goal, platform, labels, app, status, created_at, start_by)"
+        " VALUES ($1, $2, $3, $4, nullif($5, ''), 'queued', whytap_now(), $6)"
         " ON CONFLICT (task_id) DO UPDATE SET goal = task.goal"
         " WHERE (task.goal, task.platform, task.labels, coalesce(task.app, '')) = ($2, $3, $4, $5)"
-        " RETURNING 1",
+        " AND coalesce(task.start_by, 0) = coalesce($6, 0) RETURNING 1",
         SQL_PARAMS(sql_text(request->task_id), sql_text(request->goal),
                    platform_value(arena, request->platform),
-                   table_list(arena, request->labels, request->n_labels), sql_text(request->app)),
+                   table_list(arena, request->labels, request->n_labels), sql_text(request->app),
+                   table_time(request->start_by)),
         error);
     if (!rows)
         return NULL;
@@ -45,15 +46,15 @@ bool store_start_task(Store *store, Viewer viewer, const char *task_id, const ch
                       gint64 lease_ms, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    const SqlRows *rows =
-        sql_pool_query(store->control_pool, arena,
-                       "UPDATE task SET status = 'running', host = $3, heard_at = whytap_now(),"
-                       " lease_until = whytap_now() + $4 WHERE task_id = $1 AND claim_id = $2"
-                       " AND host IN ('', $3) AND (status = 'running' OR (status = 'queued' AND "
-                       "NOT " SCHEMA_QUEUE_IS_PAUSED ")) RETURNING 1",
-                       SQL_PARAMS(sql_text(task_id), sql_text(claim_id), sql_text(viewer.name),
-                                  sql_integer(lease_ms * 1000)),
-                       error);
+    const SqlRows *rows = sql_pool_query(
+        store->control_pool, arena,
+        "UPDATE task SET status = 'running', host = $3, heard_at = whytap_now(),"
+        " lease_until = whytap_now() + $4 WHERE task_id = $1 AND claim_id = $2"
+        " AND host IN ('', $3) AND (status = 'running' OR (status = 'queued' "
+        "AND " SCHEMA_MAY_STILL_START " AND NOT " SCHEMA_QUEUE_IS_PAUSED ")) RETURNING 1",
+        SQL_PARAMS(sql_text(task_id), sql_text(claim_id), sql_text(viewer.name),
+                   sql_integer(lease_ms * 1000)),
+        error);
     if (!rows)
         return false;
     store_notify(store, STORE_TOPIC_TASK, task_id);
@@ -152,6 +153,24 @@ bool store_expire_leases(Store *store, gint64 silence_ms, GError **error)
         g_warning("task %s is lost: its host has fallen silent", lost->cells[i].bytes);
         store_notify(store, STORE_TOPIC_TASK, lost->cells[i].bytes);
     }
+    return true;
+}
+
+bool store_fail_overdue_tasks(Store *store, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const SqlRows *failed =
+        update_tasks(store, arena,
+                     "status = 'failed', finished_at = whytap_now(), device = NULL,"
+                     " summary = 'no device started it by its start_by, so it did not run'",
+                     "status = 'queued' AND start_by <= whytap_now()", SQL_NO_PARAMS, error);
+    if (!failed)
+        return false;
+    for (size_t i = 0; i < failed->count; i++)
+        store_notify(store, STORE_TOPIC_TASK, failed->cells[i].bytes);
+    /* An overdue task at the head of its kind may have hidden another kind from a claim. */
+    if (failed->count > 0)
+        store_notify(store, STORE_TOPIC_QUEUE);
     return true;
 }
 

@@ -31,6 +31,9 @@ bool store_cancel_task(Store *store, Viewer viewer, const char *task_id, GError 
  * have none and have been silent for `silence_ms`. */
 bool store_expire_leases(Store *store, gint64 silence_ms, GError **error);
 
+/* Ends the queued tasks whose start_by has passed. None of them can start meanwhile. */
+bool store_fail_overdue_tasks(Store *store, GError **error);
+
 /* Repairs what a database clock that was set back leaves behind.
  *
  * - A claim that ends later than `lease_ms` from now is cut to that. One that ends early is

@@ -44,6 +44,7 @@ static const Column task_columns[] = {
     {.name = "app"},
     {.name = "device"},
     {.name = "cancel_requested"},
+    {.name = "start_by"},
     {.name = "duration_ms",
      .computed = "CASE WHEN finished_at > started_at THEN (finished_at - started_at) / 1000 END"},
     {.name = "step_count"},

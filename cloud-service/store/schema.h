@@ -7,6 +7,7 @@
 /* event_status_is_final, as a condition on the column `status`. */
 #define SCHEMA_STATUS_IS_FINAL "status IN ('succeeded', 'failed', 'cancelled', 'error', 'lost')"
 
+#define SCHEMA_MAY_STILL_START "(start_by IS NULL OR start_by > whytap_now())"
 #define SCHEMA_QUEUE_IS_PAUSED "(SELECT paused FROM queue_state)"
 
 /* Seen within three heartbeats. */

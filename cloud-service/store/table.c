@@ -85,6 +85,11 @@ static void set(Arena *arena, Place place, const SqlValue *value)
     }
 }
 
+SqlValue table_time(const Pb__Timestamp *time)
+{
+    return time ? sql_integer(timestamp_microseconds(time)) : sql_null(SQL_INTEGER);
+}
+
 SqlValue table_list(Arena *arena, const char *const *texts, size_t count)
 {
     json_t *list = json_doc_adopt(arena, json_array());

@@ -4,6 +4,7 @@
  * Private to this folder. */
 #pragma once
 
+#include "google/protobuf/timestamp.pb-c.h"
 #include "sql/sql.h"
 
 #include <protobuf-c/protobuf-c.h>
@@ -45,6 +46,9 @@ void table_row(SqlValue *row, Arena *arena, const Table *table, const ProtobufCM
 
 /* The reverse. The message points into `row`'s texts. */
 void *table_message(Arena *arena, const Table *table, const SqlValue *row);
+
+/* A time as a column holds it. NULL gives a null. */
+SqlValue table_time(const Pb__Timestamp *time);
 
 /* Texts as a list column holds them. */
 SqlValue table_list(Arena *arena, const char *const *texts, size_t count);

@@ -7,3 +7,8 @@ CREATE TABLE queue_state (
     paused BOOLEAN NOT NULL
 );
 INSERT INTO queue_state VALUES (FALSE);
+
+-- A task that is still queued at this time fails.
+ALTER TABLE task ADD COLUMN start_by BIGINT;
+CREATE INDEX task_by_start_by ON task (status, start_by)
+WHERE status = 'queued' AND start_by IS NOT NULL;

@@ -121,7 +121,8 @@ for (const [engine, newDatabase] of Object.entries({
       ["host", "tablet", 2, 200],
     );
     assert.deepEqual([phone.taps.length, tablet.taps.length], [0, 3]);
-    await cloud.reaches("ios", "QUEUED");
+    const waiting = await cloud.reaches("ios", "QUEUED");
+    assert.equal(waiting.waitingReason, "no device has the platform ios");
     const [host] = (await cloud.read("ListHosts", {})).hosts;
     assert.deepEqual([host.name, host.transport, host.online], ["host", "TRANSPORT_CLOUD", true]);
     await until(async () => (await devices()).every((device) => device.healthy && !device.taskId));

@@ -1,6 +1,9 @@
 #include "fixture.h"
+#include "message/timestamp.h"
 #include "store/claim.h"
+#include "store/hosts.h"
 #include "store/queue.h"
+#include "store/waiting.h"
 
 #define STATUS(name) PB__TASK_STATUS__TASK_STATUS_##name
 #define LABELS(...) ((const char *[]){__VA_ARGS__, NULL})
@@ -267,6 +270,72 @@ TEST(a_paused_queue_hands_out_and_starts_nothing_until_it_is_resumed)
     assert_text(claim(store, arena, NULL, HOUR_MS), ids[2]);
 }
 
+TEST(a_task_that_has_not_started_by_its_deadline_fails_and_never_runs)
+{
+    Store *store = fixture_store(arena);
+    const char *ids[] = {"1-claimed", "2-overdue", "3-in-time"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ids); i++) {
+        Pb__SubmitTaskRequest *request = order(arena, ids[i]);
+        request->start_by = timestamp_new(arena, g_get_real_time() + G_TIME_SPAN_HOUR);
+        assert_ok(store_submit_task(store, VIEWER_SERVICE, arena, request, error));
+        assert_non_null(store_submit_task(store, VIEWER_SERVICE, arena, request, error)->start_by);
+    }
+    assert_fault(store_submit_task(store, VIEWER_SERVICE, arena, order(arena, ids[0]), error),
+                 FAULT_ALREADY_EXISTS, "");
+    assert_text(claim(store, arena, NULL, HOUR_MS), ids[0]);
+    fixture_query(store, arena, "UPDATE task SET start_by = 1 WHERE task_id <> '3-in-time'");
+
+    assert_fault(store_start_task(store, VIEWER_HOST("h"), ids[0], "claim", HOUR_MS, error),
+                 FAULT_FAILED_PRECONDITION, "");
+    assert_text(claim(store, arena, NULL, HOUR_MS), ids[2]);
+    assert_ok(store_fail_overdue_tasks(store, error));
+    assert_int_equal(status_of(store, arena, ids[0]), STATUS(FAILED));
+    assert_int_equal(status_of(store, arena, ids[1]), STATUS(FAILED));
+    assert_int_equal(status_of(store, arena, ids[2]), STATUS(QUEUED));
+}
+
+/* The reason of the task "t" when the only device is `only`, or no host is online for NULL. */
+static const char *waiting_reason(Store *store, Arena *arena, Pb__Device *only, GError **error)
+{
+    if (only) {
+        Pb__Host *host = message_new(arena, &pb__host__descriptor);
+        host->devices = &only;
+        host->n_devices = 1;
+        assert_ok(store_put_host(store, VIEWER_HOST("h"), host, error));
+    }
+    Pb__Task *task = store_get_task(store, VIEWER_SERVICE, arena, "t", error);
+    assert_ok(store_explain_waiting(store, VIEWER_SERVICE, arena, &task, 1, error));
+    return task->waiting_reason;
+}
+
+TEST(a_queued_task_says_what_it_waits_for)
+{
+    Store *store = fixture_store(arena);
+    Pb__SubmitTaskRequest *request = order(arena, "t");
+    request->platform = PB__PLATFORM__PLATFORM_IOS;
+    request->labels = LABELS("eu");
+    request->n_labels = 1;
+    assert_ok(store_submit_task(store, VIEWER_SERVICE, arena, request, error));
+    assert_text(waiting_reason(store, arena, NULL, error), "no host is online");
+    assert_text(waiting_reason(store, arena, device(arena, 0, LABELS("us")), error),
+                "no device has the label eu");
+
+    Pb__Device *phone = device(arena, PB__PLATFORM__PLATFORM_ANDROID, LABELS("eu"));
+    assert_contains(waiting_reason(store, arena, phone, error), "no device has the platform ios");
+    phone->platform = PB__PLATFORM__PLATFORM_IOS;
+    assert_contains(waiting_reason(store, arena, phone, error), "are unhealthy");
+    phone->healthy = true;
+    assert_contains(waiting_reason(store, arena, phone, error), "is idle");
+    phone->task_id = "another";
+    assert_contains(waiting_reason(store, arena, phone, error), "are busy");
+    assert_ok(store_set_queue_paused(store, true, error));
+    assert_text(waiting_reason(store, arena, phone, error), "the queue is paused");
+    fixture_query(store, arena, "UPDATE task SET claim_id = 'held'");
+    assert_contains(waiting_reason(store, arena, phone, error), "--requeue");
+    assert_ok(store_cancel_task(store, VIEWER_SERVICE, "t", error));
+    assert_text(waiting_reason(store, arena, phone, error), "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -284,6 +353,8 @@ int main(void)
         cmocka_unit_test(a_notification_reaches_another_process_through_postgresql),
         cmocka_unit_test(the_oldest_suitable_task_is_found_among_kinds_that_share_a_first_label),
         cmocka_unit_test(a_paused_queue_hands_out_and_starts_nothing_until_it_is_resumed),
+        cmocka_unit_test(a_task_that_has_not_started_by_its_deadline_fails_and_never_runs),
+        cmocka_unit_test(a_queued_task_says_what_it_waits_for),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

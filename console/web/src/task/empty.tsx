@@ -44,6 +44,7 @@ export function NoSteps({ task }: { task: Task }): VNode {
   if (task.status === TaskStatus.QUEUED) {
     return (
       <Empty title="Queued, and waiting for a device" Icon={Clock}>
+        {task.waitingReason && `It waits because ${task.waitingReason}. `}
         It starts when a healthy device that suits it is free, and its steps will appear here.{" "}
         <a href="/hosts">See the hosts</a>.
       </Empty>
