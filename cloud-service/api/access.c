@@ -62,7 +62,7 @@ static GPtrArray *await_busy_tokens(Access *access, Arena *arena)
 
 static void end_call(void *exchange, void *value G_GNUC_UNUSED, void *context G_GNUC_UNUSED)
 {
-    rpc_cancel(exchange, FAULT_UNAUTHENTICATED, "the token was revoked");
+    rpc_cancel(exchange, FAULT_UNAUTHENTICATED, "the token was revoked, or has expired");
 }
 
 static void cancel_calls(Access *access, CachedToken *cached)

@@ -16,6 +16,7 @@ ExitCode command_queue_resume(Arena *arena, const void *values, const char *oper
 ExitCode command_token_create(Arena *arena, const void *values, const char *operand,
                               GError **error);
 ExitCode command_token_list(Arena *arena, const void *values, const char *operand, GError **error);
+ExitCode command_token_rotate(Arena *arena, const void *values, const char *name, GError **error);
 ExitCode command_token_revoke(Arena *arena, const void *values, const char *name, GError **error);
 
 /* The store that the settings name, migrated as far as they say. */
@@ -23,3 +24,8 @@ Store *database_open(Arena *arena, const CloudSettings *settings, GError **error
 
 /* The same, but a SQLite file that is not there is a mistake. */
 Store *database_open_existing(Arena *arena, const CloudSettings *settings, GError **error);
+
+/* The store as it is, for a command that only reads. It connects when it is first used. */
+Store *database_open_unmigrated(Arena *arena, const CloudSettings *settings);
+
+#define DATABASE_UNUSABLE "cannot use the database (--database, WHYTAP_DATABASE)"

@@ -14,16 +14,20 @@ static const char *database_url(Arena *arena, const CloudSettings *settings)
                               : arena_printf(arena, "%s/whytap/cloud.db", g_get_user_data_dir());
 }
 
+Store *database_open_unmigrated(Arena *arena, const CloudSettings *settings)
+{
+    return arena_adopt(arena, store_new(database_url(arena, settings)), (GDestroyNotify)store_free);
+}
+
 Store *database_open(Arena *arena, const CloudSettings *settings, GError **error)
 {
-    const char *url = database_url(arena, settings);
-    Store *store = arena_adopt(arena, store_new(url), (GDestroyNotify)store_free);
+    Store *store = database_open_unmigrated(arena, settings);
     if (store_migrate(store, target_migration(settings), error))
         return store;
     g_prefix_error(error, "%s: ",
                    fault_is(*error, FAULT_INVALID_ARGUMENT) && settings->migrate_to
                        ? "--to"
-                       : "cannot use the database (--database, WHYTAP_DATABASE)");
+                       : DATABASE_UNUSABLE);
     return NULL;
 }
 

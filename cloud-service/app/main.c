@@ -22,6 +22,8 @@ static const CommandSettings import_settings[] = {
     {&settings_database, 0}, {&settings_import, 0}, {&settings_output, 0}, {0}};
 static const CommandSettings create_settings[] = {
     {&settings_new_token, 0}, {&settings_database, 0}, {0}};
+static const CommandSettings rotate_settings[] = {
+    {&settings_rotation, 0}, {&settings_database, 0}, {0}};
 static const CommandSettings list_settings[] = {
     {&settings_database, 0}, {&settings_output, 0}, {0}};
 static const CommandSettings pause_settings[] = {
@@ -43,6 +45,8 @@ static const Command commands[] = {
     {"token create", NULL, "Print a new token, which cannot be shown again.", create_settings,
      command_token_create},
     {"token list", NULL, "List the tokens' names and roles.", list_settings, command_token_list},
+    {"token rotate", "NAME", "Print a new token for that name. The old one works a while longer.",
+     rotate_settings, command_token_rotate},
     {"token revoke", "NAME", "Make a token stop working.", database_only, command_token_revoke},
     {0},
 };

@@ -87,9 +87,20 @@ static const Setting new_token_rows[] = {
      .choices = access_role_names, .help = "what the token may do"},
     {AT(name), .flag = "name", .placeholder = "NAME", .required = true, .check = event_check_id,
      .help = "who holds the token; a host is known by this name"},
+    {AT(expires_days), .flag = "expires-days", .placeholder = "N", SETTING_RANGE(1, 36500),
+     .help = "make it stop working after this long (default: never)"},
     {0},
 };
 const SettingGroup settings_new_token = {"Token", new_token_rows};
+
+static const Setting rotation_rows[] = {
+    {AT(overlap_seconds), .flag = "overlap-seconds", .placeholder = "N", SETTING_RANGE(0, 2592000),
+     .fallback = "3600", .help = "how long the old token goes on working"},
+    {AT(expires_days), .flag = "expires-days", .placeholder = "N", SETTING_RANGE(1, 36500),
+     .help = "make the new token stop working after this long (default: the old one's lifetime)"},
+    {0},
+};
+const SettingGroup settings_rotation = {"Rotation", rotation_rows};
 
 static const Setting export_rows[] = {
     {AT(task_ids), .flag = "task", .placeholder = "TASK_ID", .kind = SETTING_LIST,

@@ -24,6 +24,8 @@ typedef struct {
     gint64 migrate_to; /* 0 for the latest */
     const char *role;
     const char *name;
+    gint64 expires_days; /* 0 if it is not given */
+    gint64 overlap_seconds;
     const char *const *task_ids;
     const char *since;
     const char *host;
@@ -44,6 +46,7 @@ extern const SettingGroup settings_limits;
 extern const SettingGroup settings_cloud;
 extern const SettingGroup settings_migrate;
 extern const SettingGroup settings_new_token;
+extern const SettingGroup settings_rotation;
 extern const SettingGroup settings_export;
 extern const SettingGroup settings_import;
 extern const SettingGroup settings_pause;

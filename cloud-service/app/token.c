@@ -7,16 +7,40 @@
 #include <stdio.h>
 #include <string.h>
 
+static gint64 lifetime_ms(const CloudSettings *settings)
+{
+    return settings->expires_days * (G_TIME_SPAN_DAY / G_TIME_SPAN_MILLISECOND);
+}
+
 ExitCode command_token_create(Arena *arena, const void *values, const char *operand G_GNUC_UNUSED,
                               GError **error)
 {
     const CloudSettings *settings = values;
     Store *store = database_open(arena, settings, error);
-    const char *token =
-        store ? store_create_token(store, arena, settings->name, settings->role, error) : NULL;
+    if (!store)
+        return cli_exit_code(*error);
+    const char *token = store_create_token(store, arena, settings->name, settings->role,
+                                           lifetime_ms(settings), error);
     if (!token)
         return cli_exit_code(*error);
     puts(token);
+    return EXIT_DONE;
+}
+
+ExitCode command_token_rotate(Arena *arena, const void *values, const char *name, GError **error)
+{
+    const CloudSettings *settings = values;
+    Store *store = database_open(arena, settings, error);
+    if (!store)
+        return cli_exit_code(*error);
+    const char *token =
+        store_rotate_token(store, arena, text_mend(arena, name, strlen(name)),
+                           settings->overlap_seconds * 1000, lifetime_ms(settings), error);
+    if (!token)
+        return cli_exit_code(*error);
+    puts(token);
+    g_message("the old token of %s stops working within %" G_GINT64_FORMAT " seconds", name,
+              settings->overlap_seconds);
     return EXIT_DONE;
 }
 
@@ -29,9 +53,9 @@ ExitCode command_token_revoke(Arena *arena, const void *values, const char *name
     return EXIT_DONE;
 }
 
-static const char *revoked_at(Arena *arena, const TokenInfo *token)
+static const char *format_time(Arena *arena, gint64 time, const char *if_none)
 {
-    return token->revoked_at ? timestamp_format(arena, token->revoked_at) : NULL;
+    return time ? timestamp_format(arena, time) : if_none;
 }
 
 static void print_json(Arena *arena, const GPtrArray *tokens)
@@ -39,10 +63,11 @@ static void print_json(Arena *arena, const GPtrArray *tokens)
     json_t *list = json_array();
     for (guint i = 0; i < tokens->len; i++) {
         const TokenInfo *token = tokens->pdata[i];
-        json_array_append_new(list,
-                              json_pack("{ss ss ss ss?}", "name", token->name, "role", token->role,
-                                        "created_at", timestamp_format(arena, token->created_at),
-                                        "revoked_at", revoked_at(arena, token)));
+        json_array_append_new(
+            list, json_pack("{ss ss ss ss? ss?}", "name", token->name, "role", token->role,
+                            "created_at", timestamp_format(arena, token->created_at), "revoked_at",
+                            format_time(arena, token->revoked_at, NULL), "expires_at",
+                            format_time(arena, token->expires_at, NULL)));
     }
     puts(json_doc_dump(arena, json_doc_adopt(arena, json_pack("{so}", "tokens", list))));
 }
@@ -52,12 +77,14 @@ static void print_table(Arena *arena, const GPtrArray *tokens)
     int width = (int)strlen("NAME");
     for (guint i = 0; i < tokens->len; i++)
         width = MAX(width, (int)strlen(((const TokenInfo *)tokens->pdata[i])->name));
-    printf("%-*s  %-8s  %-20s  %s\n", width, "NAME", "ROLE", "CREATED", "REVOKED");
+    printf("%-*s  %-8s  %-20s  %-20s  %s\n", width, "NAME", "ROLE", "CREATED", "EXPIRES",
+           "REVOKED");
     for (guint i = 0; i < tokens->len; i++) {
         const TokenInfo *token = tokens->pdata[i];
-        const char *revoked = revoked_at(arena, token);
-        printf("%-*s  %-8s  %-20s  %s\n", width, token->name, token->role,
-               timestamp_format(arena, token->created_at), revoked ? revoked : "-");
+        printf("%-*s  %-8s  %-20s  %-20s  %s\n", width, token->name, token->role,
+               timestamp_format(arena, token->created_at),
+               format_time(arena, token->expires_at, "-"),
+               format_time(arena, token->revoked_at, "-"));
     }
 }
 
@@ -65,10 +92,15 @@ ExitCode command_token_list(Arena *arena, const void *values, const char *operan
                             GError **error)
 {
     const CloudSettings *settings = values;
-    Store *store = database_open(arena, settings, error);
-    const GPtrArray *tokens = store ? store_list_tokens(store, arena, error) : NULL;
-    if (!tokens)
+    const GPtrArray *tokens =
+        store_list_tokens(database_open_unmigrated(arena, settings), arena, error);
+    if (!tokens) {
+        g_prefix_error(error, DATABASE_UNUSABLE ": ");
         return cli_exit_code(*error);
-    (settings->json ? print_json : print_table)(arena, tokens);
+    }
+    if (settings->json)
+        print_json(arena, tokens);
+    else
+        print_table(arena, tokens);
     return EXIT_DONE;
 }

@@ -45,6 +45,14 @@ bool store_migrate(Store *store, int target, GError **error)
     return sql_migrate(lease.sql, store_migrations, target, error);
 }
 
+bool store_read_migration(int *number, Store *store, GError **error)
+{
+    g_auto(SqlLease) lease = sql_pool_lease(store->pool, error);
+    if (!lease.sql)
+        return false;
+    return sql_migrate_current(number, lease.sql, store_migrations, error);
+}
+
 bool store_ping(Store *store)
 {
     g_autoptr(Arena) arena = arena_new();

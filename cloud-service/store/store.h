@@ -38,6 +38,9 @@ int store_latest_migration(void);
 /* Fails as sql_migrate does. */
 bool store_migrate(Store *store, int target, GError **error);
 
+/* sql_migrate_current. */
+bool store_read_migration(int *number, Store *store, GError **error);
+
 /* Whether the database answers. */
 bool store_ping(Store *store);
 

@@ -3,26 +3,33 @@
 
 #include "store/store.h"
 
+/* Times are microseconds since 1970, or 0 for none. */
 typedef struct {
     const char *name;
     const char *role;
-    gint64 created_at; /* microseconds since 1970 */
-    gint64 revoked_at; /* 0 while it is live */
+    gint64 created_at;
+    gint64 revoked_at; /* for a rotated token, the end of its overlap */
+    gint64 expires_at;
 } TokenInfo;
 
-/* Returns the token itself, which cannot be had again. Fails with ALREADY_EXISTS if a live token
- * has this name. */
+/* Returns the token itself, which cannot be read again. A `lifetime_ms` of 0 never expires. Fails
+ * with ALREADY_EXISTS if a token that is not revoked has this name. */
 const char *store_create_token(Store *store, Arena *arena, const char *name, const char *role,
-                               GError **error);
+                               gint64 lifetime_ms, GError **error);
 
-/* Fails with NOT_FOUND if no live token has this name. */
+/* Returns a new token with the name and role of the current one, which works for `overlap_ms` more
+ * unless it expires first. A `lifetime_ms` of 0 keeps the current one's. Fails with NOT_FOUND. */
+const char *store_rotate_token(Store *store, Arena *arena, const char *name, gint64 overlap_ms,
+                               gint64 lifetime_ms, GError **error);
+
+/* Also ends the overlap of the name's earlier tokens. Fails with NOT_FOUND. */
 bool store_revoke_token(Store *store, const char *name, GError **error);
 
-/* Every TokenInfo, oldest first. */
+/* Every TokenInfo, oldest first. The database need not be migrated. */
 GPtrArray *store_list_tokens(Store *store, Arena *arena, GError **error);
 
-/* Fails with UNAUTHENTICATED unless `token` is live. */
+/* Fails with UNAUTHENTICATED unless `token` is valid now. */
 const TokenInfo *store_find_token(Store *store, Arena *arena, const char *token, GError **error);
 
-/* The set of the live tokens' hashes, as GBytes. */
+/* The set of the hashes of the tokens that are valid now, as GBytes. */
 GHashTable *store_live_tokens(Store *store, Arena *arena, GError **error);

@@ -35,29 +35,35 @@ static const EmbeddedFile *find(const EmbeddedFile *files, int number, const cha
     return NULL;
 }
 
-static bool read_version(Migration *migration, Sql *sql, GError **error)
+bool sql_migrate_current(int *number, Sql *sql, const EmbeddedFile *files, GError **error)
 {
+    *number = 0;
     g_autoptr(Arena) arena = arena_new();
-    const SqlRows *rows = sql_query(sql, arena, sql->driver->find_table,
-                                    SQL_PARAMS(sql_text("whytap_migration")), error);
+    const SqlRows *table = sql_query(sql, arena, sql->driver->find_table,
+                                     SQL_PARAMS(sql_text("whytap_migration")), error);
+    if (!table)
+        return false;
+    if (table->count == 0)
+        return true;
+
+    const SqlRows *rows =
+        sql_query(sql, arena, "SELECT number, name FROM whytap_migration ORDER BY number",
+                  SQL_NO_PARAMS, error);
     if (!rows)
         return false;
-    if (rows->count == 0)
-        return sql_script(sql,
-                          "CREATE TABLE whytap_migration (number INTEGER PRIMARY KEY,"
-                          " name TEXT NOT NULL, applied_at BIGINT NOT NULL)",
-                          error);
-
-    rows = sql_query(sql, arena, "SELECT number, name FROM whytap_migration ORDER BY number",
-                     SQL_NO_PARAMS, error);
-    for (size_t i = 0; rows && i < rows->count; i++) {
-        migration->reached = (int)sql_row(rows, i)[0].integer;
-        const EmbeddedFile *file = find(migration->files, migration->reached, "sql");
+    for (size_t i = 0; i < rows->count; i++) {
+        *number = (int)sql_row(rows, i)[0].integer;
+        const EmbeddedFile *file = find(files, *number, "sql");
         if (file && g_strcmp0(file->name, sql_row(rows, i)[1].bytes) != 0)
             return FAULT(error, FAULT_FAILED_PRECONDITION,
                          "the database belongs to another program; name a new one");
     }
-    return rows != NULL;
+    if (*number > sql_migrate_latest(files))
+        return FAULT(
+            error, FAULT_FAILED_PRECONDITION,
+            "the database is at migration %d, newer than this program's %d; upgrade the program",
+            *number, sql_migrate_latest(files));
+    return true;
 }
 
 static bool apply_next(Sql *sql, void *context, GError **error)
@@ -65,14 +71,14 @@ static bool apply_next(Sql *sql, void *context, GError **error)
     Migration *migration = context;
     if (!sql_script(sql, sql->driver->lock_schema, error))
         return false;
-    if (!read_version(migration, sql, error))
+    if (!sql_migrate_current(&migration->reached, sql, migration->files, error))
         return false;
-    int latest = sql_migrate_latest(migration->files);
-    if (migration->reached > latest)
-        return FAULT(error, FAULT_FAILED_PRECONDITION,
-                     "the database is at migration %d, newer than this program's %d; upgrade the "
-                     "program",
-                     migration->reached, latest);
+    if (migration->reached == 0 &&
+        !sql_script(sql,
+                    "CREATE TABLE IF NOT EXISTS whytap_migration (number INTEGER PRIMARY KEY,"
+                    " name TEXT NOT NULL, applied_at BIGINT NOT NULL)",
+                    error))
+        return false;
     if (migration->reached >= migration->target)
         return true;
 

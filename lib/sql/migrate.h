@@ -14,3 +14,7 @@ int sql_migrate_latest(const EmbeddedFile *files);
  * Fails with FAILED_PRECONDITION if the database is newer than `files` or was made by others, and
  * with INVALID_ARGUMENT if it is past `target` or there is no such migration. */
 bool sql_migrate(Sql *sql, const EmbeddedFile *files, int target, GError **error);
+
+/* The last migration that the database has, or 0. Changes nothing. Fails with FAILED_PRECONDITION
+ * as sql_migrate does. */
+bool sql_migrate_current(int *number, Sql *sql, const EmbeddedFile *files, GError **error);
