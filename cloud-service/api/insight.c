@@ -41,7 +41,8 @@ static bool attach_screenshot(Pb__PlanRequest *question, RpcExchange *exchange,
                              stored->task_id, stored->step_index, &cause);
     if (fault_is(cause, FAULT_NOT_FOUND))
         return FAULT(error, FAULT_FAILED_PRECONDITION,
-                     "the model saw a screenshot at this step, and its host has not reported it");
+                     "the model saw a screenshot at this step, and its host has not reported it, "
+                     "or retention has deleted it");
     if (!screenshot)
         return fault_pass(error, &cause);
     question->image = screenshot->image;

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { GRACE_MS = 5000 };
+enum { GRACE_MS = 5000, DAY_MS = 24 * 3600 * 1000 };
 
 static bool add_model(GPtrArray *models, Arena *arena, LlmSettings settings, const char *name,
                       GError **error)
@@ -85,9 +85,12 @@ ExitCode command_serve(Arena *arena, const void *values, const char *operand G_G
     sql_notifier_start_relay(store->notifier, store->url);
     gint64 lease_ms = settings->lease_seconds * 1000;
     g_autoptr(Maintenance) maintenance = maintenance_start(
-        store, (MaintenanceSettings){lease_ms, settings->silence_seconds * 1000,
-                                     settings->retention_days *
-                                         (G_TIME_SPAN_DAY / G_TIME_SPAN_MILLISECOND)});
+        store, (MaintenanceSettings){
+                   .lease_ms = lease_ms,
+                   .silence_ms = settings->silence_seconds * 1000,
+                   .retention_ms = settings->retention_days * DAY_MS,
+                   .screenshot_retention_ms = settings->screenshot_retention_days * DAY_MS,
+               });
     Metrics *metrics = metrics_new(arena);
     g_autoptr(Traces) traces = traces_start(store, metrics, trace_target);
     Api *api = api_new((ApiConfig){store, skill_store, metrics, models, settings->max_plans,

@@ -37,6 +37,9 @@ static const Setting task_rows[] = {
     {AT(retention_days), .flag = "retention-days", .variable = "WHYTAP_RETENTION_DAYS",
      .placeholder = "N", SETTING_RANGE(1, 36500),
      .help = "delete tasks this long after their last record (default: never)"},
+    {AT(screenshot_retention_days), .flag = "screenshot-retention-days",
+     .variable = "WHYTAP_SCREENSHOT_RETENTION_DAYS", .placeholder = "N", SETTING_RANGE(1, 36500),
+     .help = "delete only their screenshots after this long (default: with the task)"},
     {0},
 };
 const SettingGroup settings_tasks = {"Tasks", task_rows};

@@ -15,6 +15,7 @@ typedef struct {
     gint64 lease_seconds;
     gint64 silence_seconds;
     gint64 retention_days; /* 0 keeps everything */
+    gint64 screenshot_retention_days;
     const char *allowed_models;
     gint64 max_plans;
     AccessLimits limits;

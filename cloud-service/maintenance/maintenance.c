@@ -20,16 +20,6 @@ typedef struct {
     int (*work)(const Maintenance *maintenance, GError **error);
 } Job;
 
-static int expire(const Maintenance *maintenance, GError **error);
-static int delete_old(const Maintenance *maintenance, GError **error);
-static int index_new(const Maintenance *maintenance, GError **error);
-
-static const Job jobs[] = {
-    {"expire leases", NULL, expire},
-    {"delete old tasks", NULL, delete_old},
-    {"index decisions", STORE_TOPIC_DECISIONS, index_new},
-};
-
 typedef struct {
     Maintenance *maintenance;
     const Job *job;
@@ -40,7 +30,7 @@ struct Maintenance {
     Store *store;
     MaintenanceSettings settings;
     atomic_bool stopping;
-    Worker workers[G_N_ELEMENTS(jobs)];
+    Worker *workers; /* one for each job */
 };
 
 static int expire(const Maintenance *maintenance, GError **error)
@@ -57,15 +47,30 @@ static int expire(const Maintenance *maintenance, GError **error)
 static int delete_old(const Maintenance *maintenance, GError **error)
 {
     gint64 age_ms = maintenance->settings.retention_ms;
-    return age_ms > 0
-               ? store_delete_old_tasks(maintenance->store, age_ms, DELETIONS_PER_PASS, error)
-               : 0;
+    if (age_ms == 0)
+        return 0;
+    return store_delete_old_tasks(maintenance->store, age_ms, DELETIONS_PER_PASS, error);
+}
+
+static int delete_old_screenshots(const Maintenance *maintenance, GError **error)
+{
+    gint64 age_ms = maintenance->settings.screenshot_retention_ms;
+    if (age_ms == 0)
+        return 0;
+    return store_delete_old_screenshots(maintenance->store, age_ms, DELETIONS_PER_PASS, error);
 }
 
 static int index_new(const Maintenance *maintenance, GError **error)
 {
     return store_index_decisions(maintenance->store, error);
 }
+
+static const Job jobs[] = {
+    {"expire leases", NULL, expire},
+    {"delete old tasks", NULL, delete_old},
+    {"delete old screenshots", NULL, delete_old_screenshots},
+    {"index decisions", STORE_TOPIC_DECISIONS, index_new},
+};
 
 static void *work(void *context)
 {
@@ -95,6 +100,7 @@ Maintenance *maintenance_start(Store *store, MaintenanceSettings settings)
     Maintenance *maintenance = g_new0(Maintenance, 1);
     maintenance->store = store;
     maintenance->settings = settings;
+    maintenance->workers = g_new(Worker, G_N_ELEMENTS(jobs));
     for (size_t i = 0; i < G_N_ELEMENTS(jobs); i++) {
         Worker *worker = &maintenance->workers[i];
         *worker = (Worker){maintenance, &jobs[i], NULL};
@@ -108,5 +114,6 @@ void maintenance_stop(Maintenance *maintenance)
     maintenance->stopping = true;
     for (size_t i = 0; i < G_N_ELEMENTS(jobs); i++)
         g_thread_join(maintenance->workers[i].thread);
+    g_free(maintenance->workers);
     g_free(maintenance);
 }

@@ -7,7 +7,8 @@
 typedef struct {
     gint64 lease_ms;
     gint64 silence_ms;
-    gint64 retention_ms; /* 0 keeps everything */
+    gint64 retention_ms;            /* 0 keeps everything */
+    gint64 screenshot_retention_ms; /* 0 keeps them as long as their task */
 } MaintenanceSettings;
 
 typedef struct Maintenance Maintenance;

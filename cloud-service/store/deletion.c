@@ -58,13 +58,19 @@ static bool delete_records(Sql *sql, const Deletion *deletion, const Table *tabl
     return free_unused(sql, deletion, table, shared, hashes, error);
 }
 
+/* One deletion at a time. Two could each see the other's rows, and both keep a shared value. */
+static bool lock_deletions(Sql *sql, const Store *store, GError **error)
+{
+    if (!store->is_postgresql)
+        return true;
+    return sql_execute(sql, "SELECT pg_advisory_xact_lock(x'6572617365'::bigint)", /* "erase" */
+                       SQL_NO_PARAMS, error);
+}
+
 static bool delete_task(Sql *sql, void *context, GError **error)
 {
     const Deletion *deletion = context;
-    /* One deletion at a time. Two could each see the other's rows, and both keep a shared value. */
-    if (deletion->store->is_postgresql &&
-        !sql_execute(sql, "SELECT pg_advisory_xact_lock(x'6572617365'::bigint)", /* "erase" */
-                     SQL_NO_PARAMS, error))
+    if (!lock_deletions(sql, deletion->store, error))
         return false;
     const SqlRows *rows = sql_query(
         sql, deletion->arena,
@@ -103,25 +109,75 @@ bool store_delete_task(Store *store, Viewer viewer, const char *task_id, GError 
     return true;
 }
 
+/* The ids of up to `limit` tasks that are over, have had no news for `age_ms`, and meet `more`. */
+static const SqlRows *find_old_tasks(Store *store, Arena *arena, const char *more, gint64 age_ms,
+                                     int limit, GError **error)
+{
+    const char *query =
+        arena_printf(arena,
+                     "SELECT task_id FROM task WHERE " SCHEMA_STATUS_IS_FINAL
+                     " AND created_at < whytap_now() - $1"
+                     " AND coalesce(heard_at, finished_at, 0) < whytap_now() - $1 %s LIMIT $2",
+                     more);
+    return sql_pool_query(store->pool, arena, query,
+                          SQL_PARAMS(sql_integer(age_ms * 1000), sql_integer(limit)), error);
+}
+
 int store_delete_old_tasks(Store *store, gint64 age_ms, int limit, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    const SqlRows *rows =
-        sql_pool_query(store->pool, arena,
-                       "SELECT task_id FROM task WHERE " SCHEMA_STATUS_IS_FINAL
-                       " AND created_at < whytap_now() - $1"
-                       " AND coalesce(heard_at, finished_at, 0) < whytap_now() - $1 LIMIT $2",
-                       SQL_PARAMS(sql_integer(age_ms * 1000), sql_integer(limit)), error);
+    const SqlRows *rows = find_old_tasks(store, arena, "", age_ms, limit, error);
     if (!rows)
         return -1;
     for (size_t i = 0; i < rows->count; i++) {
         g_autoptr(GError) cause = NULL;
-        store_delete_task(store, VIEWER_SERVICE, rows->cells[i].bytes, &cause);
+        if (store_delete_task(store, VIEWER_SERVICE, rows->cells[i].bytes, &cause))
+            g_message("retention deleted task %s", rows->cells[i].bytes);
         /* NOT_FOUND means that another replica has deleted it. */
         if (cause && !fault_is(cause, FAULT_NOT_FOUND)) {
             fault_pass(error, &cause);
             return -1;
         }
+    }
+    return (int)rows->count;
+}
+
+typedef struct {
+    Deletion deletion;
+    gint64 count;
+} ScreenshotDeletion;
+
+static bool delete_screenshots(Sql *sql, void *context, GError **error)
+{
+    ScreenshotDeletion *screenshots = context;
+    const Deletion *deletion = &screenshots->deletion;
+    if (!lock_deletions(sql, deletion->store, error))
+        return false;
+    const SqlRows *rows =
+        sql_query(sql, deletion->arena,
+                  "UPDATE task SET screenshots_removed = TRUE WHERE task_id = $1"
+                  " RETURNING (SELECT count(*) FROM step_screenshot WHERE task_id = $1)",
+                  SQL_PARAMS(deletion->task_id), error);
+    if (!rows)
+        return false;
+    screenshots->count = rows->count > 0 ? rows->cells[0].integer : 0;
+    return delete_records(sql, deletion, &schema_step_screenshot, error);
+}
+
+int store_delete_old_screenshots(Store *store, gint64 age_ms, int limit, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const SqlRows *rows =
+        find_old_tasks(store, arena, "AND NOT screenshots_removed", age_ms, limit, error);
+    if (!rows)
+        return -1;
+    for (size_t i = 0; i < rows->count; i++) {
+        ScreenshotDeletion screenshots = {{store, arena, rows->cells[i]}, 0};
+        if (!store_transaction(store, delete_screenshots, &screenshots, error))
+            return -1;
+        if (screenshots.count > 0)
+            g_message("retention deleted the screenshots of task %s (%" G_GINT64_FORMAT ")",
+                      rows->cells[i].bytes, screenshots.count);
     }
     return (int)rows->count;
 }

@@ -73,7 +73,8 @@ static bool lock_tasks(const Batch *batch, GError **error)
     const SqlRows *rows = sql_insert(
         batch->sql, batch->arena, "task (task_id, host, created_at, heard_at)", task_rows(batch),
         "ON CONFLICT (task_id) DO UPDATE SET heard_at ="
-        " CASE task.host WHEN excluded.host THEN excluded.heard_at ELSE task.heard_at END"
+        " CASE task.host WHEN excluded.host THEN excluded.heard_at ELSE task.heard_at END,"
+        " screenshots_removed = FALSE"
         " RETURNING task_id, host, status",
         error);
     if (!rows)

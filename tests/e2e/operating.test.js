@@ -193,6 +193,7 @@ test("retention is off by default, and once set deletes old tasks with their pro
     ["new"],
   );
   assert.deepEqual(await cloud.read("SearchDecisions", { query: "findable" }), {});
+  await until(() => cloud.running.stderr.includes("retention deleted task old\n"));
 });
 
 test("behind PgBouncer in transaction mode, concurrent calls all get the right answers", async (t) => {

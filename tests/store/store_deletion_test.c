@@ -138,6 +138,28 @@ TEST(a_deletion_in_progress_holds_up_no_other_task)
     assert_non_null(g_thread_join(deleter));
 }
 
+TEST(screenshots_can_be_deleted_before_the_rest_of_an_old_task)
+{
+    Store *store = fixture_store(arena);
+    add_task(store, arena, "old", "its own");
+    add_task(store, arena, "shares", "common");
+    add_task(store, arena, "new", "common");
+    fixture_query(store, arena, "UPDATE task SET status = 'failed'");
+    fixture_query(store, arena,
+                  "UPDATE task SET created_at = 1, heard_at = 1 WHERE task_id <> 'new'");
+
+    assert_int_equal(store_delete_old_screenshots(store, DAY_MS, 10, error), 2);
+    assert_int_equal(store_delete_old_screenshots(store, DAY_MS, 10, error), 0);
+    assert_true(count(store, "step_screenshot") == 1 && count(store, "image") == 1);
+    assert_ok(store_get_screenshot(store, VIEWER_SERVICE, arena, "new", 1, error));
+    assert_text(fixture_decisions(store, arena, "old")->decisions[0]->system_prompt, "its own");
+
+    add_task(store, arena, "old", "its own"); /* its host sends it again */
+    fixture_query(store, arena, "UPDATE task SET heard_at = 1 WHERE task_id = 'old'");
+    assert_int_equal(store_delete_old_screenshots(store, DAY_MS, 10, error), 1);
+    assert_int_equal(count(store, "image"), 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -146,6 +168,7 @@ int main(void)
         cmocka_unit_test(retention_deletes_only_tasks_that_are_over_and_old),
         cmocka_unit_test(a_prompt_is_not_freed_under_a_row_that_is_being_stored),
         cmocka_unit_test(a_deletion_in_progress_holds_up_no_other_task),
+        cmocka_unit_test(screenshots_can_be_deleted_before_the_rest_of_an_old_task),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
