@@ -16,6 +16,7 @@ whytap_require(glib glib-2.0>=2.72 libglib2.0-dev)
 whytap_require(grpc grpc>=23 libgrpc-dev) # the core's own number, which is 23 in gRPC 1.45
 whytap_require(jansson jansson>=2.13 libjansson-dev)
 whytap_require(microhttpd libmicrohttpd>=0.9.71 libmicrohttpd-dev)
+whytap_require(openssl openssl>=1.1.1 libssl-dev)
 whytap_require(png libpng>=1.6 libpng-dev)
 whytap_require(pq libpq>=14 libpq-dev) # the first with pipelines
 whytap_require(protobuf_c libprotobuf-c>=1.4 libprotobuf-c-dev)

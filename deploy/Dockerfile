@@ -20,8 +20,8 @@ RUN cmake -B build -G Ninja -DBUILD_TESTING=OFF \
 FROM ${BASE_IMAGE}
 # By their names in Debian 12. For another base, `dpkg-deb --field` on its .deb gives them.
 ARG RUNTIME_PACKAGES="ca-certificates libc6 libcurl4 libexpat1 libglib2.0-0 libgrpc29 libjansson4 \
-    libmicrohttpd12 libpng16-16 libpq5 libprotobuf-c1 libsodium23 libsqlite3-0 libwebp7 \
-    libyaml-0-2 zlib1g"
+    libmicrohttpd12 libpng16-16 libpq5 libprotobuf-c1 libsodium23 libsqlite3-0 libssl3 \
+    libwebp7 libyaml-0-2 zlib1g"
 RUN apt-get update \
  && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends $RUNTIME_PACKAGES \
  && rm -rf /var/lib/apt/lists/*

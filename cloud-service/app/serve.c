@@ -4,6 +4,7 @@
 #include "base/stop.h"
 #include "maintenance/maintenance.h"
 #include "metrics/endpoint.h"
+#include "rpc/certificate.h"
 #include "traces/traces.h"
 
 #include <string.h>
@@ -83,6 +84,8 @@ ExitCode command_serve(Arena *arena, const void *values, const char *operand G_G
     if (!skill_store)
         return cli_exit_code(*error);
     sql_notifier_start_relay(store->notifier, store->url);
+    gint64 certificate_expiry =
+        endpoint->uses_tls ? rpc_certificate_expiry(endpoint->certificate) : 0;
     gint64 lease_ms = settings->lease_seconds * 1000;
     g_autoptr(Maintenance) maintenance = maintenance_start(
         store, (MaintenanceSettings){
@@ -90,6 +93,7 @@ ExitCode command_serve(Arena *arena, const void *values, const char *operand G_G
                    .silence_ms = settings->silence_seconds * 1000,
                    .retention_ms = settings->retention_days * DAY_MS,
                    .screenshot_retention_ms = settings->screenshot_retention_days * DAY_MS,
+                   .certificate_expiry = certificate_expiry,
                });
     Metrics *metrics = metrics_new(arena);
     g_autoptr(Traces) traces = traces_start(store, metrics, trace_target);

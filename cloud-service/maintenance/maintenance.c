@@ -1,6 +1,7 @@
 #include "maintenance/maintenance.h"
 
 #include "base/stop.h"
+#include "message/timestamp.h"
 #include "store/deletion.h"
 #include "store/indexer.h"
 #include "store/queue.h"
@@ -17,7 +18,7 @@ typedef struct {
     const char *name;
     const char *topic; /* notified when there is more to do; NULL if only time brings work */
     /* Returns how much it did if more may be waiting, 0 if not, or -1 on a fault. */
-    int (*work)(const Maintenance *maintenance, GError **error);
+    int (*work)(Maintenance *maintenance, GError **error);
 } Job;
 
 typedef struct {
@@ -29,11 +30,12 @@ typedef struct {
 struct Maintenance {
     Store *store;
     MaintenanceSettings settings;
+    gint64 next_certificate_warning; /* by the monotonic clock */
     atomic_bool stopping;
     Worker *workers; /* one for each job */
 };
 
-static int expire(const Maintenance *maintenance, GError **error)
+static int expire(Maintenance *maintenance, GError **error)
 {
     if (!store_clamp_leases(maintenance->store, maintenance->settings.lease_ms, error))
         return -1;
@@ -44,7 +46,7 @@ static int expire(const Maintenance *maintenance, GError **error)
     return 0;
 }
 
-static int delete_old(const Maintenance *maintenance, GError **error)
+static int delete_old(Maintenance *maintenance, GError **error)
 {
     gint64 age_ms = maintenance->settings.retention_ms;
     if (age_ms == 0)
@@ -52,7 +54,7 @@ static int delete_old(const Maintenance *maintenance, GError **error)
     return store_delete_old_tasks(maintenance->store, age_ms, DELETIONS_PER_PASS, error);
 }
 
-static int delete_old_screenshots(const Maintenance *maintenance, GError **error)
+static int delete_old_screenshots(Maintenance *maintenance, GError **error)
 {
     gint64 age_ms = maintenance->settings.screenshot_retention_ms;
     if (age_ms == 0)
@@ -60,15 +62,31 @@ static int delete_old_screenshots(const Maintenance *maintenance, GError **error
     return store_delete_old_screenshots(maintenance->store, age_ms, DELETIONS_PER_PASS, error);
 }
 
-static int index_new(const Maintenance *maintenance, GError **error)
+static int index_new(Maintenance *maintenance, GError **error)
 {
     return store_index_decisions(maintenance->store, error);
+}
+
+static int check_certificate(Maintenance *maintenance, GError **error G_GNUC_UNUSED)
+{
+    gint64 expiry = maintenance->settings.certificate_expiry;
+    if (expiry == 0 || expiry > g_get_real_time())
+        return 0;
+    if (g_get_monotonic_time() < maintenance->next_certificate_warning)
+        return 0;
+    maintenance->next_certificate_warning = g_get_monotonic_time() + G_TIME_SPAN_HOUR;
+    g_autoptr(Arena) arena = arena_new();
+    g_warning("the certificate in --tls-cert expired at %s, so clients refuse to connect; renew "
+              "it, and restart the service",
+              timestamp_format(arena, expiry));
+    return 0;
 }
 
 static const Job jobs[] = {
     {"expire leases", NULL, expire},
     {"delete old tasks", NULL, delete_old},
     {"delete old screenshots", NULL, delete_old_screenshots},
+    {"check the certificate", NULL, check_certificate},
     {"index decisions", STORE_TOPIC_DECISIONS, index_new},
 };
 

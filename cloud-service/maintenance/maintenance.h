@@ -1,5 +1,5 @@
-/* The work that no call asks for: expiring leases, deleting old tasks, and indexing for search.
- * Every replica does all of it, and none gets in another's way. */
+/* The background jobs: expiring leases, retention, indexing for search, and watching the
+ * certificate. Every replica runs all of them, and none blocks another. */
 #pragma once
 
 #include "store/store.h"
@@ -9,6 +9,7 @@ typedef struct {
     gint64 silence_ms;
     gint64 retention_ms;            /* 0 keeps everything */
     gint64 screenshot_retention_ms; /* 0 keeps them as long as their task */
+    gint64 certificate_expiry;      /* microseconds since 1970; 0 without TLS */
 } MaintenanceSettings;
 
 typedef struct Maintenance Maintenance;

@@ -1,8 +1,8 @@
 whytap_module(rpc
-  SOURCES address.c call.c client.c core.c exchange.c health.c inflate.c reflection.c security.c
-          server.c server_state.c
+  SOURCES address.c call.c certificate.c client.c core.c exchange.c health.c inflate.c reflection.c
+          security.c server.c server_state.c
   PUBLIC whytap_cli whytap_message
-  PRIVATE PkgConfig::grpc PkgConfig::zlib)
+  PRIVATE PkgConfig::grpc PkgConfig::openssl PkgConfig::zlib)
 
 # Later versions of gRPC lack it.
 include(CheckSymbolExists)

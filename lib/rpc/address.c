@@ -19,12 +19,17 @@ bool rpc_address_is_loopback(const char *address)
     return g_regex_match_simple("\\A(localhost|\\[::1\\]|127(\\.\\d+){3}):", address, 0, 0);
 }
 
-const struct addrinfo *rpc_address_resolve(Arena *arena, const char *address, GError **error)
+char *rpc_address_host(Arena *arena, const char *address)
 {
     const char *colon = strrchr(address, ':');
     size_t bracket = address[0] == '[';
-    const char *host =
-        arena_copy(arena, address + bracket, (size_t)(colon - address) - 2 * bracket);
+    return arena_copy(arena, address + bracket, (size_t)(colon - address) - 2 * bracket);
+}
+
+const struct addrinfo *rpc_address_resolve(Arena *arena, const char *address, GError **error)
+{
+    const char *colon = strrchr(address, ':');
+    const char *host = rpc_address_host(arena, address);
     struct addrinfo *found = NULL;
     if (getaddrinfo(host, colon + 1, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found) != 0)
         return FAULT_NULL(error, FAULT_UNAVAILABLE, "cannot find the address of %s", host);

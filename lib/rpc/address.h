@@ -12,5 +12,8 @@ bool rpc_address_check(const char *address, GError **error);
 /* For an address that has passed. */
 bool rpc_address_is_loopback(const char *address);
 
+/* Likewise: its host, without brackets. */
+char *rpc_address_host(Arena *arena, const char *address);
+
 /* Likewise. Fails with UNAVAILABLE. */
 const struct addrinfo *rpc_address_resolve(Arena *arena, const char *address, GError **error);

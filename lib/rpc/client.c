@@ -3,13 +3,16 @@
 #include "base/fault.h"
 #include "rpc/address.h"
 #include "rpc/call.h"
+#include "rpc/certificate.h"
 
 #include <grpc/grpc_security.h>
+#include <string.h>
 
 enum { CONNECT_TIMEOUT_MS = 5000 };
 
 struct RpcClient {
     char *address;
+    char *authority; /* NULL for the system's, or without TLS */
     char *authorization;
     grpc_channel_credentials *credentials;
     grpc_channel *channel; /* NULL until it is needed */
@@ -32,6 +35,7 @@ RpcClient *rpc_client_new(const RpcEndpoint *server, const char *token)
     rpc_core_start();
     RpcClient *client = g_new0(RpcClient, 1);
     client->address = g_strdup(server->address);
+    client->authority = g_strdup(server->authority);
     client->credentials = server->uses_tls
                               ? grpc_ssl_credentials_create(server->authority, NULL, NULL, NULL)
                               : grpc_insecure_credentials_create();
@@ -46,6 +50,7 @@ void rpc_client_free(RpcClient *client)
     g_clear_pointer(&client->channel, grpc_channel_destroy);
     grpc_channel_credentials_release(client->credentials);
     g_free(client->authorization);
+    g_free(client->authority);
     g_free(client->address);
     g_free(client);
     rpc_core_stop();
@@ -119,6 +124,14 @@ void rpc_stream_free(RpcStream *stream)
     g_free(stream);
 }
 
+/* gRPC has no code for a failed handshake, only these words. */
+static const char *find_certificate_problem(const RpcStream *stream, const char *details)
+{
+    if (stream->status != GRPC_STATUS_UNAVAILABLE || !strstr(details, "Ssl handshake failed"))
+        return NULL;
+    return rpc_certificate_problem(stream->client->address, stream->client->authority);
+}
+
 /* Waits for the call's end, and fails with its status unless that is OK. */
 static bool check_status(RpcStream *stream, Deadline deadline, GError **error)
 {
@@ -127,6 +140,9 @@ static bool check_status(RpcStream *stream, Deadline deadline, GError **error)
     if (stream->status == GRPC_STATUS_OK)
         return true;
     g_autofree char *details = rpc_core_string(stream->details);
+    const char *problem = find_certificate_problem(stream, details);
+    if (problem)
+        return FAULT(error, FAULT_UNAVAILABLE, "its certificate is not trusted: %s", problem);
     /* CANCELLED means that our own caller gave up. From the peer, it is a fault like any other. */
     Fault code =
         stream->status == GRPC_STATUS_CANCELLED ? FAULT_UNAVAILABLE : (Fault)stream->status;

@@ -30,7 +30,7 @@ need_build_packages() {
     libgrpc-dev libprotobuf-c-dev protobuf-c-compiler protobuf-compiler libprotobuf-dev \
     libglib2.0-dev libjansson-dev libexpat1-dev libcurl4-openssl-dev \
     libpq-dev libsqlite3-dev libsodium-dev libpng-dev libwebp-dev libmicrohttpd-dev \
-    libyaml-dev zlib1g-dev
+    libssl-dev libyaml-dev zlib1g-dev
 }
 
 need_grpcurl() {

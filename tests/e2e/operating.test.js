@@ -46,9 +46,10 @@ test("a host sends nothing to a service whose certificate has expired", async (t
   await until(async () => /certificate has expired/.test((await ask()).stderr));
 
   const tls = ["--tls-ca", expired.ca];
-  assertExit(await cloudService(["health", "--cloud", cloud.address, ...tls]), 3);
+  assertExit(await cloudService(["health", "--cloud", cloud.address, ...tls]), 3, /has expired/);
   const env = { ...cloud.hostEnv, WHYTAP_CLOUD_TIMEOUT: "1" };
-  assertExit(await hostAgent(["run", "Go", ...phone.flags, ...tls], env), 3);
+  assertExit(await hostAgent(["run", "Go", ...phone.flags, ...tls], env), 3, /has expired/);
+  await until(() => /--tls-cert expired at \d{4}/.test(cloud.running.stderr));
   assert.equal(model.requests.length, 0);
 });
 
