@@ -1,5 +1,4 @@
 #include "api/handlers.h"
-#include "store/gauges.h"
 #include "whytap/v1/insight_service.pb-c.h"
 #include "whytap/v1/task_service.pb-c.h"
 
@@ -104,21 +103,4 @@ RpcService api_service(Api *api)
         .stall_ms = api->config.stall_ms,
         .buffer_bytes = ((size_t)api->config.limits.buffer_mib << 20) / 2,
     };
-}
-
-const char *api_render_metrics(void *context, Arena *arena)
-{
-    const Api *api = context;
-    Metrics *metrics = api->config.metrics;
-    StoreGauges gauges;
-    bool is_up = store_read_gauges(&gauges, api->config.store, NULL);
-    metrics_record(metrics, METRIC_DATABASE_UP, "", is_up);
-    metrics_record(metrics, METRIC_PLANS_IN_FLIGHT, "", api->plans_in_flight);
-    if (is_up) {
-        metrics_record(metrics, METRIC_TASKS, "status=\"queued\"", (double)gauges.tasks_queued);
-        metrics_record(metrics, METRIC_TASKS, "status=\"running\"", (double)gauges.tasks_running);
-        metrics_record(metrics, METRIC_HOSTS_ONLINE, "", (double)gauges.hosts_online);
-        metrics_record(metrics, METRIC_SEARCH_BACKLOG, "", (double)gauges.search_backlog);
-    }
-    return metrics_render(metrics, arena);
 }

@@ -22,12 +22,16 @@ static Llm *find_model(Arena *arena, const GPtrArray *models, const char *name, 
         allowed->str);
 }
 
-static void count_tokens(Metrics *metrics, const Pb__Usage *usage)
+static void count_tokens(Metrics *metrics, const Llm *llm, const Pb__Usage *usage)
 {
     if (!usage)
         return;
-    metrics_record(metrics, METRIC_MODEL_TOKENS, "direction=\"input\"", usage->input_tokens);
-    metrics_record(metrics, METRIC_MODEL_TOKENS, "direction=\"output\"", usage->output_tokens);
+    g_autoptr(Arena) arena = arena_new();
+    const char *model = metrics_label(arena, "model", llm_model(llm));
+    metrics_record(metrics, METRIC_MODEL_TOKENS,
+                   arena_printf(arena, "direction=\"input\",%s", model), usage->input_tokens);
+    metrics_record(metrics, METRIC_MODEL_TOKENS,
+                   arena_printf(arena, "direction=\"output\",%s", model), usage->output_tokens);
 }
 
 void *api_plan(RpcExchange *exchange, const void *message, GError **error)
@@ -50,8 +54,8 @@ void *api_plan(RpcExchange *exchange, const void *message, GError **error)
         g_warning("%s", (*error)->message);
     if (!response)
         return NULL;
-    count_tokens(api->config.metrics, response->usage);
+    count_tokens(api->config.metrics, llm, response->usage);
     for (size_t i = 0; i < response->n_misses; i++)
-        count_tokens(api->config.metrics, response->misses[i]->usage);
+        count_tokens(api->config.metrics, llm, response->misses[i]->usage);
     return response;
 }

@@ -96,6 +96,9 @@ ExitCode command_serve(Arena *arena, const void *values, const char *operand G_G
                    .certificate_expiry = certificate_expiry,
                });
     Metrics *metrics = metrics_new(arena);
+    if (certificate_expiry)
+        metrics_record(metrics, METRIC_CERTIFICATE_EXPIRY, "",
+                       (double)certificate_expiry / G_USEC_PER_SEC);
     g_autoptr(Traces) traces = traces_start(store, metrics, trace_target);
     Api *api = api_new((ApiConfig){store, skill_store, metrics, models, settings->max_plans,
                                    lease_ms, settings->stall_seconds * 1000, settings->limits});

@@ -23,6 +23,16 @@ static const struct {
     [METRIC_DATABASE_UP] = {"whytap_database_up", GAUGE,
                             "Whether the database answered this scrape."},
     [METRIC_TASKS] = {"whytap_tasks", GAUGE, "Tasks that are queued or running, on all replicas."},
+    [METRIC_TASKS_ENDED] = {"whytap_tasks_ended_total", COUNTER,
+                            "Tasks that reached a final status on this replica."},
+    [METRIC_QUEUE_WAIT] = {"whytap_queue_oldest_seconds", GAUGE,
+                           "How long the oldest queued task has waited."},
+    [METRIC_QUEUE_PAUSED] = {"whytap_queue_paused", GAUGE, "Whether the queue is paused."},
+    [METRIC_DEVICES] = {"whytap_devices", GAUGE, "The devices of the hosts that are online."},
+    [METRIC_CERTIFICATE_EXPIRY] = {"whytap_certificate_expiry_timestamp_seconds", GAUGE,
+                                   "When this replica's TLS certificate expires."},
+    [METRIC_TOKEN_EXPIRY] = {"whytap_token_expiry_timestamp_seconds", GAUGE,
+                             "When the first token expires, or 0 if none does."},
     [METRIC_HOSTS_ONLINE] = {"whytap_hosts_online", GAUGE, "Hosts with a recent heartbeat."},
     [METRIC_SEARCH_BACKLOG] = {"whytap_search_backlog", GAUGE,
                                "Decisions that cannot be found yet."},
@@ -68,6 +78,15 @@ void metrics_record(Metrics *metrics, Metric metric, const char *labels, double 
     series->value = families[metric].kind == GAUGE ? value : series->value + value;
     for (size_t i = 0; families[metric].kind == HISTOGRAM && i < G_N_ELEMENTS(bounds); i++)
         series->buckets[i] += value <= g_ascii_strtod(bounds[i], NULL);
+}
+
+const char *metrics_label(Arena *arena, const char *name, const char *value)
+{
+    GString *escaped = g_string_append(arena_string(arena), value);
+    g_string_replace(escaped, "\\", "\\\\", 0);
+    g_string_replace(escaped, "\"", "\\\"", 0);
+    g_string_replace(escaped, "\n", "\\n", 0);
+    return arena_printf(arena, "%s=\"%s\"", name, escaped->str);
 }
 
 static void render_sample(GString *text, Metric metric, const char *suffix, const char *labels,

@@ -27,6 +27,7 @@ typedef struct {
     Sql *sql;
     Arena *arena;
     GPtrArray *events; /* of ReportedEvent */
+    gint64 *ended;     /* how many tasks it ends, for each status */
 } Batch;
 
 /* One row of (task_id, host, created_at, heard_at) for each task, from its first event. */
@@ -136,6 +137,8 @@ static bool store_kind(const Batch *batch, const Table *table, GError **error)
         ReportedEvent *reported = events->pdata[i];
         if (!is_new[i] && !append_compare(&reported->rejection, batch->sql, table, row, error))
             return false;
+        if (is_new[i] && table == &schema_task_finish)
+            batch->ended[reported->event->task_finished->status]++;
         if (is_new[i] && effect && !sql_execute(batch->sql, effect, SQL_PARAMS(row[0]), error))
             return false;
     }
@@ -156,17 +159,21 @@ static bool store_batch(Sql *sql G_GNUC_UNUSED, void *context, GError **error)
 
 /* If the database refuses the data, bisects the batch to find the bad event, so that it does not
  * block the others. */
-static bool commit(const Store *store, Sql *sql, void **events, guint count, GError **error)
+static bool commit(Store *store, Sql *sql, void **events, guint count, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GError) cause = NULL;
-    Batch batch = {store, sql, arena, arena_list(arena)};
+    gint64 ended[STORE_STATUSES] = {0};
+    Batch batch = {store, sql, arena, arena_list(arena), ended};
     for (guint i = 0; i < count; i++) {
         g_clear_error(&((ReportedEvent *)events[i])->rejection);
         g_ptr_array_add(batch.events, events[i]);
     }
-    if (sql_transaction(sql, store_batch, &batch, &cause))
+    if (sql_transaction(sql, store_batch, &batch, &cause)) {
+        for (int status = 0; status < STORE_STATUSES; status++)
+            store->ended[status] += ended[status];
         return true;
+    }
     if (!fault_is(cause, FAULT_INVALID_ARGUMENT))
         return fault_pass(error, &cause);
     if (count > 1) {

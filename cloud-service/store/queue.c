@@ -107,15 +107,19 @@ bool store_cancel_task(Store *store, Viewer viewer, const char *task_id, GError 
     if (!viewer_check_task(viewer, store, task_id, error))
         return false;
     g_autoptr(Arena) arena = arena_new();
-    if (!sql_pool_query(
-            store->control_pool, arena,
-            "UPDATE task SET cancel_requested = (status <> 'queued'),"
-            " finished_at = CASE status WHEN 'queued' THEN whytap_now() END,"
-            " summary = CASE status WHEN 'queued' THEN 'cancelled before it started' END,"
-            " status = CASE status WHEN 'queued' THEN 'cancelled' ELSE status END"
-            " WHERE task_id = $1 AND (status = 'queued' OR " MAY_BE_ACTING ")",
-            SQL_PARAMS(sql_text(task_id)), error))
+    const SqlRows *rows = sql_pool_query(
+        store->control_pool, arena,
+        "UPDATE task SET cancel_requested = (status <> 'queued'),"
+        " finished_at = CASE status WHEN 'queued' THEN whytap_now() END,"
+        " summary = CASE status WHEN 'queued' THEN 'cancelled before it started' END,"
+        " status = CASE status WHEN 'queued' THEN 'cancelled' ELSE status END"
+        " WHERE task_id = $1 AND (status = 'queued' OR " MAY_BE_ACTING
+        ") RETURNING status = 'cancelled'",
+        SQL_PARAMS(sql_text(task_id)), error);
+    if (!rows)
         return false;
+    if (rows->count > 0 && rows->cells[0].integer)
+        store->ended[PB__TASK_STATUS__TASK_STATUS_CANCELLED]++;
     store_notify(store, STORE_TOPIC_CANCEL, task_id);
     store_notify(store, STORE_TOPIC_TASK, task_id);
     return true;
@@ -149,6 +153,7 @@ bool store_expire_leases(Store *store, gint64 silence_ms, GError **error)
                      SQL_PARAMS(sql_integer(silence_ms * 1000)), error);
     if (!lost)
         return false;
+    store->ended[PB__TASK_STATUS__TASK_STATUS_LOST] += (gint64)lost->count;
     for (size_t i = 0; i < lost->count; i++) {
         g_warning("task %s is lost: its host has fallen silent", lost->cells[i].bytes);
         store_notify(store, STORE_TOPIC_TASK, lost->cells[i].bytes);
@@ -166,6 +171,7 @@ bool store_fail_overdue_tasks(Store *store, GError **error)
                      "status = 'queued' AND start_by <= whytap_now()", SQL_NO_PARAMS, error);
     if (!failed)
         return false;
+    store->ended[PB__TASK_STATUS__TASK_STATUS_FAILED] += (gint64)failed->count;
     for (size_t i = 0; i < failed->count; i++)
         store_notify(store, STORE_TOPIC_TASK, failed->cells[i].bytes);
     /* An overdue task at the head of its kind may have hidden another kind from a claim. */

@@ -3,6 +3,7 @@
 
 #include "sql/notifier.h"
 #include "sql/pool.h"
+#include "whytap/v1/task.pb-c.h"
 
 /* How many commits of reports may be in progress on PostgreSQL. Each keeps one of its cores busy.
  */
@@ -10,6 +11,8 @@ enum { STORE_WRITERS = 2 };
 
 /* The sizes of the other two pools. */
 enum { STORE_GENERAL_CONNECTIONS = 6, STORE_CONTROL_CONNECTIONS = 2 };
+
+enum { STORE_STATUSES = PB__TASK_STATUS__TASK_STATUS_LOST + 1 };
 
 typedef struct {
     /* Three pools, so that slow reads cannot delay an acknowledgement or end a lease. */
@@ -19,6 +22,9 @@ typedef struct {
     SqlNotifier *notifier;
     char *url;
     bool is_postgresql;
+    /* For each final Pb__TaskStatus, the tasks that this process has ended since a scrape took
+     * them. */
+    _Atomic gint64 ended[STORE_STATUSES];
     _Atomic gint64 overloaded_until; /* by the monotonic clock */
 } Store;
 

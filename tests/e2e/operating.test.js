@@ -1,5 +1,6 @@
 // What an operator sets and watches: TLS, logs, metrics, models, search and retention.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { connect } from "./support/clients.js";
@@ -14,6 +15,7 @@ import {
   folder,
   hostAgent,
   launch,
+  ROOT,
   until,
 } from "./support/programs.js";
 
@@ -216,4 +218,52 @@ test("behind PgBouncer in transaction mode, concurrent calls all get the right a
   );
   await until(async () => (await cloud.read("SearchDecisions", { query: "t29" })).decisions);
   assert.doesNotMatch(cloud.running.stderr, /warning/);
+});
+
+test("the alert rules pass their tests, and the service exports what they read", async (t) => {
+  const tests = join(ROOT, "tests/e2e/deploy/alerts.test.yml");
+  assertExit(await launch("promtool", ["test", "rules", tests]).ended, 0);
+
+  const [phone, model] = await Promise.all([startPhone(t), startModel(t, () => finish())]);
+  const cloud = await startCloud(t, { env: { ...model.env, WHYTAP_METRICS: "127.0.0.1:0" } });
+  const scrape = async ({ running }) =>
+    (await fetch(/http:\S+\/metrics/.exec(running.stderr)[0])).text();
+  assertExit(await hostAgent(["run", "Go", ...phone.flags], cloud.hostEnv), 0);
+  const failure = { task_finished: { task_id: "bad", status: "TASK_STATUS_ERROR" } };
+  await cloud.report([failure, failure]);
+  for (const task_id of ["waits", "dropped"])
+    await cloud.order("SubmitTask", { task_id, goal: "Go" });
+  await cloud.order("CancelTask", { task_id: "dropped" });
+  const devices = [{ name: "a" }, { name: "b", healthy: true }, { name: "c" }];
+  await connect(t, cloud).call("host.Heartbeat", { host: { devices } });
+  assertExit(await cloudService(["queue", "pause"], cloud.env), 0);
+  const expiring = ["token", "create", "--role", "reader", "--name", "ci", "--expires-days", "1"];
+  assertExit(await cloudService(expiring, cloud.env), 0);
+
+  await scrape(cloud);
+  const text = await scrape(cloud);
+  const sample = (series, from = text) =>
+    Number(
+      from
+        .split("\n")
+        .find((line) => line.startsWith(`${series} `))
+        ?.slice(series.length),
+    );
+  for (const status of ["succeeded", "error", "cancelled"])
+    assert.equal(sample(`whytap_tasks_ended_total{status="${status}"}`), 1, status);
+  assert.equal(sample('whytap_devices{state="unhealthy"}'), 2);
+  assert.equal(sample('whytap_model_tokens_total{direction="input",model="scripted"}'), 100);
+  assert.equal(sample("whytap_queue_paused"), 1);
+  assert.ok(sample("whytap_queue_oldest_seconds") > 0);
+  const daysUntil = (seconds) => Math.round((seconds - Date.now() / 1000) / 86400);
+  assert.equal(daysUntil(sample("whytap_token_expiry_timestamp_seconds")), 1);
+
+  const { env } = await certify("IP:127.0.0.1", 30);
+  const secure = await scrape(
+    await startCloud(t, { env: { ...env, WHYTAP_METRICS: "127.0.0.1:0" } }),
+  );
+  assert.equal(daysUntil(sample("whytap_certificate_expiry_timestamp_seconds", secure)), 30);
+  const rules = readFileSync(join(ROOT, "deploy/prometheus/alerts.yml"), "utf8");
+  for (const name of rules.match(/whytap_\w+/g))
+    assert.match(secure, new RegExp(`^${name}\\b`, "m"));
 });
