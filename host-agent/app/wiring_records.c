@@ -25,7 +25,9 @@ static Cloud *new_cloud(const AgentSettings *settings, GError **error)
     g_autoptr(Arena) scratch = arena_new();
     const RpcEndpoint *endpoint =
         rpc_client_endpoint(scratch, settings->cloud, &settings->security, error);
-    return endpoint ? cloud_new(endpoint, settings->token) : NULL;
+    if (!endpoint)
+        return NULL;
+    return cloud_new(endpoint, settings->token, g_getenv("WHYTAP_TOKEN_FILE"));
 }
 
 Cloud *wiring_cloud(Arena *arena, const AgentSettings *settings, GError **error)

@@ -1,6 +1,7 @@
 #include "cloud/cloud.h"
 
 #include "base/fault.h"
+#include "base/file.h"
 #include "event/reason.h"
 #include "message/message.h"
 #include "rpc/client.h"
@@ -13,16 +14,18 @@
 struct Cloud {
     char *address;
     bool uses_tls;
+    char *token_path; /* may be NULL */
     RpcClient *client;
     RpcStream *reports; /* kept open between batches; NULL until one is needed */
     guint32 settled;    /* on that stream */
 };
 
-Cloud *cloud_new(const RpcEndpoint *endpoint, const char *token)
+Cloud *cloud_new(const RpcEndpoint *endpoint, const char *token, const char *token_path)
 {
     Cloud *cloud = g_new0(Cloud, 1);
     cloud->address = g_strdup(endpoint->address);
     cloud->uses_tls = endpoint->uses_tls;
+    cloud->token_path = g_strdup(token_path);
     cloud->client = rpc_client_new(endpoint, token);
     return cloud;
 }
@@ -33,6 +36,7 @@ void cloud_free(Cloud *cloud)
         return;
     rpc_stream_free(cloud->reports);
     rpc_client_free(cloud->client);
+    g_free(cloud->token_path);
     g_free(cloud->address);
     g_free(cloud);
 }
@@ -68,6 +72,22 @@ static bool means_deleted(const char *reason_code, const char *message)
     return strstr(message, REASON_TASK_DELETED_WORDS) != NULL;
 }
 
+/* If `*cause` is a refused token, and the file now holds another, switches to that and clears
+ * `*cause`. Every call is safe to repeat after such a refusal. */
+static bool reload_token(Cloud *cloud, GError **cause)
+{
+    if (!cloud->token_path || !fault_is(*cause, FAULT_UNAUTHENTICATED))
+        return false;
+    g_autoptr(Arena) arena = arena_new();
+    char *token = file_read_text(arena, cloud->token_path, 1, NULL);
+    if (!token || !g_regex_match_simple("\\A[!-~]+\\z", g_strstrip(token), G_REGEX_RAW, 0))
+        return false;
+    if (!rpc_client_set_token(cloud->client, token))
+        return false;
+    g_clear_error(cause);
+    return true;
+}
+
 void *cloud_call(Cloud *cloud, Arena *arena, const char *method, const ProtobufCMessage *request,
                  const ProtobufCMessageDescriptor *response_type, Deadline deadline, GError **error)
 {
@@ -75,6 +95,9 @@ void *cloud_call(Cloud *cloud, Arena *arena, const char *method, const ProtobufC
     g_autofree char *path = g_strconcat("/whytap.v1.", method, NULL);
     void *response =
         rpc_client_call(cloud->client, arena, path, request, response_type, deadline, &cause);
+    if (!response && reload_token(cloud, &cause))
+        response =
+            rpc_client_call(cloud->client, arena, path, request, response_type, deadline, &cause);
     if (!response)
         explain(error, cloud, cause);
     return response;
@@ -143,20 +166,30 @@ static bool send_and_await(CloudRejection *rejections, Cloud *cloud, Arena *aren
     return true;
 }
 
-const CloudRejection *cloud_report(Cloud *cloud, Arena *arena, const GPtrArray *events,
-                                   Deadline deadline, GError **error)
+static const CloudRejection *report_once(Cloud *cloud, Arena *arena, const GPtrArray *events,
+                                         Deadline deadline, GError **error)
 {
     if (!cloud->reports) {
         cloud->reports = rpc_stream_new(cloud->client, REPORT);
         cloud->settled = 0;
     }
-    g_autoptr(GError) cause = NULL;
     CloudRejection *rejections = ARENA_NEW(arena, CloudRejection, events->len);
-    if (send_and_await(rejections, cloud, arena, events, deadline, &cause))
+    if (send_and_await(rejections, cloud, arena, events, deadline, error))
         return rejections;
     cloud_close_stream(cloud);
-    explain(error, cloud, cause);
     return NULL;
+}
+
+const CloudRejection *cloud_report(Cloud *cloud, Arena *arena, const GPtrArray *events,
+                                   Deadline deadline, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    const CloudRejection *rejections = report_once(cloud, arena, events, deadline, &cause);
+    if (!rejections && reload_token(cloud, &cause))
+        rejections = report_once(cloud, arena, events, deadline, &cause);
+    if (!rejections)
+        explain(error, cloud, cause);
+    return rejections;
 }
 
 void cloud_close_stream(Cloud *cloud)

@@ -1,5 +1,5 @@
-/* The calls that a host makes to cloud-service. None is retried here. A fault keeps its status, and
- * its message names the address and what to try. */
+/* The calls that a host makes to cloud-service. Only a refused token is retried here. A fault keeps
+ * its status, and its message names the address and what to try. */
 #pragma once
 
 #include "base/deadline.h"
@@ -9,8 +9,9 @@
 /* For one thread at a time. */
 typedef struct Cloud Cloud;
 
-/* Connects when it is first used. */
-Cloud *cloud_new(const RpcEndpoint *endpoint, const char *token);
+/* Connects when it is first used. If the cloud refuses the token and `token_path` is not NULL, the
+ * call is made once more with the token that the file then holds, if that is another. */
+Cloud *cloud_new(const RpcEndpoint *endpoint, const char *token, const char *token_path);
 void cloud_free(Cloud *cloud);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cloud, cloud_free)
 

@@ -43,6 +43,16 @@ RpcClient *rpc_client_new(const RpcEndpoint *server, const char *token)
     return client;
 }
 
+bool rpc_client_set_token(RpcClient *client, const char *token)
+{
+    g_autofree char *authorization = g_strconcat("Bearer ", token, NULL);
+    if (g_strcmp0(authorization, client->authorization) == 0)
+        return false;
+    g_free(client->authorization);
+    client->authorization = g_steal_pointer(&authorization);
+    return true;
+}
+
 void rpc_client_free(RpcClient *client)
 {
     if (!client)

@@ -15,6 +15,9 @@ RpcClient *rpc_client_new(const RpcEndpoint *server, const char *token);
 void rpc_client_free(RpcClient *client);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RpcClient, rpc_client_free)
 
+/* For the calls that start from now on. Returns false if that is its token already. */
+bool rpc_client_set_token(RpcClient *client, const char *token);
+
 /* A unary call. `path` is "/package.Service/Method". The server is told the deadline. */
 void *rpc_client_call(RpcClient *client, Arena *arena, const char *path,
                       const ProtobufCMessage *request,

@@ -129,6 +129,12 @@ test("secrets are made once, and a start that was cut off is completed by the ne
   assert.notEqual(renewed.operator, first.operator);
   assert.equal(renewed.host, first.host);
   await operator(stack.published("cloud-service", 50051), renewed.operator).call("ListTasks");
+
+  const rotate = ["provision", "rotate", "host", "/secrets/host/token"];
+  assertExit(await stack.run("tokens", { command: rotate }), 0);
+  assert.notEqual(readAll().host, first.host);
+  for (const token of [first.host, readAll().host])
+    await operator(stack.published("cloud-service", 50051), token).call("ListTasks");
 });
 
 test("the docs' recipe restores a backup, and runs no task a second time", async (t) => {

@@ -1,5 +1,6 @@
 // `host-agent serve` and the queue.
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
 import test from "node:test";
 import { startBrowser } from "./support/browser.js";
 import { startCampaign } from "./support/campaign.js";
@@ -10,6 +11,7 @@ import { refusal, startPhone } from "./support/phone.js";
 import {
   assertExit,
   awaitOutput,
+  cloudService,
   file,
   hostAgent,
   launch,
@@ -206,6 +208,24 @@ test("a task is not lost while its last records wait for the database", async (t
   await Promise.all([unlocked, stalled]);
   await cloud.reaches("t", "SUCCEEDED");
   assert.doesNotMatch(cloud.running.stderr, /is lost/);
+});
+
+test("a host takes up a rotated token from its file, in the middle of a task", async (t) => {
+  const step = held(tap(2));
+  const { cloud, phone, submit } = await setUp(t, {
+    script: (view) => (step.asked ? oneTap(view) : step()),
+  });
+  const tokenFile = file("token", cloud.tokens.host);
+  startHost(t, phone.flags, { WHYTAP_CLOUD: cloud.address, WHYTAP_TOKEN_FILE: tokenFile });
+  await submit("t");
+  await until(() => step.asked);
+
+  const rotate = ["token", "rotate", "host", "--overlap-seconds", "5"];
+  writeFileSync(tokenFile, assertExit(await cloudService(rotate, cloud.env), 0).stdout);
+  assert.equal((await cloud.reaches("t", "SUCCEEDED")).host, "host");
+  const old = await cloud.attempt("TaskService/ListTasks", {}, "host");
+  assert.equal(old.status, "Unauthenticated");
+  assert.deepEqual(phone.taps, ["More"]);
 });
 
 test("SIGTERM finishes the current step, reports, and takes no other task", async (t) => {
