@@ -20,9 +20,10 @@ static Heartbeat *make_heartbeat(Arena *arena, const AgentSettings *settings)
 static void serve(const AgentSettings *settings, const DeviceContext *shared, Heartbeat *heartbeat,
                   const GPtrArray *slots)
 {
+    WorkerGroup group = {.heartbeat = heartbeat};
     g_autoptr(GPtrArray) workers = g_ptr_array_new_with_free_func((GDestroyNotify)worker_join);
     for (guint i = 0; i < slots->len; i++)
-        g_ptr_array_add(workers, worker_start(slots->pdata[i], heartbeat));
+        g_ptr_array_add(workers, worker_start(slots->pdata[i], &group));
 
     Deadline next_prune = {0};
     while (deadline_check(shared->resources.stop, NULL)) {

@@ -109,5 +109,5 @@ bool loop_iterate(Loop *loop, GError **error)
     if (deadline_left_ms(loop->run.deadline) == 0)
         return true;
     const Fault code = fault_is(cause, FAULT_CANCELLED) ? FAULT_CANCELLED : FAULT_UNAVAILABLE;
-    return FAULT(error, code, "%s", cause->message);
+    return FAULT_BECAUSE(error, code, fault_reason(cause), "%s", cause->message);
 }

@@ -6,6 +6,7 @@ import { startBrowser } from "./support/browser.js";
 import { startCampaign } from "./support/campaign.js";
 import { psql, sqliteDatabase, startCloud, startPostgres } from "./support/cloud.js";
 import { startBalancer, startHost } from "./support/fleet.js";
+import { serve } from "./support/http.js";
 import { finish, inTurn, startModel, tap, type } from "./support/model.js";
 import { refusal, startPhone } from "./support/phone.js";
 import {
@@ -185,6 +186,31 @@ test("a device whose tasks end in a fault rests, and says why", async (t) => {
   await submit("first");
   await cloud.reaches("first", "ERROR");
   await until(async () => (await devices())[0].problem?.includes("AI_PLANNER_MODEL"));
+});
+
+test("a wrong model key costs one task, and the rest wait until the model answers", async (t) => {
+  const [phone, model] = await Promise.all([startPhone(t), startModel(t, oneTap)]);
+  let [isKeyWrong, refusals] = [true, 0];
+  const gateway = await serve(t, async ({ body }) => {
+    if (isKeyWrong) {
+      refusals++;
+      return { status: 401, json: { error: { message: "Incorrect API key" } } };
+    }
+    const request = { method: "POST", body: JSON.stringify(body) };
+    const reply = await fetch(`${model.env.OPENAI_BASE_URL}/chat/completions`, request);
+    return { json: await reply.json() };
+  });
+  const cloud = await startCloud(t, { env: { ...model.env, OPENAI_BASE_URL: `${gateway}/v1` } });
+  for (const task_id of ["a", "b", "c"])
+    await cloud.order("SubmitTask", { task_id, goal: `Go ${task_id}` });
+  startHost(t, phone.flags, cloud.hostEnv);
+  await cloud.reaches("a", "ERROR");
+  await until(() => refusals >= 4);
+  assert.match((await cloud.reaches("b", "QUEUED")).waitingReason, /unhealthy/);
+  assert.match((await cloud.read("ListHosts", {})).hosts[0].devices[0].problem, /OPENAI_API_KEY/);
+
+  isKeyWrong = false;
+  for (const task_id of ["b", "c"]) await cloud.reaches(task_id, "SUCCEEDED");
 });
 
 test("a task is not lost while its last records wait for the database", async (t) => {

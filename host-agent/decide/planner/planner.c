@@ -2,6 +2,7 @@
 
 #include "base/fault.h"
 #include "base/retry.h"
+#include "message/message.h"
 
 /* Asking is safe to repeat, since it touches no device. A cloud that is busy with others' requests
  * is waited for as long as a model would be. */
@@ -44,7 +45,23 @@ Pb__PlanResponse *planner_ask(const Planner *planner, Arena *arena, const Pb__Pl
     Pb__PlanResponse *response = planner->llm
                                      ? llm_plan(planner->llm, arena, request, deadline, &cause)
                                      : ask_cloud(planner, arena, request, deadline, &cause);
-    if (!response && deadline_check(deadline, error))
-        return FAULT_NULL(error, FAULT_UNAVAILABLE, "%s", cause->message);
+    if (!response && deadline_check(deadline, error)) {
+        g_set_error(error, fault_quark(), FAULT_UNAVAILABLE, "%s", cause->message);
+        fault_set_reason(error, PLANNER_REASON_UNUSABLE);
+    }
     return response;
+}
+
+bool planner_probe(const Planner *planner, Deadline deadline, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Pb__Tool *tool = message_new(arena, &pb__tool__descriptor);
+    tool->name = "ready";
+    tool->description = "Says that you are ready.";
+    tool->input_schema_json = "{\"type\":\"object\",\"properties\":{}}";
+    Pb__PlanRequest *request = message_new(arena, &pb__plan_request__descriptor);
+    request->user_prompt = "Call the tool ready.";
+    request->tools = &tool;
+    request->n_tools = 1;
+    return planner_ask(planner, arena, request, deadline, error) != NULL;
 }

@@ -14,6 +14,12 @@ typedef struct {
     bool uses_compact_prompt;
 } Planner;
 
+/* The reason code of planner_ask's UNAVAILABLE. */
+#define PLANNER_REASON_UNUSABLE "MODEL_UNUSABLE"
+
 /* As llm_plan, but fails only as deadline_check does, or with UNAVAILABLE and what to try. */
 Pb__PlanResponse *planner_ask(const Planner *planner, Arena *arena, const Pb__PlanRequest *request,
                               Deadline deadline, GError **error);
+
+/* Sends the smallest possible request, to learn whether the model answers. Fails as above. */
+bool planner_probe(const Planner *planner, Deadline deadline, GError **error);

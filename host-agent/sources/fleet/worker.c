@@ -13,7 +13,7 @@ enum {
 struct Worker {
     const DeviceConfig *device;
     const DeviceContext *context;
-    Heartbeat *heartbeat;
+    WorkerGroup *group;
     Arena *arena;
     Pb__Device *status;
     Retry faults; /* the back-off after a task that failed because of the host */
@@ -29,7 +29,7 @@ static void set_health(Worker *worker, const GError *fault)
         g_message("%s is ready", status->name);
     status->healthy = !fault;
     status->problem = fault ? fault->message : NULL;
-    heartbeat_set_device(worker->heartbeat, status);
+    heartbeat_set_device(worker->group->heartbeat, status);
     status->problem = NULL;
 }
 
@@ -45,12 +45,29 @@ static bool probe_device(Worker *worker, GError **error)
     return device != NULL;
 }
 
+static bool probe_model(Worker *worker, GError **error)
+{
+    if (!worker->group->model_has_failed)
+        return true;
+    if (!planner_probe(worker->context->model.planner, worker->context->resources.stop, error))
+        return false;
+    worker->group->model_has_failed = false;
+    return true;
+}
+
+static bool probe(Worker *worker, GError **error)
+{
+    if (!probe_model(worker, error))
+        return false;
+    return probe_device(worker, error);
+}
+
 static void await_health(Worker *worker)
 {
     Retry retry = {.first_ms = 500, .longest_ms = 15000};
     do {
         g_autoptr(GError) fault = NULL;
-        if (!probe_device(worker, &fault) && retry.count == 0 && !fault_is(fault, FAULT_CANCELLED))
+        if (!probe(worker, &fault) && retry.count == 0 && !fault_is(fault, FAULT_CANCELLED))
             g_warning("%s takes no tasks until it is well: %s", worker->status->name,
                       fault->message);
         set_health(worker, fault);
@@ -114,6 +131,8 @@ static bool run_task(Worker *worker, Arena *arena, const Pb__Task *task, Deadlin
     World *world = world_new(arena, task->task_id);
     g_message("%s starts task %s", worker->status->name, task->task_id);
     runner_run(&context, &spec, world, &fault);
+    if (fault_has_reason(fault, PLANNER_REASON_UNUSABLE))
+        worker->group->model_has_failed = true;
     /* The lease is kept until the records are delivered, or the cloud would mark the task as lost.
      */
     uplink_drain(context.resources.recorder.uplink, G_MAXINT, lease_guard(lease, DEADLINE_NEVER),
@@ -127,7 +146,9 @@ static bool run_task(Worker *worker, Arena *arena, const Pb__Task *task, Deadlin
               ending ? message_enum_name(arena, &pb__task_status__descriptor, ending->status)
                      : "error",
               fault ? ": " : "", fault ? fault->message : "");
-    return !fault_is(fault, FAULT_UNAVAILABLE) || fault_pass(error, &fault);
+    if (fault_is(fault, FAULT_UNAVAILABLE))
+        return fault_pass(error, &fault);
+    return true;
 }
 
 /* False if the cloud could not be asked. The heartbeat logs that. */
@@ -149,6 +170,10 @@ static bool take_task(Worker *worker)
         set_health(worker, fault);
         return true;
     }
+    if (!probe_model(worker, &fault)) {
+        set_health(worker, fault);
+        return true;
+    }
     if (!claim || !claim->task)
         return claim != NULL;
     Deadline expiry;
@@ -158,11 +183,11 @@ static bool take_task(Worker *worker)
     }
 
     worker->status->task_id = claim->task->task_id;
-    heartbeat_set_device(worker->heartbeat, worker->status);
+    heartbeat_set_device(worker->group->heartbeat, worker->status);
     run_task(worker, arena, claim->task, expiry, &fault);
     worker->status->task_id = NULL;
     set_health(worker, fault);
-    /* The probe misses some errors, such as the model's or the journal's. Without a pause, this
+    /* The probes miss some errors, such as the journal's. Without a pause, this
      * device would take every queued task and fail it, and a started task never runs again. */
     if (fault)
         retry_wait(&worker->faults, context->resources.stop, RETRY_BY_POLICY);
@@ -186,18 +211,18 @@ static void *work(void *data)
     return NULL;
 }
 
-Worker *worker_start(const DeviceSlot *slot, Heartbeat *heartbeat)
+Worker *worker_start(const DeviceSlot *slot, WorkerGroup *group)
 {
     Worker *worker = g_new(Worker, 1);
     worker->device = slot->device;
     worker->context = &slot->context;
-    worker->heartbeat = heartbeat;
+    worker->group = group;
     worker->faults = (Retry){.first_ms = 2000, .longest_ms = 300 * 1000};
     worker->arena = arena_new();
     worker->status = message_new(worker->arena, &pb__device__descriptor);
     worker->status->name = slot->device->name;
     MESSAGE_SET_LIST(worker->status, labels, slot->device->labels);
-    heartbeat_set_device(worker->heartbeat, worker->status);
+    heartbeat_set_device(worker->group->heartbeat, worker->status);
     worker->thread = g_thread_new("device", work, worker);
     return worker;
 }

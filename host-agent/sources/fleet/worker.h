@@ -4,10 +4,19 @@
 #include "fleet/heartbeat.h"
 #include "runner/device_slot.h"
 
+#include <stdatomic.h>
+
+/* What all of a host's workers share. */
+typedef struct {
+    Heartbeat *heartbeat;
+    /* A task could not use the model. No device takes a task until the model has answered again. */
+    atomic_bool model_has_failed;
+} WorkerGroup;
+
 typedef struct Worker Worker;
 
 /* Borrows both. */
-Worker *worker_start(const DeviceSlot *slot, Heartbeat *heartbeat);
+Worker *worker_start(const DeviceSlot *slot, WorkerGroup *group);
 
 /* Waits until it has stopped, which it does after the current step once `stop` is cancelled. */
 void worker_join(Worker *worker);

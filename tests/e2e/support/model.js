@@ -111,6 +111,8 @@ export async function startModel(scope, script, provider = "openai") {
         tool.input_schema ?? tool.function.parameters,
       ]),
     );
+    // A serving host sends this after the model has failed, to learn whether it works again.
+    if (tools.ready) return { json: PROVIDERS[provider].reply({ tool: "ready", args: {} }) };
     const system = textOf(body.system ?? body.messages[0].content);
     const view = { ...readPrompt(textOf(user.content)), system, tools, body, headers };
     requests.push(view);
