@@ -2,6 +2,7 @@
 #include "app/journal_upkeep.h"
 #include "app/wiring.h"
 #include "base/log.h"
+#include "base/stop.h"
 #include "fleet/worker.h"
 #include "message/message.h"
 
@@ -16,11 +17,30 @@ static Heartbeat *make_heartbeat(Arena *arena, const AgentSettings *settings)
     return arena_adopt(arena, heartbeat_new(host), (GDestroyNotify)heartbeat_free);
 }
 
+static bool is_idle(void *group)
+{
+    return ((WorkerGroup *)group)->running == 0;
+}
+
+/* Gives the running tasks time to finish. The heartbeat goes on, so the host is not shown offline.
+ */
+static void drain(WorkerGroup *group, Cloud *cloud, gint64 seconds)
+{
+    g_message("stopping; running tasks have %" G_GINT64_FORMAT " seconds to finish", seconds);
+    Deadline until = deadline_within((Deadline){G_MAXINT64, is_idle, group}, seconds * 1000);
+    while (deadline_check(until, NULL))
+        heartbeat_send_and_wait(group->heartbeat, cloud, until);
+}
+
 /* Returns once every worker has stopped. */
 static void serve(const AgentSettings *settings, const DeviceContext *shared, Heartbeat *heartbeat,
                   const GPtrArray *slots)
 {
-    WorkerGroup group = {.heartbeat = heartbeat};
+    atomic_bool is_drained = false;
+    WorkerGroup group = {
+        .heartbeat = heartbeat,
+        .end_tasks = settings->drain_seconds ? stop_when_set(&is_drained) : shared->resources.stop,
+    };
     g_autoptr(GPtrArray) workers = g_ptr_array_new_with_free_func((GDestroyNotify)worker_join);
     for (guint i = 0; i < slots->len; i++)
         g_ptr_array_add(workers, worker_start(slots->pdata[i], &group));
@@ -33,6 +53,9 @@ static void serve(const AgentSettings *settings, const DeviceContext *shared, He
             next_prune = deadline_within(DEADLINE_NEVER, PRUNE_EVERY_MS);
         }
     }
+    if (settings->drain_seconds)
+        drain(&group, shared->cloud, settings->drain_seconds);
+    is_drained = true;
     g_message("stopping, once each task has finished its step");
 }
 

@@ -126,6 +126,9 @@ static const Setting devices_rows[] = {
 const SettingGroup settings_devices = {"Devices", devices_rows};
 
 static const Setting serve_rows[] = {
+    {AT(drain_seconds), .flag = "drain-seconds", .variable = "WHYTAP_DRAIN_SECONDS",
+     .placeholder = "N", SETTING_RANGE(0, 86400), .fallback = "0",
+     .help = "on SIGTERM, take no new task, and give running ones this long"},
     {AT(log_format), .flag = "log-format", .variable = "WHYTAP_LOG_FORMAT", .placeholder = "FORMAT",
      SETTING_CHOICES("text", "json"), .fallback = "text", .help = "how log lines look"},
     {0},

@@ -44,6 +44,7 @@ typedef struct {
     const char *devices;
     const char *labels;
     const char *log_format;
+    gint64 drain_seconds;
 
     const char *junit;
     const char *tags, *skip_tags;

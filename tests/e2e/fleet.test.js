@@ -274,6 +274,29 @@ test("SIGTERM finishes the current step, reports, and takes no other task", asyn
   await cloud.reaches("second", "QUEUED");
 });
 
+for (const [seconds, status] of [
+  ["600", "SUCCEEDED"],
+  ["1", "CANCELLED"],
+]) {
+  test(`with --drain-seconds ${seconds}, a task that SIGTERM finds running is ${status}`, async (t) => {
+    const step = held(tap(2));
+    const { cloud, phone, submit } = await setUp(t, { script: inTurn(step, finish()) });
+    const host = startHost(t, [...phone.flags, "--drain-seconds", seconds], cloud.hostEnv);
+    await submit("first");
+    await submit("second");
+    await until(() => step.asked);
+    const stopped = host.stop();
+    await awaitOutput(host, "stderr", seconds === "1" ? /finished its step/ : /seconds to finish/);
+    step.release();
+    await stopped;
+    assert.equal(
+      (await cloud.read("GetTask", { task_id: "first" })).task.status,
+      `TASK_STATUS_${status}`,
+    );
+    await cloud.reaches("second", "QUEUED");
+  });
+}
+
 test("a host that is cut off stops acting, its task is lost, and its late finish replaces that", async (t) => {
   const step = held(tap(2));
   const { cloud, phone, model, submit } = await setUp(t, {

@@ -125,7 +125,7 @@ static bool run_task(Worker *worker, Arena *arena, const Pb__Task *task, Deadlin
     Lease *lease = lease_start(context.cloud, task->task_id, expiry);
     context.resources.lease = lease;
     context.resources.stop = DEADLINE_NEVER;
-    context.resources.stop_after_step = &worker->context->resources.stop;
+    context.resources.stop_after_step = &worker->group->end_tasks;
 
     g_autoptr(GError) fault = NULL;
     World *world = world_new(arena, task->task_id);
@@ -208,6 +208,10 @@ static void *work(void *data)
         else
             retry_wait(&retry, worker->context->resources.stop, RETRY_BY_POLICY);
     }
+    worker->status->healthy = false;
+    worker->status->problem = "its host is stopping";
+    heartbeat_set_device(worker->group->heartbeat, worker->status);
+    worker->group->running--;
     return NULL;
 }
 
@@ -223,6 +227,7 @@ Worker *worker_start(const DeviceSlot *slot, WorkerGroup *group)
     worker->status->name = slot->device->name;
     MESSAGE_SET_LIST(worker->status, labels, slot->device->labels);
     heartbeat_set_device(worker->group->heartbeat, worker->status);
+    group->running++;
     worker->thread = g_thread_new("device", work, worker);
     return worker;
 }

@@ -11,6 +11,10 @@ typedef struct {
     Heartbeat *heartbeat;
     /* A task could not use the model. No device takes a task until the model has answered again. */
     atomic_bool model_has_failed;
+    /* A worker takes no task once its context's `stop` is cancelled. Once this is cancelled too, a
+     * running task ends after its current step. */
+    Deadline end_tasks;
+    atomic_int running; /* the workers that have not stopped */
 } WorkerGroup;
 
 typedef struct Worker Worker;
@@ -18,5 +22,5 @@ typedef struct Worker Worker;
 /* Borrows both. */
 Worker *worker_start(const DeviceSlot *slot, WorkerGroup *group);
 
-/* Waits until it has stopped, which it does after the current step once `stop` is cancelled. */
+/* Waits until it has stopped. */
 void worker_join(Worker *worker);
