@@ -13,6 +13,11 @@ static const char *effect_of(const Table *table)
     if (table == &schema_task_start)
         return "UPDATE task SET goal = coalesce(nullif(task.goal, ''), s.goal),"
                " started_at = s.started_at,"
+               " app = CASE WHEN claim_id IS NULL THEN coalesce(s.app, task.app) ELSE task.app END,"
+               " platform = CASE WHEN claim_id IS NULL AND s.platform <> 'unspecified' THEN "
+               "s.platform ELSE task.platform END,"
+               " device = CASE WHEN claim_id IS NULL THEN coalesce(s.device, task.device) ELSE "
+               "task.device END,"
                " history = CASE s.history WHEN 'not_reported' THEN s.history ELSE task.history END"
                " FROM task_start s WHERE s.task_id = $1 AND task.task_id = $1";
     if (table == &schema_task_finish)

@@ -61,6 +61,9 @@ static const Column task_start_columns[] = {
     {.name = "goal"},
     {.name = "history"},
     {.name = "started_at"},
+    {.name = "app", .empty_is_null = true},
+    {.name = "platform"},
+    {.name = "device", .empty_is_null = true},
 };
 const Table schema_task_start = TABLE("task_start", task_started, 1, task_start_columns);
 

@@ -1,15 +1,55 @@
 #include "task/lifecycle.h"
 
 #include "base/fault.h"
+#include "driver/capabilities.h"
 #include "message/message.h"
 #include "message/timestamp.h"
 #include "task/step_records.h"
 #include "tools/catalog.h"
 #include "tools/request.h"
 
-bool lifecycle_journal_start(const Recorder *recorder, World *world, const TaskSpec *spec,
+#include <string.h>
+
+static Pb__Platform platform_of(const json_t *capabilities)
+{
+    if (capabilities_ask_for_browser(capabilities))
+        return PB__PLATFORM__PLATFORM_WEB;
+    if (capabilities_text_equals(capabilities, "platformName", "android"))
+        return PB__PLATFORM__PLATFORM_ANDROID;
+    if (capabilities_text_equals(capabilities, "platformName", "ios"))
+        return PB__PLATFORM__PLATFORM_IOS;
+    return PB__PLATFORM__PLATFORM_UNSPECIFIED;
+}
+
+static const char *device_name_of(const json_t *capabilities)
+{
+    const char *const keys[] = {"udid", "avd", "deviceName", "browserName"};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        const char *name = capabilities_text(capabilities, keys[i]);
+        if (name)
+            return name;
+    }
+    return "";
+}
+
+/* A URL may hold a password or a key, so only its scheme, host and path are recorded. */
+static const char *recordable_app(Arena *arena, const char *app)
+{
+    if (!app)
+        return "";
+    if (!strchr(app, ':'))
+        return app;
+    g_autoptr(GUri) uri = g_uri_parse(app, G_URI_FLAGS_ENCODED, NULL);
+    if (!uri || !g_uri_get_host(uri))
+        return "";
+    const GUriHideFlags hidden = G_URI_HIDE_USERINFO | G_URI_HIDE_QUERY | G_URI_HIDE_FRAGMENT;
+    return arena_adopt(arena, g_uri_to_string_partial(uri, hidden), g_free);
+}
+
+bool lifecycle_journal_start(const TaskResources *resources, World *world, const TaskSpec *spec,
                              GError **error)
 {
+    const Recorder *recorder = &resources->recorder;
     g_autoptr(Arena) arena = arena_new();
     Pb__TaskStarted *start = message_new(arena, &pb__task_started__descriptor);
     start->task_id = world->task_id;
@@ -18,6 +58,11 @@ bool lifecycle_journal_start(const Recorder *recorder, World *world, const TaskS
     start->history = recorder->withholds_decisions ? PB__HISTORY__HISTORY_NOT_REPORTED
                                                    : PB__HISTORY__HISTORY_AVAILABLE;
     start->started_at = timestamp_new(arena, g_get_real_time());
+    if (!recorder->withholds_decisions) {
+        start->app = recordable_app(arena, spec->app);
+        start->platform = platform_of(resources->device_settings.capabilities);
+        start->device = device_name_of(resources->device_settings.capabilities);
+    }
     return recorder_write_start(recorder, world, start, task_spec_encode(arena, spec), error);
 }
 

@@ -6,7 +6,7 @@
 
 #define TASK_STATUS(name) PB__TASK_STATUS__TASK_STATUS_##name
 
-bool lifecycle_journal_start(const Recorder *recorder, World *world, const TaskSpec *spec,
+bool lifecycle_journal_start(const TaskResources *resources, World *world, const TaskSpec *spec,
                              GError **error);
 
 /* For a task that was cut off: gives its last step a result, if that has none. */

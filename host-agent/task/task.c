@@ -117,7 +117,7 @@ static bool journal_start(const Run *run, GError **error)
     const Recorder *recorder = &run->resources->recorder;
     if (run->is_resumed)
         return lifecycle_journal_interruption(recorder, run->world, error);
-    return lifecycle_journal_start(recorder, run->world, run->spec, error);
+    return lifecycle_journal_start(run->resources, run->world, run->spec, error);
 }
 
 /* For a task that was cut off after its last step. If its checks were still to be applied, it goes

@@ -94,6 +94,9 @@ test("an export has every task but the deleted, and keeps null apart from empty"
     ...WHOLE[0].task_started,
     history: "HISTORY_UNSPECIFIED",
     allow: "",
+    app: "",
+    platform: "PLATFORM_UNSPECIFIED",
+    device: "",
   });
   const absent = { purpose: null, expected_outcome: null, page: null, scene_summary: null };
   const unset = { latency_ms: 0, forced: false, saw_screenshot: false };

@@ -363,6 +363,23 @@ test("a task of `run` can be cancelled, and is lost after a long silence", async
   await cloud.reaches("alive", "CANCELLED");
 });
 
+test("a task of `run` records its app, platform and device, and no key from a URL", async (t) => {
+  const { cloud, phone } = await setUp(t, { script: () => finish() });
+  const capabilities = file("pixel.json", '{"platformName": "Android", "udid": "pixel-7"}');
+  for (const [task_id, app, recorded] of [
+    ["app", "com.example", "com.example"],
+    ["link", "https://ada:secret@example.test/cart?key=secret", "https://example.test/cart"],
+  ]) {
+    const flags = ["--appium", phone.url, "--capabilities", capabilities, "--app", app];
+    await hostAgent(["run", "Go", "--no-skills", "--task-id", task_id, ...flags], cloud.hostEnv);
+    const { task } = await cloud.read("GetTask", { task_id });
+    assert.deepEqual(
+      [task.app, task.platform, task.device],
+      [recorded, "PLATFORM_ANDROID", "pixel-7"],
+    );
+  }
+});
+
 test("a task of `run` stops when it is deleted", async (t) => {
   const step = held(tap(2));
   const { cloud, phone } = await setUp(t, { script: inTurn(step) });
