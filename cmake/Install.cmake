@@ -27,7 +27,14 @@ endfunction()
 # systemd looks in lib, whatever the system's folder for libraries is.
 install(DIRECTORY deploy/systemd/ DESTINATION lib/systemd/system FILES_MATCHING PATTERN *.service)
 install(DIRECTORY deploy/systemd/ examples/ DESTINATION "${CMAKE_INSTALL_DATADIR}/whytap/examples"
-        PATTERN *.service EXCLUDE PATTERN node EXCLUDE PATTERN python EXCLUDE) # these need proto/
+        PATTERN *.service EXCLUDE PATTERN node_modules EXCLUDE)
+install(DIRECTORY proto/whytap DESTINATION "${CMAKE_INSTALL_DATADIR}/whytap/proto")
+install(DIRECTORY deploy/prometheus DESTINATION "${CMAKE_INSTALL_DATADIR}/whytap/deploy")
 install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(FILES README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}" RENAME copyright)
+install(CODE "
+  get_filename_component(root \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}\" ABSOLUTE)
+  set(DOCS \"\${root}/${CMAKE_INSTALL_DOCDIR}\")
+  set(DATA \"\${root}/${CMAKE_INSTALL_DATADIR}/whytap\")
+  include(\"${CMAKE_CURRENT_LIST_DIR}/InstallDocs.cmake\")")

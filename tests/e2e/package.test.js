@@ -1,7 +1,15 @@
 // What is installed, by the .deb and by `cmake --install`, from a clone that is then moved away.
 import assert from "node:assert/strict";
-import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
 import nodeTest, { before } from "node:test";
 import { pathToFileURL } from "node:url";
 import { output, readDockerfile } from "./deploy/files.js";
@@ -106,6 +114,24 @@ for (const [origin, prefix] of Object.entries(prefixes)) {
     }
   });
 }
+
+test("the .proto files are installed, and no link in the installed docs is dead", () => {
+  for (const prefix of Object.values(prefixes)) {
+    assert.ok(existsSync(join(prefix, "share/whytap/proto/whytap/v1/task_service.proto")));
+    const docs = join(prefix, "share/doc/whytap");
+    const pages = readdirSync(docs, { recursive: true }).filter((name) => name.endsWith(".md"));
+    const links = pages.flatMap((page) =>
+      [...readFileSync(join(docs, page), "utf8").matchAll(/\]\((?!\w+:)([^)#]+)/g)].map((link) =>
+        join(docs, dirname(page), link[1]),
+      ),
+    );
+    assert.ok(links.some((path) => path.includes("share/whytap/proto")));
+    assert.deepEqual(
+      links.filter((path) => !existsSync(path)),
+      [],
+    );
+  }
+});
 
 /** The packages that hold the libraries that the programs name, and the roots for HTTPS. */
 async function neededPackages() {
