@@ -1,12 +1,17 @@
 # Whytap on one machine: `docker compose up`. See docs/deployment.md.
 name: whytap
 
+x-logging: &logging
+  driver: json-file
+  options: { max-size: 10m, max-file: "5" }
+
 # No service names the image that it builds, so no registry is ever asked for one of that name.
 x-program: &program
   build:
     context: .
     dockerfile: deploy/Dockerfile
   init: true
+  logging: *logging
   read_only: true
   tmpfs: [/tmp]
   cap_drop: [ALL]
@@ -37,6 +42,7 @@ services:
       - postgres-data:/var/lib/postgresql/data
     networks: [database]
     shm_size: 256m
+    logging: *logging
     depends_on:
       password: { condition: service_completed_successfully }
     healthcheck:
@@ -72,6 +78,12 @@ services:
       # A name with no value takes that of the shell or of .env, if there is one.
       WHYTAP_LOG_FORMAT:
       WHYTAP_RETENTION_DAYS:
+      WHYTAP_SCREENSHOT_RETENTION_DAYS:
+      WHYTAP_LEASE_SECONDS:
+      WHYTAP_BUFFER_MIB:
+      WHYTAP_MAX_PLANS:
+      WHYTAP_MAX_STREAMS:
+      WHYTAP_MAX_REQUESTS:
       AI_PLANNER_PROVIDER:
       AI_PLANNER_MODEL:
       AI_PLANNER_THINKING_BUDGET_TOKENS:
@@ -83,6 +95,20 @@ services:
       ANTHROPIC_BASE_URL:
       OPENAI_API_KEY:
       OPENAI_BASE_URL:
+      OTEL_EXPORTER_OTLP_ENDPOINT:
+      OTEL_EXPORTER_OTLP_TRACES_ENDPOINT:
+      OTEL_EXPORTER_OTLP_HEADERS:
+      OTEL_EXPORTER_OTLP_TRACES_HEADERS:
+      OTEL_EXPORTER_OTLP_PROTOCOL:
+      OTEL_EXPORTER_OTLP_TRACES_PROTOCOL:
+      OTEL_EXPORTER_OTLP_TIMEOUT:
+      OTEL_EXPORTER_OTLP_TRACES_TIMEOUT:
+      OTEL_BSP_SCHEDULE_DELAY:
+      OTEL_SERVICE_NAME:
+      OTEL_RESOURCE_ATTRIBUTES:
+      OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT:
+      OTEL_TRACES_EXPORTER:
+      OTEL_SDK_DISABLED:
     volumes:
       - database-secret:/secrets/database:ro
     networks: [database, fleet]
@@ -124,6 +150,14 @@ services:
       WHYTAP_STATE_DIR: /var/lib/whytap
       WHYTAP_LOG_FORMAT:
       WHYTAP_RETENTION_DAYS:
+      WHYTAP_ALLOW:
+      WHYTAP_MAX_STEPS:
+      WHYTAP_MAX_SECONDS:
+      WHYTAP_MAX_TOKENS:
+      WHYTAP_DRAIN_SECONDS:
+    # Lines of WHYTAP_SECRET_NAME=VALUE. Compose cannot pass on variables by their prefix.
+    env_file:
+      - { path: "${WHYTAP_SECRETS_FILE:-secrets.env}", required: false }
     volumes:
       - host-secret:/secrets/host:ro
       - journal:/var/lib/whytap
@@ -146,6 +180,7 @@ services:
     security_opt: ["no-new-privileges:true"]
     networks: [devices]
     shm_size: 1g
+    logging: *logging
     restart: unless-stopped
 
 networks:

@@ -29,7 +29,8 @@ RUN apt-get update \
 # An empty volume takes the owner of the folder that it is mounted on.
 RUN useradd --uid 10001 --user-group --home-dir /var/lib/whytap whytap \
  && install -d -o whytap -g whytap /var/lib/whytap \
-    /secrets/postgres /secrets/database /secrets/host /secrets/operator
+    /secrets/postgres /secrets/database /secrets/host /secrets/operator /secrets/tls \
+    /secrets/authority
 
 COPY --from=build /staged/bin/ /usr/local/bin/
 COPY deploy/provision /usr/local/bin/

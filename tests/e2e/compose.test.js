@@ -3,12 +3,12 @@ import assert from "node:assert/strict";
 import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import test from "node:test";
-import { readCompose, readDockerfile } from "./deploy/files.js";
+import { output, readCompose, readDockerfile } from "./deploy/files.js";
 import { Stack } from "./deploy/stack.js";
 import { assertConsoleServes, operator } from "./deploy/tasks.js";
 import { finish, startModel, tap, type } from "./support/model.js";
 import { startPhone } from "./support/phone.js";
-import { assertExit, file, folder, ROOT } from "./support/programs.js";
+import { assertExit, cloudService, file, folder, ROOT } from "./support/programs.js";
 
 const servicesWith = ({ services }, has) =>
   Object.keys(services).filter((name) => has(services[name]));
@@ -169,4 +169,45 @@ test("the docs' recipe restores a backup, and runs no task a second time", async
   assert.equal(next.status, "TASK_STATUS_SUCCEEDED");
   assert.match((await cloud().call("GetTask", { task_id: "pay" })).task.summary, /may have run/);
   assert.deepEqual(phone.taps, ["More", "More"]);
+});
+
+test("a task's secrets reach only the host, settings are passed on, and logs are rotated", async () => {
+  const compose = await readCompose({
+    WHYTAP_SECRETS_FILE: file("secrets.env", "WHYTAP_SECRET_PIN=canary\n"),
+    WHYTAP_ALLOW: "com.example",
+    WHYTAP_MAX_STEPS: "9",
+    OTEL_EXPORTER_OTLP_ENDPOINT: "http://collector:4318",
+  });
+  const having = (name) => servicesWith(compose, ({ environment }) => environment?.[name]);
+  for (const name of ["WHYTAP_SECRET_PIN", "WHYTAP_ALLOW", "WHYTAP_MAX_STEPS"])
+    assert.deepEqual(having(name), ["host-agent"], name);
+  assert.deepEqual(having("OTEL_EXPORTER_OTLP_ENDPOINT"), ["cloud-service"]);
+  assert.deepEqual(
+    servicesWith(compose, ({ logging }) => !logging?.options["max-size"]),
+    [],
+  );
+});
+
+test("with the TLS override and the docs' certificates, the host connects and only the service has the key", async (t) => {
+  const dir = folder();
+  const manual = readFileSync(join(ROOT, "docs/deployment.md"), "utf8");
+  const [, recipe] = /```sh\n([^`]*openssl req[^`]*)```/.exec(manual);
+  await output("sh", ["-ec", `cd "$0"\n${recipe}`, dir]);
+  const compose = await readCompose({ WHYTAP_TLS_DIR: dir }, "*", [
+    "compose.yaml",
+    "compose.tls.yaml",
+  ]);
+  const hasKey = ({ volumes = [] }) => volumes.some(({ source }) => source === "tls-secret");
+  assert.deepEqual(servicesWith(compose, hasKey), ["cloud-service", "tls"]);
+  const { ownFolders } = readDockerfile("deploy/Dockerfile");
+  assert.ok(ownFolders.includes("/secrets/tls") && ownFolders.includes("/secrets/authority"));
+
+  const stack = new Stack(t, compose);
+  await stack.up("host-agent");
+  const address = stack.published("cloud-service", 50051);
+  assertExit(
+    await cloudService(["health", "--cloud", address, "--tls-ca", join(dir, "ca.pem")]),
+    0,
+  );
+  assertExit(await cloudService(["health", "--cloud", address]), 3);
 });

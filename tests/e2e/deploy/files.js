@@ -8,8 +8,9 @@ export const output = async (command, args, env = process.env) =>
   assertExit(await launch(command, args, { env, input: "" }).ended, 0).stdout;
 
 /** The compose file as Compose itself reads it, for a shell that has only `variables` set. */
-export async function readCompose(variables = {}, profile = "*") {
+export async function readCompose(variables = {}, profile = "*", files = ["compose.yaml"]) {
   const args = ["--project-directory", ROOT, "--env-file", "/dev/null", "--profile", profile];
+  args.push(...files.flatMap((name) => ["--file", join(ROOT, name)]));
   const env = { PATH: process.env.PATH, ...variables };
   return JSON.parse(await output("docker-compose", [...args, "config", "--format", "json"], env));
 }
