@@ -17,14 +17,24 @@ function(whytap_module name)
   target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
+# Link whytap_version to include "whytap_version.h".
+set(version_header "${PROJECT_BINARY_DIR}/include/whytap_version/whytap_version.h")
+add_custom_target(write_version
+  COMMAND ${CMAKE_COMMAND} "-DVERSION=${PROJECT_VERSION}" "-DSOURCE=${PROJECT_SOURCE_DIR}"
+          "-DOUTPUT=${version_header}" -P "${PROJECT_SOURCE_DIR}/cmake/WriteVersion.cmake"
+  BYPRODUCTS "${version_header}"
+  VERBATIM)
+add_library(whytap_version INTERFACE)
+target_include_directories(whytap_version INTERFACE "${PROJECT_BINARY_DIR}/include/whytap_version")
+add_dependencies(whytap_version write_version)
+
 # Builds what is installed, and no tests.
 add_custom_target(programs)
 
 # whytap_program(NAME MODULE): bin/NAME, from the folder's main.c and the module that it calls.
 function(whytap_program name module)
   add_executable(${name} main.c)
-  target_link_libraries(${name} PRIVATE ${module})
-  target_compile_definitions(${name} PRIVATE WHYTAP_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(${name} PRIVATE ${module} whytap_version)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
   whytap_install_program(${name})
   add_dependencies(programs ${name} ${name}-share)

@@ -13,6 +13,8 @@ RUN bash -c 'source scripts/lib/install.sh && need_build_packages'
 # Node.js builds the Console's page, and Debian 12's is too old. It is not in the final image.
 COPY --from=node /usr/local/ /usr/local/
 COPY . .
+# For --version: --build-arg WHYTAP_COMMIT=$(git rev-parse --short=10 HEAD)
+ARG WHYTAP_COMMIT
 RUN cmake -B build -G Ninja -DBUILD_TESTING=OFF \
  && cmake --build build \
  && cmake --install build --prefix /staged --strip

@@ -1,4 +1,5 @@
 #include "app/commands.h"
+#include "whytap_version.h"
 
 static const CommandSettings serve_settings[] = {
     {&settings_listen, 0},
@@ -55,7 +56,7 @@ int main(int argc G_GNUC_UNUSED, char **argv)
 {
     static const Program program = {
         .name = "cloud-service",
-        .version = WHYTAP_VERSION,
+        .version = WHYTAP_BUILD,
         .summary = "Stores why agents did what they did, and asks the model for them.",
         .settings_size = sizeof(CloudSettings),
         .commands = commands,

@@ -5,13 +5,14 @@
 #include "base/stop.h"
 #include "fleet/worker.h"
 #include "message/message.h"
+#include "whytap_version.h"
 
 enum { PRUNE_EVERY_MS = 3600 * 1000 };
 
 static Heartbeat *make_heartbeat(Arena *arena, const AgentSettings *settings)
 {
     Pb__Host *host = message_new(arena, &pb__host__descriptor);
-    host->version = WHYTAP_VERSION;
+    host->version = WHYTAP_BUILD;
     host->transport = settings_is_direct(settings) ? PB__TRANSPORT__TRANSPORT_DIRECT
                                                    : PB__TRANSPORT__TRANSPORT_CLOUD;
     return arena_adopt(arena, heartbeat_new(host), (GDestroyNotify)heartbeat_free);

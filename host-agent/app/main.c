@@ -1,4 +1,5 @@
 #include "app/commands.h"
+#include "whytap_version.h"
 
 // clang-format off
 #define CLOUD {&settings_cloud, 0}, {&rpc_client_settings, offsetof(AgentSettings, security)}
@@ -88,7 +89,7 @@ int main(int argc G_GNUC_UNUSED, char **argv)
 {
     static const Program program = {
         .name = "host-agent",
-        .version = WHYTAP_VERSION,
+        .version = WHYTAP_BUILD,
         .summary = "Does a job on a phone from one sentence, and records why it did each thing.",
         .settings_size = sizeof(AgentSettings),
         .commands = commands,

@@ -142,6 +142,18 @@ async function neededPackages() {
   return new Set(["ca-certificates", ...owners.match(/^[^:]+/gm)]);
 }
 
+test("the .deb's version and the programs' name the commit", async () => {
+  const commit = (
+    await output("git", ["-C", join(work, "moved away"), "rev-parse", "--short=10", "HEAD"])
+  ).trim();
+  const version = await output("dpkg-deb", ["--field", deb, "Version"]);
+  assert.match(version, new RegExp(`^\\d+\\.\\d+\\.\\d+\\+git\\d{14}\\.${commit}\n`));
+  for (const program of PROGRAMS) {
+    const expected = `${program} ${version.split("+")[0]} (${commit})\n`;
+    assert.equal(await output(fromDeb(`bin/${program}`), ["--version"]), expected);
+  }
+});
+
 test("the .deb depends on exactly the packages that the programs need", async () => {
   const depends = await output("dpkg-deb", ["--field", deb, "Depends"]);
   assert.deepEqual(new Set(depends.match(/(?<=^|, )[^\s,]+/g)), await neededPackages());

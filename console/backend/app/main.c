@@ -1,4 +1,5 @@
 #include "app/commands.h"
+#include "whytap_version.h"
 
 static const CommandSettings serve_settings[] = {
     {&settings_listen, 0},
@@ -27,7 +28,7 @@ int main(int argc G_GNUC_UNUSED, char **argv)
 {
     static const Program program = {
         .name = "cloud-console",
-        .version = WHYTAP_VERSION,
+        .version = WHYTAP_BUILD,
         .summary = "Shows in a browser what agents did, and why.",
         .settings_size = sizeof(ConsoleSettings),
         .commands = commands,
