@@ -145,6 +145,8 @@ static bool configure(Postgresql *db, GError **error)
     /* Makes the server stop a query that we have abandoned. Older servers lack the setting. */
     postgresql_run_text(db, "SET client_connection_check_interval = '1s'", postgresql_deadline(),
                         NULL);
+    /* Our queries are short, but some have estimates that would make the server compile them. */
+    postgresql_run_text(db, "SET jit = off", postgresql_deadline(), NULL);
     return detect_pooler(db, error);
 }
 
