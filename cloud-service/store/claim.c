@@ -16,17 +16,18 @@ enum { ATTEMPTS = 3 };
 /* In both queries, $1 is the device's platform, and $2 its labels as a JSON array.
  *
  * KIND is "FIRST_LABEL PLATFORM LABELS". A space sorts just before "!", and both sort before any
- * character of a label, which gives the range of kinds for each label. */
-#define FIND_KIND(TASKS, KIND, DEVICE_LABELS, SUITS)                                             \
-    "WITH RECURSIVE kinds (kind, bound) AS ("                                                    \
-    " SELECT label || ' ', label || '!' FROM (" DEVICE_LABELS ") AS device UNION ALL"            \
-    " SELECT (SELECT " KIND " FROM " TASKS " WHERE " CLAIMABLE " AND " KIND " > kinds.kind"      \
-    "  AND " KIND " < kinds.bound ORDER BY 1 LIMIT 1), bound FROM kinds WHERE kind IS NOT NULL)" \
-    " SELECT kind FROM kinds CROSS JOIN task oldest WHERE oldest.task_id ="                      \
-    " (SELECT task_id FROM " TASKS " WHERE " CLAIMABLE " AND " KIND " = kinds.kind"              \
-    "  ORDER BY created_at, task_id LIMIT 1)"                                                    \
-    " AND " SUITS " AND NOT " SCHEMA_QUEUE_IS_PAUSED                                             \
-    " ORDER BY oldest.created_at, oldest.task_id LIMIT 1"
+ * character of a label, which gives the range of kinds for each label. The tasks are read by
+ * subqueries, because PostgreSQL would plan a join as a scan of the whole table. */
+#define FIND_KIND(TASKS, KIND, DEVICE_LABELS, SUITS)                                              \
+    "WITH RECURSIVE kinds (kind, bound) AS ("                                                     \
+    " SELECT label || ' ', label || '!' FROM (" DEVICE_LABELS ") AS device UNION ALL"             \
+    " SELECT (SELECT " KIND " FROM " TASKS " WHERE " CLAIMABLE " AND " KIND " > kinds.kind"       \
+    "  AND " KIND " < kinds.bound ORDER BY 1 LIMIT 1), bound FROM kinds WHERE kind IS NOT NULL)," \
+    " oldest AS MATERIALIZED (SELECT kind, (SELECT CASE WHEN " SUITS " THEN created_at END"       \
+    "  FROM " TASKS " WHERE " CLAIMABLE " AND " KIND " = kinds.kind"                              \
+    "  ORDER BY task.created_at, task_id LIMIT 1) AS since FROM kinds)"                           \
+    " SELECT kind FROM oldest WHERE since IS NOT NULL AND NOT " SCHEMA_QUEUE_IS_PAUSED            \
+    " ORDER BY since LIMIT 1"
 
 #define CLAIM_OF_KIND(TASKS, KIND, SUITS, LOCK)                                                   \
     "UPDATE task SET device = $4, claim_id = $5, lease_until = whytap_now() + $6 WHERE task_id =" \
