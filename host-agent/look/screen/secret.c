@@ -7,7 +7,9 @@
 
 enum {
     /* Between two characters. A match may start inside any escape, so more would not be linear. */
-    MAX_ESCAPED_SEPARATORS = 8
+    MAX_ESCAPED_SEPARATORS = 8,
+    /* In a shorter number a dot is a decimal point, and 12.50 is not the secret 1250. */
+    MIN_DOTTED_LENGTH = 7,
 };
 
 static bool is_dash(gunichar character)
@@ -21,10 +23,17 @@ static bool is_number(const char *secret)
     return g_ascii_isdigit(*secret) && !secret[strspn(secret, "0123456789- \t\r\n")];
 }
 
-/* Apps group what is typed, as in "4242 4242", and a one-line field drops line breaks. */
+/* Apps group what is typed, as in "4242 4242" or "(555) 123-4567", and a one-line field drops line
+ * breaks. A row's label has "|" between the boxes of a code. */
 static bool is_separator(gunichar character, const char *secret)
 {
-    return g_unichar_isspace(character) || (is_dash(character) && is_number(secret));
+    if (g_unichar_isspace(character) || character == '|')
+        return true;
+    if (character == '.')
+        return is_number(secret) && strlen(secret) >= MIN_DOTTED_LENGTH;
+    bool groups_digits =
+        is_dash(character) || character == '(' || character == ')' || character == '/';
+    return groups_digits && is_number(secret);
 }
 
 static const char *skip_separators(const char *at, const char *secret)
@@ -72,6 +81,8 @@ static const char *match_exactly(const char *at, const char *secret, EscapeKind 
 static const char *match_loosely(const char *at, const char *secret, EscapeKind kind)
 {
     const char *next = skip_separators(secret, secret);
+    if (!*next)
+        return NULL;
     at = match_character(at, g_utf8_get_char(next), kind);
     while (at && *(next = skip_separators(g_utf8_next_char(next), secret)))
         at = match_after_separators(at, g_utf8_get_char(next), secret, kind);

@@ -88,6 +88,21 @@ TEST(a_swipe_on_a_short_text_goes_across_its_row)
     assert_text(spell(arena, screen->elements[0].gesture_area), "0,60 1080x80");
 }
 
+TEST(a_text_under_a_snackbar_or_a_button_is_obscured_but_not_under_its_cards_own_overlay)
+{
+    const char *text = "<node text='Terms' bounds='[40,1700][300,1780]'/>";
+    assert_list(sources_android(arena, arena_printf(arena, "%s%s", text, snackbar(arena, 1690))),
+                "1 text 'Terms' obscured\n2 text 'Offline'\n");
+    assert_contains(
+        sources_list(arena, sources_android(arena, arena_printf(arena, "%s" PAY, text))),
+        "text \"Terms\" obscured\n");
+    const char *card = arena_printf(arena,
+                                    "<node bounds='[0,1600][1080,1830]'>%s"
+                                    "<node clickable='true' bounds='[0,1600][1080,1830]'/></node>",
+                                    text);
+    assert_contains(sources_list(arena, sources_android(arena, card)), "text \"Terms\"\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -99,6 +114,8 @@ int main(void)
         cmocka_unit_test(an_ios_banner_covers_a_button_and_a_switchs_knob),
         cmocka_unit_test(a_swipe_stays_clear_of_a_bar_over_a_list_but_not_of_its_rows),
         cmocka_unit_test(a_swipe_on_a_short_text_goes_across_its_row),
+        cmocka_unit_test(
+            a_text_under_a_snackbar_or_a_button_is_obscured_but_not_under_its_cards_own_overlay),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -65,6 +65,10 @@ TEST(a_secret_is_masked_when_the_app_groups_its_characters)
         {"555-0100", "555 01 00", "{{secret:X}}"},
         {"DE89é370", "to DE89 é3 70 - now", "to {{secret:X}} - now"},
         {" padded ", " padded ", "{{secret:X}}"},
+        {"5551234567", "to (555) 123-4567.", "to ({{secret:X}}."},
+        {"12345678909", "123.456.789-09", "{{secret:X}}"},
+        {"|", "%00 a|b", "%00 a{{secret:X}}b"},
+        {"1250", "12.50", "12.50"},
         {"coop", "co-op", "co-op"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
@@ -287,6 +291,24 @@ TEST(nested_labelled_groups_keep_every_label_and_none_grows_without_bound)
     assert_int_equal(groups, DEPTH);
 }
 
+TEST(a_code_drawn_as_boxes_in_one_clickable_view_is_masked)
+{
+    static const char *const codes[] = {"482913", "448844", "a7a7a7"};
+    for (size_t i = 0; i < G_N_ELEMENTS(codes); i++) {
+        GString *source =
+            g_string_append(arena_string(arena), "<hierarchy width='1080' height='1920'><node "
+                                                 "clickable='true' bounds='[0,0][600,100]'>");
+        for (int box = 0; codes[i][box]; box++)
+            g_string_append_printf(source, "<node text='%c' bounds='[%d00,0][%d90,100]'/>",
+                                   codes[i][box], box, box);
+        const ScreenSecret secrets[] = {{codes[i], "{{secret:CODE}}"}, {0}};
+        const Screen *screen =
+            sources_read(arena, g_string_append(source, "</node></hierarchy>")->str, secrets);
+        assert_list(screen, "1 row '{{secret:CODE}}'\n");
+        assert_int_equal(screen->secret_rect_count, 1);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -311,6 +333,7 @@ int main(void)
         cmocka_unit_test(a_message_that_has_gone_can_be_kept_once),
         cmocka_unit_test(a_secret_is_masked_in_a_toast_and_a_test_id),
         cmocka_unit_test(nested_labelled_groups_keep_every_label_and_none_grows_without_bound),
+        cmocka_unit_test(a_code_drawn_as_boxes_in_one_clickable_view_is_masked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

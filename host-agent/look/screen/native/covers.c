@@ -47,8 +47,7 @@ static CoverKinds kind_of(const Node *cover, bool is_control, const Node *node)
         return is_control ? COVER_OWN : 0;
     if (is_control)
         return COVER_CONTROL;
-    bool may_be_label = node->traits & NODE_CLICKABLE && rect_encloses(node->element.rect, rect) &&
-                        !(cover->traits & NODE_MESSAGE);
+    bool may_be_label = rect_encloses(node->element.rect, rect) && !(cover->traits & NODE_MESSAGE);
     return cover->shows_text && !may_be_label ? COVER_CONTENT : COVER_POSSIBLE;
 }
 

@@ -83,11 +83,19 @@ static bool starts_with_name_link(const Subtree *subtree)
     return is_link && is_short(first->label);
 }
 
+/* One box of a code, or one group of a number. */
+static bool is_cell(const char *text)
+{
+    return text && (!*g_utf8_next_char(text) || !text[strspn(text, "0123456789")]);
+}
+
 /* Returns how many texts there were. */
 static guint merge_texts(Arena *arena, const Subtree *subtree)
 {
     guint texts = 0;
+    bool follows_cell = false;
     RawElement *row = &subtree->node->element;
+    const char *own_label = row->label;
     const char *name = starts_with_name_link(subtree) ? part_at(subtree, 0)->label : NULL;
     for (guint i = 0; i < part_count(subtree);) {
         RawElement *part = part_at(subtree, i);
@@ -97,8 +105,14 @@ static guint merge_texts(Arena *arena, const Subtree *subtree)
             continue;
         }
         /* A field's own text may be drawn by a child, and a password's must stay a value. */
-        if (!contains_words(row->value, part->label))
+        bool is_new =
+            !contains_words(row->value, part->label) && g_strcmp0(own_label, part->label) != 0;
+        /* A code may repeat a digit, and could not be masked with one left out. */
+        if (is_new && follows_cell && is_cell(part->label))
+            row->label = arena_printf(arena, "%s | %s", row->label, part->label);
+        else if (is_new)
             row->label = words_join(arena, row->label, part->label);
+        follows_cell = is_new && is_cell(part->label);
         row->label = words_join(arena, row->label, part->value);
         remove_part(subtree, i);
         texts += part->label != NULL;

@@ -45,6 +45,14 @@ static bool avoid(const Covers *covers, Node *node, CoverKinds kinds, gint64 min
     return true;
 }
 
+/* A card may lay one clear, nameless view over all of its content. */
+static bool takes_taps_for(const Node *cover, const Node *node)
+{
+    const Node *card = cover->parent;
+    return !cover->element.label && card->parent && node_contains(card, node) &&
+           rect_equal(cover->element.rect, card->element.rect);
+}
+
 static void choose_point(const Covers *covers, Node *node)
 {
     RawElement *element = &node->element;
@@ -64,7 +72,10 @@ static void choose_point(const Covers *covers, Node *node)
         element->hidden = true;
         return;
     }
-    if (node->traits & NODE_CLICKABLE && covers_at(covers, node, element->touch, COVER_CONTENT))
+    /* A view may take taps without saying so, so this holds for a text too. */
+    const Node *control = covers_at(covers, node, element->touch, COVER_CONTROL);
+    if ((control && !takes_taps_for(control, node)) ||
+        covers_at(covers, node, element->touch, COVER_CONTENT))
         element->state |= ELEMENT_OBSCURED;
 }
 
