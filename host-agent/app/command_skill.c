@@ -4,6 +4,7 @@
 #include "app/wiring.h"
 #include "base/text.h"
 #include "flow/skill_file.h"
+#include "flow/value_use.h"
 #include "message/message.h"
 #include "skill_loader/skill_loader.h"
 
@@ -156,10 +157,19 @@ static Skill *store_again(Arena *arena, const AgentSettings *settings, const cha
     if (!found)
         return NULL;
 
+    Skill *skill = found->skill;
+    if (!skill || !skill->record)
+        return FAULT_NULL(error, FAULT_UNAVAILABLE, "the cloud's reply has no skill");
+    const char *unused = flow_find_unused_quote(arena, skill);
+    if (unused && skill->record->origin != PB__SKILL_ORIGIN__SKILL_ORIGIN_WRITTEN)
+        return FAULT_NULL(error, FAULT_INVALID_ARGUMENT,
+                          "that version could act on the wrong item, since none of its steps uses "
+                          "\"%s\"; export it, fix its targets, and import it",
+                          unused);
+
     Pb__PutSkillRequest *put = message_new(arena, &pb__put_skill_request__descriptor);
-    put->skill = found->skill;
-    if (put->skill)
-        put->skill->record = NULL; /* a person has chosen it, so it counts as written */
+    put->skill = skill;
+    skill->record = NULL; /* a person has chosen it, so it counts as written */
     const Pb__PutSkillResponse *stored = skill_client_put(&call, put, error);
     if (stored && !stored->skill)
         return FAULT_NULL(error, FAULT_UNAVAILABLE, "the cloud's reply has no skill");

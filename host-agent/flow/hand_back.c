@@ -1,11 +1,14 @@
 #include "flow/hand_back.h"
 
 #include "flow/check.h"
+#include "flow/like_items.h"
 #include "flow/page.h"
 #include "flow/steps.h"
 #include "flow/target.h"
 #include "message/message.h"
 #include "screen_diff/screen_diff.h"
+#include "skill/wording.h"
+#include "text_match/text_match.h"
 #include "tools/catalog.h"
 
 const ScreenElement *model_action_element(const ModelAction *action, int index)
@@ -71,14 +74,68 @@ static bool can_go_on(Replay replay, Arena *arena, const Screen *screen)
     return kind != MOVE_MISMATCH && kind != MOVE_SCROLL;
 }
 
+static bool has_check(const FlowStep *step, Pb__SignKind kind)
+{
+    for (size_t i = 0; i < step->n_signs; i++) {
+        if (step->signs[i]->kind == kind)
+            return true;
+    }
+    return false;
+}
+
+static bool stays_on_page(Arena *arena, const ModelAction *action)
+{
+    return g_str_equal(page_name(arena, action->before), page_name(arena, action->after));
+}
+
 /* That the screen changed does not tell a renamed button from one that closes a banner. */
 static bool is_evident(const Replay *replay, Arena *arena, const ModelAction *action)
 {
     if (tool_read_input(action->tool, action->arguments))
         return true;
-    if (!checks_hold(replay, arena, action, action->before, true))
+    if (has_check(replay_due_step(replay), CHECK_KIND(PAGE)) ||
+        !checks_hold(replay, arena, action, action->before, true))
         return true;
     return !can_go_on(*replay, arena, action->before) && can_go_on(*replay, arena, action->after);
+}
+
+/* A tap on a link or a button may only prepare for the choice, by sorting or turning a page. */
+static bool is_the_choice(const Replay *replay, Arena *arena, const ModelAction *action)
+{
+    const ScreenElement *element = model_action_element(action, 0);
+    if (action->is_judged || !element || !(element->role & (ROLE_LINK | ROLE_BUTTON)))
+        return true;
+    if (element->role == ROLE_BUTTON && like_items_count(action->before, element) >= 2)
+        return true;
+    return is_evident(replay, arena, action);
+}
+
+/* Whether the model's element is one that the target matches or, with `or_alike`, one like it. */
+static bool is_candidate(const Replay *replay, Arena *arena, const ModelAction *action,
+                         bool or_alike)
+{
+    const ScreenElement *element = model_action_element(action, 0);
+    const GPtrArray *found =
+        target_find(arena, action->before, replay_due_step(replay)->target, replay->values);
+    for (guint i = 0; element && i < found->len; i++) {
+        const ScreenElement *match = found->pdata[i];
+        if (match == element || (or_alike && like_items_are_alike(action->before, match, element)))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the action may only have led to the missing target, as a menu or a master switch does. */
+static bool may_have_led_to_target(const Replay *replay, Arena *arena, const ModelAction *action)
+{
+    const FlowStep *step = replay_due_step(replay);
+    if (target_find(arena, action->after, step->target, replay->values)->len > 0)
+        return true;
+    if (!has_check(step, CHECK_KIND(STATE)))
+        return false;
+    const char *goal = wording_fill(arena, replay->skill->wording, replay->values);
+    return action->after->count > action->before->count ||
+           text_contains(goal, wording_fill(arena, step->target->label, replay->values));
 }
 
 static bool has_closed_dialog(const Replay *replay, const ModelAction *action)
@@ -105,10 +162,19 @@ HandBack hand_back_judge(const Replay *replay, Obstacle obstacle, const ModelAct
     const bool has_changed = screen_diff_has_change(action->before, action->after);
     if (!checks_hold(replay, arena, action, action->after, has_changed))
         return HAND_BACK_UNPROVEN;
-    if (obstacle != OBSTACLE_NO_TARGET)
-        return HAND_BACK_NEXT_STEP;
-    /* If the missing target has now appeared, the action only led to it. */
-    if (replay_next(replay, arena, action->after).kind == MOVE_STEP)
+    if (has_check(step, CHECK_KIND(PAGE)) && stays_on_page(arena, action))
+        return HAND_BACK_UNPROVEN;
+
+    bool is_proven = false;
+    if (obstacle == OBSTACLE_JUDGED)
+        is_proven = is_the_choice(replay, arena, action);
+    else if (obstacle == OBSTACLE_AMBIGUOUS)
+        is_proven = is_candidate(replay, arena, action, false);
+    else if (obstacle == OBSTACLE_NEW_ITEMS)
+        is_proven = action->is_judged || is_candidate(replay, arena, action, true);
+    else if (may_have_led_to_target(replay, arena, action))
         return HAND_BACK_NEVER;
-    return is_evident(replay, arena, action) ? HAND_BACK_NEXT_STEP : HAND_BACK_UNPROVEN;
+    else
+        is_proven = is_evident(replay, arena, action);
+    return is_proven ? HAND_BACK_NEXT_STEP : HAND_BACK_UNPROVEN;
 }

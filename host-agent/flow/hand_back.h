@@ -8,6 +8,7 @@ typedef struct {
     const char *tool;
     const json_t *arguments;
     const Screen *before, *after;
+    bool is_judged; /* the model marked it so */
 } ModelAction;
 
 typedef enum {

@@ -127,10 +127,11 @@ bool page_fits(const char *wanted, const char *name)
 
 bool page_fits_goal(const char *wanted, const char *name, const char *goal)
 {
-    g_auto(GStrv) numbers = g_regex_split_simple("\\([0-9]+\\+?\\)|[^0-9]", wanted, 0, 0);
-    for (char **number = numbers; *number; number++) {
-        if (text_contains_in_case(goal, *number) && text_contains_in_case(wanted, *number) &&
-            !text_contains_in_case(name, *number))
+    /* Each number, with any letters that are joined to it, as in "INV1042". */
+    g_auto(GStrv) words = g_regex_split_simple("\\([0-9]+\\+?\\)|[^0-9A-Za-z]", wanted, 0, 0);
+    for (char **word = words; *word; word++) {
+        if (strpbrk(*word, G_CSET_DIGITS) && text_contains(goal, *word) &&
+            text_contains(wanted, *word) && !text_contains(name, *word))
             return false;
     }
     return page_fits(wanted, name);

@@ -206,6 +206,13 @@ Move replay_next(const Replay *replay, Arena *arena, const Screen *screen)
 const char *replay_check(const Replay *replay, Arena *arena, const Screen *screen, bool has_changed)
 {
     const FlowStep *step = replay_due_step(replay);
+    const char *goal = wording_fill(arena, replay->skill->wording, replay->values);
+    const char *page = page_name(arena, screen);
+    for (size_t i = 0; i < step->n_signs; i++) {
+        const char *wanted = wording_fill(arena, step->signs[i]->text, replay->values);
+        if (step->signs[i]->kind == CHECK_KIND(PAGE) && !page_fits_goal(wanted, page, goal))
+            return arena_printf(arena, "the page is \"%s\" and not \"%s\"", page, wanted);
+    }
     const CheckContext context = {.screen = screen,
                                   .has_changed = has_changed,
                                   .target = step->target,

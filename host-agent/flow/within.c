@@ -53,6 +53,9 @@ bool within_same_record(const Screen *screen, const ScreenElement *element,
         /* Texts may repeat within a record, and a field's twin may be its neighbour in a row. */
         if (like_items_are_twins(element, other) && !rect_shares_line(element->rect, other->rect))
             return false;
+        /* A card's other texts may hold another record's name, such as its manager's. */
+        if (record_repeats && other->role == ROLE_HEADING && name->role != ROLE_HEADING)
+            return false;
         if (other == element || other == name || other->role != name->role || !other->label)
             continue;
         /* A card's price or date may stand between its name and its button. */

@@ -19,7 +19,7 @@ bool anchor_is_in_goal(const LearnContext *context, const char *part, bool is_fi
 {
     if (!text_contains(context->goal, part))
         return false;
-    return is_first || text_count_shared_words(context->goal, part) > 0;
+    return is_first || g_ascii_isdigit(*part) || text_count_shared_words(context->goal, part) > 0;
 }
 
 static bool is_a_value(const LearnContext *context, const char *text)

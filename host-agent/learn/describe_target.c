@@ -61,16 +61,14 @@ static const char *join_parts(Arena *arena, const char **kept, guint count)
     return count > 0 ? label->str : NULL;
 }
 
-/* The label's parts that hold a parameter, or else those that the goal has. NULL if none does. */
+/* The label's parts that hold a parameter, or that the goal has. NULL if none does. */
 static const char *named_parts(const LearnContext *context, const char *label)
 {
     char **parts = target_parts(context->arena, label);
     const guint count = g_strv_length(parts);
     const char **kept = ARENA_NEW(context->arena, const char *, count);
-    const bool has_value = anchor_has_value(context, label);
     for (guint i = 0; i < count; i++) {
-        if (has_value ? anchor_has_value(context, parts[i])
-                      : anchor_is_in_goal(context, parts[i], i == 0))
+        if (anchor_has_value(context, parts[i]) || anchor_is_in_goal(context, parts[i], i == 0))
             kept[i] = describe_stable_text(context, parts[i]);
     }
     return join_parts(context->arena, kept, count);

@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+enum { MOST_FORM_BUTTONS = 3 };
+
 /* With these, even the number of steps depends on the screen. */
 static const char loop_words[] = "\\b(all|every|each|unless|until|(?<!check |see )if)\\b";
 
@@ -57,16 +59,17 @@ static bool leads_to_named_setting(const LearnContext *context, const GPtrArray 
     return false;
 }
 
-static bool has_same_label(const Screen *screen, const ScreenElement *element)
+static const ScreenElement *find_same_label(const Screen *screen, const ScreenElement *element)
 {
     for (int i = 0; i < screen->count; i++) {
-        if (like_items_are_twins(element, &screen->elements[i]))
-            return true;
+        const ScreenElement *other = &screen->elements[i];
+        if (other->role == element->role && g_strcmp0(other->label, element->label) == 0)
+            return other;
     }
-    return false;
+    return NULL;
 }
 
-/* A form's own button. It was not brought up by the input before it, as a suggestion is. */
+/* A form's own button. The input before it did not bring it up or filter its list. */
 static bool submits_form(const GPtrArray *route, guint index)
 {
     const RecordedStep *step = route->pdata[index];
@@ -77,8 +80,14 @@ static bool submits_form(const GPtrArray *route, guint index)
                               (previous->element && (previous->element->role & ROLES_TOGGLE));
     if (!is_filled_in || !page_fits(previous->before->page, step->before->page))
         return false;
-    return has_same_label(previous->before, step->element) ||
-           !has_same_label(previous->after, step->element);
+    const int others = like_items_count(step->before, step->element);
+    if (others >= MOST_FORM_BUTTONS)
+        return false;
+    const ScreenElement *earlier = find_same_label(previous->before, step->element);
+    if (earlier)
+        return like_items_count(previous->before, earlier) == others;
+    const bool has_scrolled = previous->after->scroll != step->before->scroll;
+    return has_scrolled && !find_same_label(previous->after, step->element);
 }
 
 static bool has_canvas(const Screen *screen)

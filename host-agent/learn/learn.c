@@ -3,6 +3,7 @@
 #include "base/fault.h"
 #include "flow/answer.h"
 #include "flow/page.h"
+#include "flow/steps.h"
 #include "flow/value_use.h"
 #include "learn/judgement.h"
 #include "learn/learn_checks.h"
@@ -13,6 +14,8 @@
 #include "learn/prune.h"
 #include "message/message.h"
 #include "skill/wording.h"
+
+#include <string.h>
 
 #define REFUSE(error, ...) FAULT_NULL(error, FAULT_FAILED_PRECONDITION, __VA_ARGS__)
 
@@ -122,6 +125,19 @@ static bool found_it_done(const Lesson *lesson)
                                                    lesson->summary, G_REGEX_CASELESS, 0);
 }
 
+/* A skill may type any secret that it names. A page must not be able to get one into it. */
+static bool names_foreign_secret(Arena *arena, const Skill *skill, const Lesson *lesson)
+{
+    const char *inherited = lesson->repairs ? flow_typed_texts(arena, lesson->repairs) : "";
+    g_auto(GStrv) pieces =
+        g_regex_split_simple("(\\{\\{secret:[^{}]*\\}\\})", flow_typed_texts(arena, skill), 0, 0);
+    for (guint i = 1; i < g_strv_length(pieces); i += 2) {
+        if (!strstr(lesson->goal, pieces[i]) && !strstr(inherited, pieces[i]))
+            return true;
+    }
+    return false;
+}
+
 Skill *learn_skill(Arena *arena, const Lesson *lesson, GError **error)
 {
     const Recording *recording = lesson->recording;
@@ -142,6 +158,8 @@ Skill *learn_skill(Arena *arena, const Lesson *lesson, GError **error)
     learn_final_checks(skill, &draft.context, recording->last);
     if (found_it_done(lesson) && !skill->answer && skill->n_final_signs == 0)
         return REFUSE(error, "its goal was reached already");
+    if (names_foreign_secret(arena, skill, lesson))
+        return REFUSE(error, "it typed the name of a secret that its goal does not name");
     const char *unused = flow_find_unused_quote(arena, skill);
     if (unused)
         return REFUSE(error, "none of its steps uses or checks \"%s\"", unused);

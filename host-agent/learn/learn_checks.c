@@ -261,6 +261,8 @@ static void add_effects(const Draft *draft, bool is_last)
         const char *template = learn_template(context, page, PATTERN_ANY_TEXT);
         if (!is_picked || !g_str_equal(page, template))
             add_check(draft, CHECK_KIND(PAGE), template);
+        else if (step->judged && !page_has_dialog(recorded->after))
+            add_check(draft, CHECK_KIND(PAGE), PATTERN_ANY_TEXT);
         add_variables(draft, template, is_last);
         return;
     }

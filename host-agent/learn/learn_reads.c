@@ -175,6 +175,21 @@ static bool may_be_derived(const GPtrArray *steps, const char *text, const char 
     return false;
 }
 
+/* Such as a slug or a first name, which would stay the same when the parameter changes. */
+static bool is_made_from_parameter(const LearnContext *context, const char *text)
+{
+    if (anchor_has_value(context, text))
+        return false;
+    const char *name;
+    json_t *value;
+    json_object_foreach((json_t *)context->values, name, value)
+    {
+        if (text_count_shared_words(text, json_string_value(value)) > 0)
+            return true;
+    }
+    return false;
+}
+
 /* An option of a `select` is on the screen without having been copied from it. */
 static bool is_own_option(const RecordedStep *step, const GPtrArray *steps, const char *text)
 {
@@ -197,6 +212,10 @@ static void trace_input(GPtrArray *steps, const LearnContext *context, json_t *n
     const Parameter *input = tool_parameter_of_type(tool_find(step->tool), PARAMETER_INPUT, 0);
     if (!text || input->names_file || step->is_judged || step->result == RECORDED_STEP_FAILED)
         return;
+    if (!strstr(text, "{{secret:") && is_made_from_parameter(context, text)) {
+        step->is_derived = true;
+        return;
+    }
     if (text_contains(context->goal, text) || strstr(text, "{{secret:") ||
         is_own_option(step, steps, text))
         return;

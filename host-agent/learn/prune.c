@@ -3,6 +3,7 @@
 #include "base/fault.h"
 #include "base/text.h"
 #include "flow/like_items.h"
+#include "flow/page.h"
 #include "flow/target.h"
 #include "screen_diff/screen_diff.h"
 #include "text_match/text_match.h"
@@ -106,11 +107,18 @@ static bool is_detour(const RecordedStep *first, const RecordedStep *second, con
         return true;
     if (!recorded_step_has(first, TOOL_ACTIVATES) || !first->element || is_last)
         return false;
-    if (text_contains(goal, target_parts(arena, first->element->label)[0]))
+    const char *name = target_parts(arena, first->element->label)[0];
+    if (text_contains(goal, name))
         return false;
     const bool flips_twice = second->element && second->element->id == first->element->id &&
                              (first->element->state & (ELEMENT_CHECKED | ELEMENT_UNCHECKED));
-    return flips_twice || goes_back(second, first->before);
+    if (flips_twice)
+        return true;
+    /* A button does something, unless it opens a page of its own name. */
+    const bool only_navigates =
+        first->element->role != ROLE_BUTTON || text_same(name, first->after->page, TEXT_ANY_CASE);
+    const bool got_reply = page_has_dialog(first->after) || first->after->message_count > 0;
+    return only_navigates && !got_reply && goes_back(second, first->before);
 }
 
 static bool is_typed_over(const RecordedStep *first, const RecordedStep *second)

@@ -4,6 +4,7 @@
 #include "learn/repair.h"
 #include "message/message.h"
 #include "screen/secret.h"
+#include "skill/format.h"
 #include "tools/catalog.h"
 #include "tools/schema.h"
 
@@ -101,14 +102,15 @@ static SkillClientCall store_call(const LearningObserver *self, const Run *run)
                              deadline_within(DEADLINE_NEVER, STORE_TIMEOUT_MS), false};
 }
 
-static bool replay_counts(const ReplayStatus *status)
+static bool replay_counts(const ReplayStatus *status, bool has_succeeded)
 {
     const Skill *skill = status->replay.skill;
     if (!skill || !skill->record)
         return false;
     if (status->failure) /* a skill that the model picked may be the wrong one for the goal */
         return !status->is_picked;
-    return status->phase == REPLAY_FINISHED && !status->missing_value && !status->needs_new_route;
+    return has_succeeded && status->phase == REPLAY_FINISHED && !status->missing_value &&
+           !status->needs_new_route;
 }
 
 static void count_replay(const LearningObserver *self, const Run *run)
@@ -140,6 +142,7 @@ static bool save(const LearningObserver *self, const Run *run, Skill *skill, GEr
                                       : PB__SKILL_ORIGIN__SKILL_ORIGIN_LEARNED;
     Pb__PutSkillRequest *request = message_new(run->arena, &pb__put_skill_request__descriptor);
     request->skill = skill;
+    request->newest_format = SKILL_NEWEST_FORMAT;
 
     const SkillClientCall call = store_call(self, run);
     const Pb__PutSkillResponse *response = skill_client_put(&call, request, error);
@@ -223,7 +226,7 @@ static void on_end(TaskObserver *observer, const Run *run, const Pb__TaskFinishe
     const bool has_finished = last && tool_has(last->action, TOOL_ENDS_TASK);
     if (has_succeeded && has_finished && self->recording)
         keep_skill(self, run, ending);
-    if (self->destination.client && replay_counts(self->replay))
+    if (self->destination.client && replay_counts(self->replay, has_succeeded))
         count_replay(self, run);
 }
 

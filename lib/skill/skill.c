@@ -3,6 +3,7 @@
 #include "base/fault.h"
 #include "event/event.h"
 #include "message/message.h"
+#include "skill/pattern.h"
 #include "skill/wording.h"
 
 #include <string.h>
@@ -90,6 +91,8 @@ bool skill_check_sign(const Pb__Sign *sign, const json_t *examples, bool step_ha
         return INVALID(error, "a sign of a value or a state needs a target");
     if (is_state && !check_state(sign->text, error))
         return false;
+    if (pattern_has_wildcard(sign->text) && sign->kind != PB__SIGN_KIND__SIGN_KIND_PAGE)
+        return INVALID(error, "only a page or a target can have a wildcard");
     if (!*sign->text && !is_value && sign->kind != PB__SIGN_KIND__SIGN_KIND_CHANGED)
         return INVALID(error, "a sign needs a text");
     return check_template(examples, sign->text, error) &&

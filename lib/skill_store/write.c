@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "event/event.h"
 #include "message/message.h"
+#include "skill/format.h"
 #include "skill_store/database.h"
 #include "skill_store/skill_store.h"
 #include "skill_store/state.h"
@@ -15,6 +16,7 @@ typedef struct {
     const char *skill_id;
     const void *request;
     Skill *result;
+    guint32 newest_format; /* that the caller of a put knows */
 } Change;
 
 static bool apply(Change *change, bool (*body)(Sql *sql, void *context, GError **error),
@@ -108,13 +110,16 @@ static bool add_version(Sql *sql, const SkillStoreCall *call, const Skill *skill
 
 /* What an agent learns again with other values is no new version. Nor does a run while the skill is
  * disabled put an unproven version over a trusted one. */
-static bool is_new_version(const Skill *current, const Skill *skill)
+static bool is_new_version(const Skill *current, const Skill *skill, guint32 newest_format)
 {
     if (!current)
         return true;
     if (skill->record->origin == PB__SKILL_ORIGIN__SKILL_ORIGIN_WRITTEN)
         return !skill_same_flow(current, skill);
     if (current->record->state == PB__SKILL_STATE__SKILL_STATE_DISABLED && current->record->trusted)
+        return false;
+    /* An older host learns the goal again only because it was not offered the current version. */
+    if ((guint32)skill_format(current) > MAX(newest_format, SKILL_FIRST_FORMAT))
         return false;
     return !skill_same_actions(current, skill);
 }
@@ -128,7 +133,8 @@ static bool put(Sql *sql, void *context, GError **error)
     const Skill *current = skill_db_read(sql, change->call->arena, skill->skill_id, 0, &cause);
     if (!current && !fault_is(cause, FAULT_NOT_FOUND))
         return fault_pass(error, &cause);
-    if (is_new_version(current, skill) && !add_version(sql, change->call, skill, error))
+    if (is_new_version(current, skill, change->newest_format) &&
+        !add_version(sql, change->call, skill, error))
         return false;
     if (change->call->is_operator &&
         !change_state(sql, change,
@@ -164,7 +170,7 @@ Pb__PutSkillResponse *skill_store_put(const SkillStoreCall *call,
     Skill *skill = message_unpack(call->arena, &pb__skill__descriptor, packed, error);
     if (!skill || !complete(skill, call->arena, error))
         return NULL;
-    Change change = {call, skill->skill_id, skill, NULL};
+    Change change = {call, skill->skill_id, skill, .newest_format = request->newest_format};
     if (!apply(&change, put, error))
         return NULL;
     if (call->skill_store->backlog)
@@ -197,7 +203,7 @@ static bool delete_skill(Sql *sql, void *context, GError **error)
 Pb__DeleteSkillResponse *skill_store_delete(const SkillStoreCall *call,
                                             const Pb__DeleteSkillRequest *request, GError **error)
 {
-    if (!apply(&(Change){call, request->skill_id, request, NULL}, delete_skill, error))
+    if (!apply(&(Change){call, request->skill_id, .request = request}, delete_skill, error))
         return NULL;
     return message_new(call->arena, &pb__delete_skill_response__descriptor);
 }
@@ -220,7 +226,7 @@ static bool switch_state(Sql *sql, void *context, GError **error)
 Pb__SwitchSkillResponse *skill_store_switch(const SkillStoreCall *call,
                                             const Pb__SwitchSkillRequest *request, GError **error)
 {
-    Change change = {call, request->skill_id, request, NULL};
+    Change change = {call, request->skill_id, .request = request};
     if (!apply(&change, switch_state, error))
         return NULL;
     Pb__SwitchSkillResponse *response =
@@ -283,7 +289,7 @@ Pb__RecordReplayResponse *skill_store_record_replay(const SkillStoreCall *call,
         return FAULT_NULL(error, FAULT_INVALID_ARGUMENT, "version is required, and counts from 1");
     if (!event_check_id_field("task_id", request->task_id, error))
         return NULL;
-    if (!apply(&(Change){call, request->skill_id, request, NULL}, record_replay, error))
+    if (!apply(&(Change){call, request->skill_id, .request = request}, record_replay, error))
         return NULL;
     return message_new(call->arena, &pb__record_replay_response__descriptor);
 }

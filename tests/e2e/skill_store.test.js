@@ -105,6 +105,14 @@ for (const [engine, newDatabase] of Object.entries(ENGINES)) {
     await host.put(variant("other words", { origin: "SKILL_ORIGIN_LEARNED" }));
     assert.equal((await get()).current_version, current);
 
+    const judged = skillOf("k", "Order a pizza", { steps: [{ tool_name: "tap", judged: true }] });
+    const newer = (await operator.put(judged)).record.version;
+    await host.put(variant("from an older host", { origin: "SKILL_ORIGIN_LEARNED" }));
+    assert.equal((await get()).current_version, newer);
+    const search = { platform: "PLATFORM_WEB" };
+    assert.deepEqual(await host.ids("Order a pizza", search), []);
+    assert.deepEqual(await host.ids("Order a pizza", { ...search, newest_format: 2 }), ["k"]);
+
     await assert.rejects(replay(9), /NOT_FOUND.*version 9/);
     await operator.ask("DeleteSkill", { skill_id: "k" });
     for (const method of ["GetSkill", "DeleteSkill", "SwitchSkill"])

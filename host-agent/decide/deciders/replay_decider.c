@@ -354,7 +354,9 @@ static bool judge_model_step(ReplayDecider *self, const Run *run, const Step *st
 
     const bool was_asked = replay_status_asks(status);
     HandBackCheck check = {
-        status, {tool, step->arguments, .before = step->before}, HAND_BACK_NEVER};
+        status,
+        {tool, step->arguments, .before = step->before, .is_judged = step->is_judged},
+        HAND_BACK_NEVER};
     const char *mismatch = NULL;
     if (step->status == ACTION_DONE && run_is_in_scope(run) &&
         !run_wait_until(&mismatch, run, step->arena, check_hand_back, &check, error))

@@ -137,7 +137,8 @@ TEST(what_the_model_judged_is_asked_again_and_the_steps_after_it_are_for_any_ite
     assert_text(replay->skill->steps[0]->purpose, "Open the mail from …");
 
     ModelAction action = {"scroll", check_json(arena, "{'direction': 'up'}"),
-                          fake_screen(arena, MAIL), fake_screen(arena, "From Bob\nbutton:Archive")};
+                          fake_screen(arena, MAIL), fake_screen(arena, "From Bob\nbutton:Archive"),
+                          false};
     assert_int_equal(hand_back_judge(replay, OBSTACLE_JUDGED, &action), HAND_BACK_NOT_YET);
     action.tool = "long_press";
     action.arguments = check_json(arena, "{'element': 2}");
@@ -251,7 +252,7 @@ static HandBack hand_back_after(Arena *arena, const char *signs, const char *bef
                                     signs);
     const Replay replay = {.skill = skill_file_parse(arena, text, NULL)};
     const ModelAction action = {"tap", check_json(arena, "{'element': 1}"),
-                                fake_screen(arena, before), fake_screen(arena, after)};
+                                fake_screen(arena, before), fake_screen(arena, after), false};
     return hand_back_judge(&replay, OBSTACLE_NO_TARGET, &action);
 }
 
@@ -297,6 +298,87 @@ TEST(a_skill_that_would_fail_on_the_screens_that_taught_it_is_not_kept)
     assert_next(twins, "tap {'element':2}");
 }
 
+TEST(a_tap_that_only_sorts_the_list_is_not_the_judged_step)
+{
+    const char *list = "Mail\nlink:Datum\nlink:Ana";
+    Recording *recording = start(arena, list);
+    tap(recording, 2, "Message")->is_judged = true;
+    const Replay *replay = start_replay(arena, LEARN(.goal = "Die neueste"), "Die neueste");
+    ModelAction action = {"tap", check_json(arena, "{'element': 1}"), fake_screen(arena, list),
+                          fake_screen(arena, "Mail\nlink:Datum\nlink:Bob"), false};
+    assert_int_equal(hand_back_judge(replay, OBSTACLE_JUDGED, &action), HAND_BACK_UNPROVEN);
+    action.after = fake_screen(arena, "Message");
+    assert_int_equal(hand_back_judge(replay, OBSTACLE_JUDGED, &action), HAND_BACK_NEXT_STEP);
+}
+
+TEST(another_switch_does_not_stand_in_for_the_one_that_the_goal_names)
+{
+    const Replay replay = {
+        .skill = skill_file_parse(
+            arena,
+            "{goal: Turn on Bluetooth, steps: {tool: tap, target: Bluetooth, signs: {state: on}}}",
+            error)};
+    const ModelAction action = {"tap", check_json(arena, "{'element': 1}"),
+                                fake_screen(arena, "P\nswitch:Radios+off"),
+                                fake_screen(arena, "P\nswitch:Radios+on"), false};
+    assert_int_equal(hand_back_judge(&replay, OBSTACLE_NO_TARGET, &action), HAND_BACK_NEVER);
+}
+
+TEST(every_name_that_the_goal_gives_a_record_counts)
+{
+    const char *goal = "Refund invoice 42 of \"Acme\"";
+    Recording *recording =
+        one_tap(arena, "P\nrow:Acme | 42;button:Refund\nrow:Bolt | 43;button:Refund", 2);
+    Replay *replay = start_replay(arena, LEARN(.goal = goal), goal);
+    assert_next("P\nrow:Acme | 77;button:Refund", "stop");
+
+    const Skill *skill = skill_file_parse(
+        arena, "{goal: Delete INV1042, steps: {tool: tap, page: INV1042, target: Delete}}", error);
+    replay = start_replay(arena, skill, "Delete INV1042");
+    assert_next("INV1077\nbutton:Delete", "stop");
+
+    skill = skill_file_parse(
+        arena, "{goal: Go, steps: {tool: tap, target: {label: Delete, within: Carl}}}", error);
+    replay = start_replay(arena, skill, "Go");
+    assert_next("P\nheading:Bob;text:Carl;button:Delete\nheading:Al;text:Jo;button:Delete", "stop");
+}
+
+TEST(a_text_made_from_a_parameter_is_judged_and_a_secret_from_a_page_is_refused)
+{
+    Recording *recording = start(arena, "P\nfield:Title\nfield:Slug");
+    record_step(recording, "type_text", "{'element': 1, 'text': 'Spring sale'}", NULL);
+    record_step(recording, "type_text", "{'element': 2, 'text': 'spring-sale'}", NULL);
+    assert_json(part(arena, LEARN(.goal = "Create \"Spring sale\""), 2, "judged"), "true");
+
+    recording = start(arena, "P\nfield:Code");
+    record_step(recording, "type_text", "{'element': 1, 'text': '{{secret:BANK}}'}", NULL);
+    assert_fault(LEARN(.goal = "Copy the code"), FAULT_FAILED_PRECONDITION, "secret");
+}
+
+TEST(a_button_whose_reply_was_closed_is_no_detour)
+{
+    const char *home = "P\nbutton:Send reminder\nlink:Log";
+    Recording *recording = start(arena, home);
+    tap(recording, 1, "P\ndialog:Sent\nbutton:Close");
+    tap(recording, 2, home);
+    tap(recording, 2, "Log");
+    const Skill *skill = LEARN(.goal = "Remind Anna, then open the log");
+    assert_ok(skill);
+    assert_int_equal(skill->n_steps, 3);
+}
+
+TEST(a_filtered_result_is_no_forms_button)
+{
+    Recording *recording = start(arena, "P\nfield:Filter\nbutton:Rechnung Mai\nbutton:Brief");
+    record_step(recording, "type_text", "{'element': 1, 'text': 'Rech'}",
+                "P\nfield:Filter=Rech\nbutton:Rechnung Mai");
+    tap(recording, 2, "Next");
+    Replay *replay =
+        start_replay(arena, LEARN(.goal = "Suche Rech, die neueste"), "Suche Rech, die neueste");
+    replay_pass(replay);
+    assert_next("P\nfield:Filter=Rech\nbutton:Rechnung Juni\nbutton:Rechnung Mai", "ask");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -318,6 +400,13 @@ int main(void)
             a_skill_goes_on_after_the_model_only_if_the_screen_shows_that_the_step_was_done),
         cmocka_unit_test(a_repair_may_change_the_route_but_not_the_outcome),
         cmocka_unit_test(a_skill_that_would_fail_on_the_screens_that_taught_it_is_not_kept),
+        cmocka_unit_test(a_tap_that_only_sorts_the_list_is_not_the_judged_step),
+        cmocka_unit_test(another_switch_does_not_stand_in_for_the_one_that_the_goal_names),
+        cmocka_unit_test(every_name_that_the_goal_gives_a_record_counts),
+        cmocka_unit_test(
+            a_text_made_from_a_parameter_is_judged_and_a_secret_from_a_page_is_refused),
+        cmocka_unit_test(a_button_whose_reply_was_closed_is_no_detour),
+        cmocka_unit_test(a_filtered_result_is_no_forms_button),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
