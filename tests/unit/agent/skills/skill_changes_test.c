@@ -473,7 +473,9 @@ TEST(swapped_names_statuses_numbers_and_captions_lead_to_no_wrong_tap)
 TEST(a_switch_that_is_set_already_is_left_alone)
 {
     Tally tally = try_many(arena, "set already", set_already);
-    assert_true(tally.left_alone * 100 >= tally.cases * 95);
+    /* A switch with only a guessed label and no stable neighbour is a judged step. */
+    assert_int_equal(tally.left_alone + tally.asked, tally.cases);
+    assert_true(tally.left_alone * 100 >= tally.cases * 90);
 }
 
 int main(void)
