@@ -70,6 +70,13 @@ typedef struct {
 static bool rotate(Sql *sql, void *context, GError **error)
 {
     Rotation *rotation = context;
+    /* No earlier token of this name may outlast the new overlap either. */
+    if (!sql_execute(sql,
+                     "UPDATE token SET overlap_until = whytap_now() + nullif($2, 0)"
+                     " WHERE name = $1 AND overlap_until > whytap_now() + $2",
+                     SQL_PARAMS(sql_text(rotation->name), sql_integer(rotation->overlap_ms * 1000)),
+                     error))
+        return false;
     const SqlRows *rows = sql_query(
         sql, rotation->arena,
         "UPDATE token SET revoked_at = whytap_now(), overlap_until = whytap_now() + nullif($2, 0)"

@@ -42,13 +42,15 @@ TEST(a_rotated_token_works_until_its_overlap_ends_or_its_name_is_revoked)
     Store *store = fixture_store(arena);
     const char *first = store_create_token(store, arena, "rack", "host", 0, error);
     const char *second = store_rotate_token(store, arena, "rack", HOUR_MS, 0, error);
-    const char *third = store_rotate_token(store, arena, "rack", 0, 0, error);
     assert_ok(store_find_token(store, arena, first, error));
+    const char *third = store_rotate_token(store, arena, "rack", 0, 0, error);
+    assert_fault(store_find_token(store, arena, first, error), FAULT_UNAUTHENTICATED, "revoked");
     assert_fault(store_find_token(store, arena, second, error), FAULT_UNAUTHENTICATED, "revoked");
     const TokenInfo *current = store_find_token(store, arena, third, error);
     assert_ok(current);
     assert_text(current->role, "host");
     assert_int_equal(current->expires_at, 0);
+    assert_ok(store_rotate_token(store, arena, "rack", HOUR_MS, 0, error));
     assert_int_equal(g_hash_table_size(store_live_tokens(store, arena, error)), 2);
 
     assert_ok(store_revoke_token(store, "rack", error));
