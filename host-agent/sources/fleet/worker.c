@@ -93,7 +93,9 @@ static bool start_task(Deadline *expiry, Worker *worker, Arena *arena,
             *expiry = (Deadline){.at = sent_at + (gint64)response->lease_ms * 1000};
             return true;
         }
-        if (!fault_is(cause, FAULT_UNAVAILABLE) || !retry_wait(&retry, patience, RETRY_BY_POLICY))
+        bool may_have_started =
+            fault_is(cause, FAULT_UNAVAILABLE) || fault_is(cause, FAULT_RESOURCE_EXHAUSTED);
+        if (!may_have_started || !retry_wait(&retry, patience, RETRY_BY_POLICY))
             return fault_pass(error, &cause);
     }
 }
