@@ -26,18 +26,29 @@ Viewer call_viewer(const RpcExchange *exchange)
     return (Viewer){.name = caller->name, .sees_all_hosts = caller->role != ROLE_HOST};
 }
 
-static void release_response(void *budget)
+typedef struct {
+    Budget *budget;
+    size_t bytes;
+} Reservation;
+
+static void release_reservation(void *object)
 {
-    budget_release(budget, LARGEST_RESPONSE);
+    const Reservation *reservation = object;
+    budget_release(reservation->budget, reservation->bytes);
 }
 
-bool call_reserve_response(RpcExchange *exchange, GError **error)
+void *call_read(RpcExchange *exchange, UnaryHandler *handler, const void *message, GError **error)
 {
     Budget *budget = ((const Caller *)exchange->caller)->read_budget;
     if (!budget_reserve(budget, LARGEST_RESPONSE, exchange->deadline, error))
-        return false;
-    arena_adopt(exchange->arena, budget, release_response);
-    return true;
+        return NULL;
+    void *response = handler(exchange, message, error);
+    size_t size = response ? protobuf_c_message_get_packed_size(response) : 0;
+    Reservation *kept = ARENA_NEW(exchange->arena, Reservation, 1);
+    *kept = (Reservation){budget, MIN(2 * size, LARGEST_RESPONSE)};
+    budget_release(budget, LARGEST_RESPONSE - kept->bytes);
+    arena_adopt(exchange->arena, kept, release_reservation);
+    return response;
 }
 
 Pb__Task *call_get_task(RpcExchange *exchange, const char *task_id, GError **error)

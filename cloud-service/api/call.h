@@ -33,9 +33,11 @@ const char *call_name(const RpcExchange *exchange);
 /* The caller, as the store needs to know it. */
 Viewer call_viewer(const RpcExchange *exchange);
 
-/* Waits until the caller's read budget has room for the largest response, and reserves that until
- * the call ends. A handler calls this before it reads a page or a picture. */
-bool call_reserve_response(RpcExchange *exchange, GError **error);
+typedef void *UnaryHandler(RpcExchange *exchange, const void *message, GError **error);
+
+/* Runs a handler that reads a page or a picture, once the caller's read budget has room for the
+ * largest response. What the real response takes stays reserved until the call ends. */
+void *call_read(RpcExchange *exchange, UnaryHandler *handler, const void *message, GError **error);
 
 /* Checks the id, and reads the task as the caller. Fails with NOT_FOUND or PERMISSION_DENIED. */
 Pb__Task *call_get_task(RpcExchange *exchange, const char *task_id, GError **error);

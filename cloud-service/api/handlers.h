@@ -3,7 +3,6 @@
 
 #include "api/call.h"
 
-typedef void *UnaryHandler(RpcExchange *exchange, const void *message, GError **error);
 typedef bool StreamHandler(RpcExchange *exchange, GError **error);
 
 StreamHandler api_report;

@@ -20,10 +20,8 @@ void *api_get_task(RpcExchange *exchange, const void *message, GError **error)
     return response;
 }
 
-void *api_list_tasks(RpcExchange *exchange, const void *message, GError **error)
+static void *list_tasks(RpcExchange *exchange, const void *message, GError **error)
 {
-    if (!call_reserve_response(exchange, error))
-        return NULL;
     Store *store = call_store(exchange);
     Viewer viewer = call_viewer(exchange);
     Pb__ListTasksResponse *response =
@@ -36,10 +34,13 @@ void *api_list_tasks(RpcExchange *exchange, const void *message, GError **error)
     return response;
 }
 
-void *api_list_decisions(RpcExchange *exchange, const void *message, GError **error)
+void *api_list_tasks(RpcExchange *exchange, const void *message, GError **error)
 {
-    if (!call_reserve_response(exchange, error))
-        return NULL;
+    return call_read(exchange, list_tasks, message, error);
+}
+
+static void *list_decisions(RpcExchange *exchange, const void *message, GError **error)
+{
     const Pb__ListDecisionsRequest *request = message;
     const Pb__Task *task = call_get_task(exchange, request->task_id, error);
     if (!task)
@@ -51,10 +52,13 @@ void *api_list_decisions(RpcExchange *exchange, const void *message, GError **er
     return response;
 }
 
-void *api_list_model_misses(RpcExchange *exchange, const void *message, GError **error)
+void *api_list_decisions(RpcExchange *exchange, const void *message, GError **error)
 {
-    if (!call_reserve_response(exchange, error))
-        return NULL;
+    return call_read(exchange, list_decisions, message, error);
+}
+
+static void *list_model_misses(RpcExchange *exchange, const void *message, GError **error)
+{
     const Pb__ListModelMissesRequest *request = message;
     if (!call_get_task(exchange, request->task_id, error))
         return NULL;
@@ -62,10 +66,13 @@ void *api_list_model_misses(RpcExchange *exchange, const void *message, GError *
                                    request, error);
 }
 
-void *api_get_screenshot(RpcExchange *exchange, const void *message, GError **error)
+void *api_list_model_misses(RpcExchange *exchange, const void *message, GError **error)
 {
-    if (!call_reserve_response(exchange, error))
-        return NULL;
+    return call_read(exchange, list_model_misses, message, error);
+}
+
+static void *get_screenshot(RpcExchange *exchange, const void *message, GError **error)
+{
     const Pb__GetScreenshotRequest *request = message;
     if (!call_get_task(exchange, request->task_id, error))
         return NULL;
@@ -77,18 +84,29 @@ void *api_get_screenshot(RpcExchange *exchange, const void *message, GError **er
     return response->screenshot ? response : NULL;
 }
 
-void *api_search_decisions(RpcExchange *exchange, const void *message, GError **error)
+void *api_get_screenshot(RpcExchange *exchange, const void *message, GError **error)
 {
-    if (!call_reserve_response(exchange, error))
-        return NULL;
+    return call_read(exchange, get_screenshot, message, error);
+}
+
+static void *search_decisions(RpcExchange *exchange, const void *message, GError **error)
+{
     return store_search_decisions(call_store(exchange), call_viewer(exchange), exchange->arena,
                                   message, error);
 }
 
-void *api_list_hosts(RpcExchange *exchange, const void *message, GError **error)
+void *api_search_decisions(RpcExchange *exchange, const void *message, GError **error)
 {
-    if (!call_reserve_response(exchange, error))
-        return NULL;
+    return call_read(exchange, search_decisions, message, error);
+}
+
+static void *list_hosts(RpcExchange *exchange, const void *message, GError **error)
+{
     return store_list_hosts(call_store(exchange), call_viewer(exchange), exchange->arena, message,
                             error);
+}
+
+void *api_list_hosts(RpcExchange *exchange, const void *message, GError **error)
+{
+    return call_read(exchange, list_hosts, message, error);
 }

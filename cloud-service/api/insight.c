@@ -23,12 +23,15 @@ void *api_get_caller(RpcExchange *exchange, const void *message G_GNUC_UNUSED,
     return response;
 }
 
-void *api_get_overview(RpcExchange *exchange, const void *message, GError **error)
+static void *get_overview(RpcExchange *exchange, const void *message, GError **error)
 {
-    if (!call_reserve_response(exchange, error))
-        return NULL;
     return store_get_overview(call_store(exchange), call_viewer(exchange), exchange->arena, message,
                               error);
+}
+
+void *api_get_overview(RpcExchange *exchange, const void *message, GError **error)
+{
+    return call_read(exchange, get_overview, message, error);
 }
 
 /* Fails if the screenshot is missing, since the answer without it would not be comparable. */

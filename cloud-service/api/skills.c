@@ -15,11 +15,14 @@ void *api_search_skills(RpcExchange *exchange, const void *message, GError **err
     return skill_store_search(skill_store_call(exchange), message, error);
 }
 
+static void *list_skills(RpcExchange *exchange, const void *message, GError **error)
+{
+    return skill_store_list(skill_store_call(exchange), message, error);
+}
+
 void *api_list_skills(RpcExchange *exchange, const void *message, GError **error)
 {
-    if (!call_reserve_response(exchange, error))
-        return NULL;
-    return skill_store_list(skill_store_call(exchange), message, error);
+    return call_read(exchange, list_skills, message, error);
 }
 
 void *api_get_skill(RpcExchange *exchange, const void *message, GError **error)
