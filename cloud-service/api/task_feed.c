@@ -42,6 +42,7 @@ struct TaskFeed {
     guint64 version;
     GError *error;
     Pb__TaskStatus status;
+    char *host;
     GBytes *task;
     GArray *records; /* of RecordKey, in the order in which they were found */
 };
@@ -107,6 +108,7 @@ void task_feed_leave(TaskFeed *feed)
     g_hash_table_unref(feed->cache);
     g_hash_table_unref(feed->known);
     sql_listener_free(feed->listener);
+    g_free(feed->host);
     g_free(feed->task_id);
     g_free(feed);
 }
@@ -142,6 +144,8 @@ static void publish(TaskFeed *feed, Arena *arena, Pb__Task *task, const SqlRows 
     }
     g_clear_error(&feed->error);
     feed->status = task->status;
+    g_free(feed->host);
+    feed->host = g_strdup(task->host);
     g_bytes_unref(feed->task);
     feed->task = pack_event(arena, &task->base);
 }
@@ -247,14 +251,16 @@ static int compare_keys(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-bool task_feed_read(FeedUpdate *update, FeedPosition *position, TaskFeed *feed, Arena *arena,
-                    GError **error)
+bool task_feed_read(FeedUpdate *update, FeedPosition *position, TaskFeed *feed, Viewer viewer,
+                    Arena *arena, GError **error)
 {
     MONITOR_HOLD(&feed->state);
     if (feed->error) {
         g_propagate_error(error, g_error_copy(feed->error));
         return false;
     }
+    if (!viewer_check_owner(viewer, feed->task_id, feed->host, error))
+        return false;
     update->status = feed->status;
     update->task = arena_adopt(arena, g_bytes_ref(feed->task), (GDestroyNotify)g_bytes_unref);
     update->records = arena_adopt(arena, g_array_new(FALSE, FALSE, sizeof(RecordKey)),

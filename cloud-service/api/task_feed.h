@@ -6,7 +6,7 @@
  * records, so neither a lost notification nor a record that arrives out of order leaves a gap. */
 #pragma once
 
-#include "store/store.h"
+#include "store/viewer.h"
 #include "whytap/v1/task.pb-c.h"
 
 /* A replica's feeds. Any number of threads may use them at once. */
@@ -18,7 +18,7 @@ TaskFeeds *task_feeds_new(Store *store);
 /* Every feed must have been left. */
 void task_feeds_free(TaskFeeds *feeds);
 
-/* The caller must have checked that its viewer may read the task. On return, the feed is at least
+/* On return, the feed is at least
  * as new as this call. */
 TaskFeed *task_feed_join(TaskFeeds *feeds, const char *task_id);
 void task_feed_leave(TaskFeed *feed);
@@ -46,9 +46,10 @@ typedef struct {
 bool task_feed_wait(TaskFeed *feed, FeedPosition position, gint64 wait_ms);
 
 /* What is new since `*position`, which it advances. The update lives in `arena`. Fails as the
- * feed's last read did, which is with NOT_FOUND for a deleted task. */
-bool task_feed_read(FeedUpdate *update, FeedPosition *position, TaskFeed *feed, Arena *arena,
-                    GError **error);
+ * feed's last read did, which is with NOT_FOUND for a deleted task, and as viewer_check_owner does.
+ */
+bool task_feed_read(FeedUpdate *update, FeedPosition *position, TaskFeed *feed, Viewer viewer,
+                    Arena *arena, GError **error);
 
-/* A new reference to the record, as a packed WatchTaskResponse. */
+/* A new reference to one of an update's records, as a packed WatchTaskResponse. */
 GBytes *task_feed_record(TaskFeed *feed, RecordKey key, GError **error);

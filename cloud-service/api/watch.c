@@ -39,7 +39,8 @@ static bool send_update(Watch *watch, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
     FeedUpdate update;
-    if (!task_feed_read(&update, &watch->position, watch->feed, arena, error))
+    if (!task_feed_read(&update, &watch->position, watch->feed, call_viewer(watch->exchange), arena,
+                        error))
         return false;
     bool is_final = event_status_is_final(update.status);
     bool goes_first = !watch->status || (update.status != watch->status && !is_final);
@@ -70,7 +71,7 @@ bool api_watch_task(RpcExchange *exchange, GError **error)
     const Pb__WatchTaskRequest *request = rpc_receive_only_request(exchange, error);
     if (!request)
         return false;
-    if (!call_get_task(exchange, request->task_id, error))
+    if (!event_check_id_field("task_id", request->task_id, error))
         return false;
 
     g_autoptr(TaskFeed) feed = task_feed_join(call_api(exchange)->feeds, request->task_id);

@@ -224,6 +224,10 @@ test("watchers of one task each get every record once, whenever they join or lea
   assert.deepEqual(await seen(late), [running, 1, 2, 3, failed]);
   assert.deepEqual(await seen(partial), [running, 3, failed]);
 
+  await cloud.createToken("host", "stranger");
+  const refused = await cloud.attempt("TaskService/WatchTask", { task_id: "doomed" }, "stranger");
+  assert.deepEqual([refused.status, refused.responses], ["PermissionDenied", []]);
+
   const doomed = await Promise.all(times(3, () => watch({ task_id: "doomed" })));
   const endings = doomed.map((stream) => assert.rejects(seen(stream), /NOT_FOUND/));
   await cloud.order("DeleteTask", { task_id: "doomed" });
