@@ -1,5 +1,5 @@
-# Serves gRPC over TLS, to other machines too. See docs/deployment.md.
-#   docker compose --file compose.yaml --file compose.tls.yaml up --detach --wait
+# Serves gRPC over TLS, to other machines too. See docs/deployment.md. Put in .env:
+#   COMPOSE_FILE=compose.yaml:compose.tls.yaml
 x-client: &client
   environment:
     WHYTAP_TLS_CA: /secrets/authority/ca.pem

@@ -10,6 +10,7 @@ x-program: &program
   build:
     context: .
     dockerfile: deploy/Dockerfile
+    args: [WHYTAP_COMMIT] # for --version
   init: true
   logging: *logging
   read_only: true
