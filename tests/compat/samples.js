@@ -65,7 +65,9 @@ export async function askCloud(cloud) {
     answers.push({ method, request, response });
     return response;
   }
-  for (const { taskId } of (await ask("TaskService/ListTasks")).tasks) {
+  for (const task of (await ask("TaskService/ListTasks")).tasks) {
+    const { taskId } = task;
+    delete task.waitingReason; // like a host's `online`, it depends on when it is asked
     await ask("TaskService/ListModelMisses", { taskId });
     const { screenshotSteps = [] } = await ask("TaskService/ListDecisions", { taskId });
     for (const stepIndex of screenshotSteps)
