@@ -3,7 +3,7 @@ whytap_module(store
           listing.c overview.c queue.c schema.c search.c step_tools.c store.c table.c tokens.c
           trace_marks.c viewer.c waiting.c
   PUBLIC whytap_event whytap_sql
-  PRIVATE PkgConfig::sodium whytap_words)
+  PRIVATE PkgConfig::sodium whytap_search_terms)
 
 file(GLOB migrations CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/migrations/cloud/*.sql")
 whytap_embed(whytap_store store_migrations ${migrations})

@@ -1,7 +1,7 @@
 #include "store/indexer.h"
 
 #include "base/text.h"
-#include "words/words.h"
+#include "search_terms/search_terms.h"
 
 #include <string.h>
 
@@ -76,7 +76,7 @@ static void make_terms(Arena *arena, SqlRows *rows)
         SqlValue *text = &sql_row(rows, count)[2];
         /* substr counts characters, and the limit is in bytes. */
         *text = sql_text(
-            words_of_text(arena, text_shorten(arena, text->bytes, INDEXER_TEXT_BYTES, "")));
+            search_terms_of_text(arena, text_shorten(arena, text->bytes, INDEXER_TEXT_BYTES, "")));
         bytes += text->size;
     }
     rows->count = count;

@@ -4,9 +4,9 @@
 
 #include "base/fault.h"
 #include "message/message.h"
+#include "search_terms/search_terms.h"
 #include "store/listing.h"
 #include "store/schema.h"
-#include "words/words.h"
 
 #include <string.h>
 
@@ -36,7 +36,7 @@ static bool read_request(Search *search, const Pb__SearchDecisionsRequest *reque
     if (strlen(request->query) > LONGEST_QUERY)
         return FAULT(error, FAULT_INVALID_ARGUMENT, "query must be at most %d bytes",
                      LONGEST_QUERY);
-    search->terms = words_of_query(search->arena, request->query);
+    search->terms = search_terms_of_query(search->arena, request->query);
     search->tool_name = request->tool_name;
     search->page = request->page;
     search->outcome = request->outcome ? outcome : "";

@@ -1,6 +1,6 @@
 whytap_module(flow
-  SOURCES answer.c check.c check_list.c check_yaml.c hand_back.c like_items.c offer.c page.c read.c
+  SOURCES answer.c check.c check_list.c check_yaml.c rejoin_after_model.c similar_items.c skill_offer.c page.c read.c
           replay.c search.c skill_file_read.c skill_file_write.c steps.c target.c value_use.c
-          within.c
+          same_record.c
   PUBLIC whytap_screen whytap_skill whytap_tools whytap_yaml
   PRIVATE whytap_event whytap_screen_diff)

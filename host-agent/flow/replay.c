@@ -2,9 +2,9 @@
 
 #include "flow/answer.h"
 #include "flow/check.h"
-#include "flow/like_items.h"
 #include "flow/page.h"
 #include "flow/read.h"
+#include "flow/similar_items.h"
 #include "flow/steps.h"
 #include "flow/target.h"
 #include "skill/wording.h"
@@ -103,7 +103,7 @@ static Move locate(const Replay *replay, Arena *arena, const Screen *screen, Mov
     const ScreenElement *element = found->pdata[0];
     move.arguments = with_element(arena, &move, index, element);
     if (target->among &&
-        !g_str_equal(target->among, like_items_digest(arena, screen, element, replay->values)))
+        !g_str_equal(target->among, similar_items_digest(arena, screen, element, replay->values)))
         return stop(move, OBSTACLE_NEW_ITEMS,
                     arena_printf(arena,
                                  "the goal does not name %s, and the items that it was picked "

@@ -1,6 +1,6 @@
 #include "flow/search.h"
 
-#include "flow/like_items.h"
+#include "flow/similar_items.h"
 #include "message/message.h"
 #include "screen/rect.h"
 #include "text_match/text_match.h"
@@ -86,12 +86,12 @@ static bool scrolls_only_sideways(const ScreenElement *list)
 Pb__ListHint *search_hint_for(Arena *arena, const Screen *screen, const ScreenElement *element,
                               bool is_horizontal)
 {
-    const ScreenElement *list = like_items_list_of(screen, element);
+    const ScreenElement *list = similar_items_list_of(screen, element);
     if (!list)
         return NULL;
     /* A wide table scrolls sideways, while its rows are found by scrolling the page. */
     const ScreenElement *row =
-        element->role == ROLE_ROW ? element : like_items_row_of(screen, element);
+        element->role == ROLE_ROW ? element : similar_items_row_of(screen, element);
     if (scrolls_only_sideways(list) && row && !is_horizontal)
         return NULL;
     is_horizontal |= scrolls_only_sideways(list);

@@ -1,6 +1,6 @@
 #include "flow/target.h"
 
-#include "flow/within.h"
+#include "flow/same_record.h"
 #include "message/message.h"
 #include "screen/rect.h"
 #include "screen/words.h"

@@ -1,8 +1,8 @@
 #include "learn/anchor.h"
 
-#include "flow/like_items.h"
+#include "flow/same_record.h"
+#include "flow/similar_items.h"
 #include "flow/target.h"
-#include "flow/within.h"
 #include "screen/rect.h"
 #include "skill/wording.h"
 
@@ -41,7 +41,7 @@ static int rank_of(const LearnContext *context, const Screen *screen, const Scre
         return 0;
     if (anchor_has_value(context, part))
         return text_contains(context->goal, part) ? 0 : 2 * VALUE_RANK - length;
-    if (name->role == ROLE_BUTTON || like_items_has_twin(screen, name))
+    if (name->role == ROLE_BUTTON || similar_items_has_twin(screen, name))
         return 0;
     if (text_same(part, screen->page, TEXT_ANY_CASE))
         return 0;
@@ -54,7 +54,8 @@ static void count_other_names(int *inside, int *outside, const Screen *screen,
 {
     for (int i = 0; i < screen->count; i++) {
         const ScreenElement *other = &screen->elements[i];
-        if (!like_items_are_alike(screen, name, other) || rect_shares_line(name->rect, other->rect))
+        if (!similar_items_are_alike(screen, name, other) ||
+            rect_shares_line(name->rect, other->rect))
             continue;
         bool is_inside = other->id >= group.first_id && other->id <= group.last_id;
         ++*(is_inside ? inside : outside);
@@ -65,9 +66,9 @@ static void count_other_names(int *inside, int *outside, const Screen *screen,
 static Anchor weigh(const LearnContext *context, const Screen *screen, const ScreenElement *element,
                     const ScreenElement *name, const char *part)
 {
-    if (like_items_row_of(screen, element) || like_items_has_twin(screen, element))
+    if (similar_items_row_of(screen, element) || similar_items_has_twin(screen, element))
         return (Anchor){part, .names_record = true};
-    const ElementGroup group = like_items_common_group(screen, element, name);
+    const ElementGroup group = similar_items_common_group(screen, element, name);
     int inside = 0, outside = 0;
     count_other_names(&inside, &outside, screen, name, group);
     if (group.last_id - group.first_id >= LARGEST_SECTION || inside > 0)

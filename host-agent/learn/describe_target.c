@@ -2,8 +2,8 @@
  * in order of preference, and the first pair that finds the element alone is taken. */
 #include "learn/describe_target.h"
 
-#include "flow/like_items.h"
-#include "flow/within.h"
+#include "flow/same_record.h"
+#include "flow/similar_items.h"
 #include "learn/anchor.h"
 #include "message/message.h"
 #include "skill/pattern.h"
@@ -159,7 +159,7 @@ Neighbour describe_owner(const Screen *screen, const ScreenElement *element, con
     if (nearest.nearness == NEIGHBOUR_AROUND || is_an_item(screen, goal, nearest.label))
         return nearest;
     const bool may_be_above =
-        nearest.nearness == NEIGHBOUR_BEFORE && like_items_has_twin(screen, element);
+        nearest.nearness == NEIGHBOUR_BEFORE && similar_items_has_twin(screen, element);
     for (int distance = 1;; distance++) {
         const Neighbour other = neighbour_leading(screen, element, distance);
         if (!other.label)
@@ -174,7 +174,7 @@ Neighbour describe_owner(const Screen *screen, const ScreenElement *element, con
 static bool list_named_contexts(Choices *contexts, const LearnContext *context,
                                 const Screen *screen, const ScreenElement *element, Neighbour owner)
 {
-    const bool has_twin = like_items_has_twin(screen, element);
+    const bool has_twin = similar_items_has_twin(screen, element);
     const bool is_in_row = owner.nearness == NEIGHBOUR_AROUND;
     const char *beside =
         text_contains(owner.label, context->goal) ? NULL : named_parts(context, owner.label);
@@ -217,7 +217,7 @@ static void list_contexts(Choices *contexts, const LearnContext *context, const 
 {
     const Neighbour owner = describe_owner(screen, element, context->goal);
     const bool is_picked = anchor_has_value(context, element->label);
-    if (is_picked && !like_items_has_twin(screen, element))
+    if (is_picked && !similar_items_has_twin(screen, element))
         add(contexts, (Choice){0});
     if (list_named_contexts(contexts, context, screen, element, owner))
         return;
@@ -272,7 +272,7 @@ Description describe_target(const LearnContext *context, const Screen *screen,
                 continue;
             /* In "Delete the newest", the goal names the button but not its row. */
             const bool is_in_record =
-                like_items_has_twin(screen, element) || like_items_row_of(screen, element);
+                similar_items_has_twin(screen, element) || similar_items_row_of(screen, element);
             const bool is_picked = name->is_named && target_varies(target);
             const bool is_named = place->is_named || is_picked || (name->is_named && !is_in_record);
             return (Description){target, is_named, is_in_record};

@@ -1,8 +1,8 @@
 #include "learn/judgement.h"
 
 #include "base/fault.h"
-#include "flow/like_items.h"
 #include "flow/page.h"
+#include "flow/similar_items.h"
 #include "learn/prune.h"
 #include "skill/wording.h"
 
@@ -35,7 +35,7 @@ static bool is_named_setting(const LearnContext *context, const RecordedStep *st
         return false;
     for (int i = 0; i < step->before->count; i++) {
         const ScreenElement *other = &step->before->elements[i];
-        if (like_items_are_alike(step->before, element, other) &&
+        if (similar_items_are_alike(step->before, element, other) &&
             text_count_shared_words(context->goal, name_of(context, other)) >= shared)
             return false;
     }
@@ -80,12 +80,12 @@ static bool submits_form(const GPtrArray *route, guint index)
                               (previous->element && (previous->element->role & ROLES_TOGGLE));
     if (!is_filled_in || !page_fits(previous->before->page, step->before->page))
         return false;
-    const int others = like_items_count(step->before, step->element);
+    const int others = similar_items_count(step->before, step->element);
     if (others >= MOST_FORM_BUTTONS)
         return false;
     const ScreenElement *earlier = find_same_label(previous->before, step->element);
     if (earlier)
-        return like_items_count(previous->before, earlier) == others;
+        return similar_items_count(previous->before, earlier) == others;
     const bool has_scrolled = previous->after->scroll != step->before->scroll;
     return has_scrolled && !find_same_label(previous->after, step->element);
 }
@@ -116,7 +116,7 @@ ChoiceKind judgement_of_choice(const LearnContext *context, const GPtrArray *rou
         return CHOICE_CERTAIN;
     if (submits_form(route, index) || leads_to_named_setting(context, route, index))
         return CHOICE_CERTAIN;
-    if (!element->label || like_items_count(step->before, element) == 0)
+    if (!element->label || similar_items_count(step->before, element) == 0)
         return CHOICE_DOUBTFUL;
 
     /* The answers to a question stay the same while the question changes. */

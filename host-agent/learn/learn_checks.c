@@ -1,8 +1,8 @@
 #include "learn/learn_checks.h"
 
 #include "flow/check.h"
-#include "flow/like_items.h"
 #include "flow/page.h"
+#include "flow/similar_items.h"
 #include "flow/value_use.h"
 #include "learn/describe_target.h"
 #include "learn/prune.h"
@@ -138,7 +138,7 @@ static void add_emptied_fields(const Draft *draft)
 static bool is_list_content(const Screen *screen, const ScreenElement *element)
 {
     return (element->role & (ROLE_ROW | ROLE_ITEM | ROLE_OPTION)) ||
-           like_items_row_of(screen, element) || like_items_count(screen, element) > 1;
+           similar_items_row_of(screen, element) || similar_items_count(screen, element) > 1;
 }
 
 /* Whether a text that the step brought up repeats the value, as a confirmation does. */
@@ -194,7 +194,8 @@ static void add_confirmation(const Draft *draft)
     for (int i = 0; i < recorded->after->count; i++) {
         const ScreenElement *element = &recorded->after->elements[i];
         if (!(element->role & (ROLE_TEXT | ROLE_HEADING)) || !element->label ||
-            like_items_row_of(recorded->after, element) || strlen(element->label) > LONGEST_CHECK ||
+            similar_items_row_of(recorded->after, element) ||
+            strlen(element->label) > LONGEST_CHECK ||
             check_is_shown(recorded->before, element->label))
             continue;
         const char *template = describe_stable_text(draft->context, element->label);
@@ -378,7 +379,7 @@ static const ScreenElement *find_named_switch(Arena *arena, const char *wording,
         const ScreenElement *element = &screen->elements[i];
         const char *name = target_parts(arena, element->label)[0];
         if (!name || !(element->state & (ELEMENT_CHECKED | ELEMENT_UNCHECKED)) ||
-            (element->role == ROLE_CHECKBOX && like_items_row_of(screen, element)))
+            (element->role == ROLE_CHECKBOX && similar_items_row_of(screen, element)))
             continue;
         const int shared = text_count_shared_words(wording, name) + text_contains(wording, name);
         if (shared > most_shared) {

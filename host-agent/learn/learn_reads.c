@@ -1,8 +1,8 @@
 #include "learn/learn_reads.h"
 
 #include "flow/check.h"
-#include "flow/like_items.h"
 #include "flow/read.h"
+#include "flow/similar_items.h"
 #include "learn/anchor.h"
 #include "learn/describe_target.h"
 #include "learn/parameters.h"
@@ -71,7 +71,7 @@ static RecordedRead read_by_target(const LearnContext *context, const Copy *copy
 {
     RecordedRead read = {.variable = copy->variable, .text = copy->text};
     const bool is_value = g_strcmp0(element->whole_value, copy->text) == 0;
-    if (!is_value && (!element->test_id || like_items_count(screen, element) > 0))
+    if (!is_value && (!element->test_id || similar_items_count(screen, element) > 0))
         return read;
     const Description description = describe_target(context, screen, element);
     if (!description.target || (description.needs_context && !description.is_named))
@@ -94,8 +94,8 @@ static RecordedStep *describe_read(const LearnContext *context, const Copy *copy
         const ReadLine *line = lines->pdata[i];
         if (!text_contains_in_case(line->text, copy->text))
             continue;
-        const bool is_alone = like_items_count(screen, line->element) == 0 &&
-                              !like_items_row_of(screen, line->element) &&
+        const bool is_alone = similar_items_count(screen, line->element) == 0 &&
+                              !similar_items_row_of(screen, line->element) &&
                               line->element->role != ROLE_ROW;
         const RecordedRead reads[] = {
             read_by_target(context, copy, screen, line->element),

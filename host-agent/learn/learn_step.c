@@ -1,8 +1,8 @@
 #include "learn/learn_step.h"
 
-#include "flow/like_items.h"
 #include "flow/page.h"
 #include "flow/search.h"
+#include "flow/similar_items.h"
 #include "learn/judgement.h"
 #include "learn/learn_checks.h"
 #include "learn/prune.h"
@@ -58,7 +58,7 @@ bool learn_step_targets(FlowStep *step, const LearnContext *context, const GPtrA
     step->target = description.target;
     if (choice == CHOICE_DOUBTFUL)
         step->target->among =
-            like_items_digest(context->arena, screen, recorded->element, context->values);
+            similar_items_digest(context->arena, screen, recorded->element, context->values);
     step->list =
         search_hint_for(context->arena, screen, recorded->element, recorded->was_reached_sideways);
     if (!recorded->second_element)
@@ -68,7 +68,7 @@ bool learn_step_targets(FlowStep *step, const LearnContext *context, const GPtrA
     step->to_target = second.target;
     if (second.target && !second.is_named)
         second.target->among =
-            like_items_digest(context->arena, screen, recorded->second_element, context->values);
+            similar_items_digest(context->arena, screen, recorded->second_element, context->values);
     return second.target != NULL;
 }
 
@@ -87,10 +87,10 @@ static void note_judged_item(LearnContext *context, const RecordedStep *recorded
     const ScreenElement *element = recorded->element;
     if (!element || tool_read_input(recorded->tool, recorded->arguments))
         return;
-    const ScreenElement *row = like_items_row_of(recorded->before, element);
+    const ScreenElement *row = similar_items_row_of(recorded->before, element);
     if (row)
         note_text(context, row->label);
-    if (!like_items_has_twin(recorded->before, element))
+    if (!similar_items_has_twin(recorded->before, element))
         note_text(context, element->label);
     else if (!row)
         note_text(context, neighbour_of(recorded->before, element).label);

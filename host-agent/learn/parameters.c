@@ -1,6 +1,6 @@
 #include "learn/parameters.h"
 
-#include "flow/like_items.h"
+#include "flow/similar_items.h"
 #include "flow/value_use.h"
 #include "learn/anchor.h"
 #include "learn/describe_target.h"

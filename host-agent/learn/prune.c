@@ -2,8 +2,8 @@
 
 #include "base/fault.h"
 #include "base/text.h"
-#include "flow/like_items.h"
 #include "flow/page.h"
+#include "flow/similar_items.h"
 #include "flow/target.h"
 #include "screen_diff/screen_diff.h"
 #include "text_match/text_match.h"
@@ -150,7 +150,7 @@ static bool only_reaches(const RecordedStep *first, const RecordedStep *step)
         return false;
     const ScreenElement *earlier =
         screen_diff_find_element(step->before, step->element, first->before);
-    if (!earlier || like_items_list_of(step->before, step->element))
+    if (!earlier || similar_items_list_of(step->before, step->element))
         return true;
     return earlier->rect.y != step->element->rect.y && !(earlier->state & ELEMENT_DISABLED);
 }

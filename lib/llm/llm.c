@@ -3,8 +3,8 @@
 #include "base/fault.h"
 #include "base/text.h"
 #include "event/event.h"
-#include "llm/advice.h"
 #include "llm/client.h"
+#include "llm/error_advice.h"
 #include "llm/response.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@ whytap_module(skill_store
   SOURCES backlog.c catalog.c database.c rank.c read.c search.c skill_store.c terms.c vector.c
           write.c
   PUBLIC whytap_llm whytap_sql
-  PRIVATE m whytap_event whytap_skill whytap_words)
+  PRIVATE m whytap_event whytap_skill whytap_search_terms)
 
 # The cloud's migrations that also make a host's skills.db, as NAME_IN_SKILLS_DB=NAME_IN_THE_CLOUD.
 # They may touch only the skill tables. A skills.db records the names on the left, so they are fixed.

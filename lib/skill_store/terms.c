@@ -1,6 +1,6 @@
 #include "skill_store/terms.h"
 
-#include "words/words.h"
+#include "search_terms/search_terms.h"
 
 #include <string.h>
 
@@ -25,7 +25,7 @@ static GPtrArray *stems_of(Arena *arena, const char *words, guint limit)
 
 const char *terms_of_text(Arena *arena, const char *text)
 {
-    const GPtrArray *stems = stems_of(arena, words_of_text(arena, text), G_MAXUINT);
+    const GPtrArray *stems = stems_of(arena, search_terms_of_text(arena, text), G_MAXUINT);
     GString *terms = g_string_append_c(arena_string(arena), ' ');
     for (guint i = 0; i < stems->len; i++)
         g_string_append(terms, (const char *)stems->pdata[i] + 1);
@@ -34,5 +34,5 @@ const char *terms_of_text(Arena *arena, const char *text)
 
 GPtrArray *terms_of_query(Arena *arena, const char *query, guint limit)
 {
-    return stems_of(arena, words_of_query(arena, query), limit);
+    return stems_of(arena, search_terms_of_query(arena, query), limit);
 }

@@ -2,7 +2,7 @@
 
 #include "base/fault.h"
 #include "base/retry.h"
-#include "device/spread_secret.h"
+#include "device/mask_split_secret.h"
 #include "device/state.h"
 #include "driver/appium_driver.h"
 #include "screen_diff/screen_diff.h"
@@ -62,7 +62,7 @@ static bool parse_source(ScreenRead *read, Device *device, GError **error)
     read->screen = screen_parse(read->arena, text, strlen(text), device->secrets, error);
     if (!read->screen)
         return false;
-    spread_secret_mask(read->arena, read->screen, device->secrets);
+    mask_split_secret(read->arena, read->screen, device->secrets);
     DeviceDriver *driver = device->driver;
     if (!device->settings.driver)
         appium_driver_set_platform(driver, read->screen->kind);

@@ -2,7 +2,7 @@
 
 #include "base/fault.h"
 #include "deciders/progress.h"
-#include "flow/offer.h"
+#include "flow/skill_offer.h"
 #include "message/message.h"
 #include "planner/compact_prompt.h"
 #include "planner/prompt.h"

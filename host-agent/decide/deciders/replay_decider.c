@@ -1,8 +1,8 @@
 #include "deciders/replay_decider.h"
 
 #include "base/fault.h"
-#include "flow/offer.h"
 #include "flow/page.h"
+#include "flow/skill_offer.h"
 #include "flow/steps.h"
 #include "message/message.h"
 #include "screen_diff/screen_diff.h"

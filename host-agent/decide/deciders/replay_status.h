@@ -1,7 +1,7 @@
 /* How a task's skill has fared so far, and whose turn it is: the skill's or the model's. */
 #pragma once
 
-#include "flow/hand_back.h"
+#include "flow/rejoin_after_model.h"
 
 typedef enum {
     REPLAY_NONE,     /* the task has no skill */

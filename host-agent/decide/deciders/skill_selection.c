@@ -1,9 +1,9 @@
 #include "deciders/skill_selection.h"
 
 #include "base/fault.h"
-#include "flow/offer.h"
 #include "flow/page.h"
 #include "flow/replay.h"
+#include "flow/skill_offer.h"
 #include "flow/steps.h"
 #include "flow/value_use.h"
 #include "message/message.h"

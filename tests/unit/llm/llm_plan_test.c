@@ -1,5 +1,5 @@
 /* One decision from end to end: misses, retries, deadlines, connections and credentials. */
-#include "llm/advice.h"
+#include "llm/error_advice.h"
 #include "llm/openai.h"
 #include "llm/scripted_model.h"
 

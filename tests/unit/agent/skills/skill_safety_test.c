@@ -1,6 +1,6 @@
 /* A replay is right, or it leaves the step to the model. */
 #include "fake_recording.h"
-#include "flow/hand_back.h"
+#include "flow/rejoin_after_model.h"
 #include "flow/skill_file.h"
 #include "flow/value_use.h"
 #include "learn/repair.h"

@@ -1,4 +1,4 @@
-#include "llm/advice.h"
+#include "llm/error_advice.h"
 
 /* Providers give no code for some causes, so their own words are searched. */
 static bool provider_mentions(const LlmReply *reply, const char *pattern)

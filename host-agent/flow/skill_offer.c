@@ -1,4 +1,4 @@
-#include "flow/offer.h"
+#include "flow/skill_offer.h"
 
 #include "base/fault.h"
 #include "message/message.h"

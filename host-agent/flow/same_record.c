@@ -1,6 +1,6 @@
-#include "flow/within.h"
+#include "flow/same_record.h"
 
-#include "flow/like_items.h"
+#include "flow/similar_items.h"
 #include "screen/rect.h"
 
 #include <string.h>
@@ -12,7 +12,7 @@ static bool has_digit(const ScreenElement *element)
 
 static int group_size(const Screen *screen, const ScreenElement *a, const ScreenElement *b)
 {
-    const ElementGroup group = like_items_common_group(screen, a, b);
+    const ElementGroup group = similar_items_common_group(screen, a, b);
     return group.last_id - group.first_id;
 }
 
@@ -40,18 +40,19 @@ bool within_same_record(const Screen *screen, const ScreenElement *element,
 {
     if (element == name)
         return false;
-    const ScreenElement *row = like_items_row_of(screen, element);
+    const ScreenElement *row = similar_items_row_of(screen, element);
     if (row)
         return name == row || name->parent_id == row->id;
-    if (like_items_row_of(screen, name) && name->parent_id != element->id)
+    if (similar_items_row_of(screen, name) && name->parent_id != element->id)
         return false;
 
-    const ElementGroup group = like_items_common_group(screen, element, name);
-    const bool record_repeats = like_items_has_twin(screen, element);
+    const ElementGroup group = similar_items_common_group(screen, element, name);
+    const bool record_repeats = similar_items_has_twin(screen, element);
     for (int id = group.first_id; id <= group.last_id; id++) {
         const ScreenElement *other = screen_element(screen, id);
         /* Texts may repeat within a record, and a field's twin may be its neighbour in a row. */
-        if (like_items_are_twins(element, other) && !rect_shares_line(element->rect, other->rect))
+        if (similar_items_are_twins(element, other) &&
+            !rect_shares_line(element->rect, other->rect))
             return false;
         /* A card's other texts may hold another record's name, such as its manager's. */
         if (record_repeats && other->role == ROLE_HEADING && name->role != ROLE_HEADING)

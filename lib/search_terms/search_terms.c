@@ -1,4 +1,4 @@
-#include "words/words.h"
+#include "search_terms/search_terms.h"
 
 #include "base/text.h"
 
@@ -99,12 +99,12 @@ static const char *terms_of(Arena *arena, const char *text, bool is_query)
     return terms.list->str;
 }
 
-const char *words_of_text(Arena *arena, const char *text)
+const char *search_terms_of_text(Arena *arena, const char *text)
 {
     return terms_of(arena, text, false);
 }
 
-const char *words_of_query(Arena *arena, const char *query)
+const char *search_terms_of_query(Arena *arena, const char *query)
 {
     return terms_of(arena, query, true);
 }

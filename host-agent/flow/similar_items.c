@@ -1,4 +1,4 @@
-#include "flow/like_items.h"
+#include "flow/similar_items.h"
 
 #include "screen/rect.h"
 #include "skill/wording.h"
@@ -13,8 +13,8 @@ static bool group_holds(const ElementGroup *group, const ScreenElement *element)
     return element->id >= group->first_id && element->id <= group->last_id;
 }
 
-ElementGroup like_items_common_group(const Screen *screen, const ScreenElement *a,
-                                     const ScreenElement *b)
+ElementGroup similar_items_common_group(const Screen *screen, const ScreenElement *a,
+                                        const ScreenElement *b)
 {
     for (const ElementGroup *group = a->group; group; group = group->parent) {
         if (group_holds(group, b))
@@ -23,13 +23,13 @@ ElementGroup like_items_common_group(const Screen *screen, const ScreenElement *
     return (ElementGroup){.first_id = 1, .last_id = screen->count};
 }
 
-const ScreenElement *like_items_row_of(const Screen *screen, const ScreenElement *element)
+const ScreenElement *similar_items_row_of(const Screen *screen, const ScreenElement *element)
 {
     const ScreenElement *holder = screen_element(screen, element->parent_id);
     return holder && holder->role == ROLE_ROW && holder->label ? holder : NULL;
 }
 
-const ScreenElement *like_items_list_of(const Screen *screen, const ScreenElement *element)
+const ScreenElement *similar_items_list_of(const Screen *screen, const ScreenElement *element)
 {
     const ScreenElement *holder = screen_element(screen, element->parent_id);
     while (holder && !(holder->state & ELEMENT_SCROLLABLE))
@@ -37,15 +37,15 @@ const ScreenElement *like_items_list_of(const Screen *screen, const ScreenElemen
     return holder;
 }
 
-bool like_items_are_twins(const ScreenElement *a, const ScreenElement *b)
+bool similar_items_are_twins(const ScreenElement *a, const ScreenElement *b)
 {
     return a != b && a->role == b->role && g_strcmp0(a->label, b->label) == 0;
 }
 
-bool like_items_has_twin(const Screen *screen, const ScreenElement *element)
+bool similar_items_has_twin(const Screen *screen, const ScreenElement *element)
 {
     for (int i = 0; i < screen->count; i++) {
-        if (like_items_are_twins(element, &screen->elements[i]))
+        if (similar_items_are_twins(element, &screen->elements[i]))
             return true;
     }
     return false;
@@ -78,25 +78,25 @@ static bool are_aligned(Rect a, Rect b)
     return is_near(a.x, b.x) || is_near(a.y, b.y) || is_near(rect_centre(a).x, rect_centre(b).x);
 }
 
-bool like_items_are_alike(const Screen *screen, const ScreenElement *a, const ScreenElement *b)
+bool similar_items_are_alike(const Screen *screen, const ScreenElement *a, const ScreenElement *b)
 {
     if (a == b || a->role != b->role)
         return false;
-    if (like_items_list_of(screen, a) != like_items_list_of(screen, b))
+    if (similar_items_list_of(screen, a) != similar_items_list_of(screen, b))
         return false;
     const int size_a = size_of(own_part(a, b)), size_b = size_of(own_part(b, a));
     if (MAX(size_a, size_b) > LARGEST_ITEM)
         return false;
-    if (like_items_are_twins(a, b) || (a->role & entry_roles))
+    if (similar_items_are_twins(a, b) || (a->role & entry_roles))
         return true;
     return MAX(size_a, size_b) <= 2 * MIN(size_a, size_b) && are_aligned(a->rect, b->rect);
 }
 
-int like_items_count(const Screen *screen, const ScreenElement *element)
+int similar_items_count(const Screen *screen, const ScreenElement *element)
 {
     int count = 0;
     for (int i = 0; i < screen->count; i++)
-        count += like_items_are_alike(screen, element, &screen->elements[i]);
+        count += similar_items_are_alike(screen, element, &screen->elements[i]);
     return count;
 }
 
@@ -106,7 +106,7 @@ static GPtrArray *list_items(Arena *arena, const Screen *screen, const ScreenEle
     GPtrArray *items = arena_list(arena);
     for (int i = 0; i < screen->count; i++) {
         const ScreenElement *other = &screen->elements[i];
-        if (other == element || like_items_are_alike(screen, element, other))
+        if (other == element || similar_items_are_alike(screen, element, other))
             g_ptr_array_add(items, (void *)other);
     }
     return items;
@@ -125,7 +125,7 @@ static bool describes_item(const GPtrArray *items, guint index, const ScreenElem
     if (!(other->role & (ROLE_TEXT | ROLE_HEADING)))
         return false;
     /* Twins with no structure around them are told apart by the texts before them. */
-    if (like_items_are_twins(item, adjacent) && size_of(part) == 1 && other->id < item->id)
+    if (similar_items_are_twins(item, adjacent) && size_of(part) == 1 && other->id < item->id)
         return other->id > (index > 0 ? adjacent->id : 2 * item->id - adjacent->id);
     return rect_shares_line(item->rect, other->rect) &&
            !rect_shares_line(item->rect, adjacent->rect);
@@ -137,14 +137,14 @@ static void append_text(GString *texts, Arena *arena, const char *text, const js
     g_string_append_printf(texts, "%s\n", text_fold(arena, wording_shape(arena, template)));
 }
 
-const char *like_items_digest(Arena *arena, const Screen *screen, const ScreenElement *element,
-                              const json_t *values)
+const char *similar_items_digest(Arena *arena, const Screen *screen, const ScreenElement *element,
+                                 const json_t *values)
 {
     GString *texts = arena_string(arena);
     for (int i = 0; i < element->option_count; i++)
         append_text(texts, arena, element->options[i], values);
 
-    const ScreenElement *row = like_items_row_of(screen, element);
+    const ScreenElement *row = similar_items_row_of(screen, element);
     const GPtrArray *items = list_items(arena, screen, row ? row : element);
     const bool lists_others = element->option_count == 0 && items->len > 1;
     for (guint index = 0; lists_others && index < items->len; index++) {

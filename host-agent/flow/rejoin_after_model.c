@@ -1,8 +1,8 @@
-#include "flow/hand_back.h"
+#include "flow/rejoin_after_model.h"
 
 #include "flow/check.h"
-#include "flow/like_items.h"
 #include "flow/page.h"
+#include "flow/similar_items.h"
 #include "flow/steps.h"
 #include "flow/target.h"
 #include "message/message.h"
@@ -105,7 +105,7 @@ static bool is_the_choice(const Replay *replay, Arena *arena, const ModelAction 
     const ScreenElement *element = model_action_element(action, 0);
     if (action->is_judged || !element || !(element->role & (ROLE_LINK | ROLE_BUTTON)))
         return true;
-    if (element->role == ROLE_BUTTON && like_items_count(action->before, element) >= 2)
+    if (element->role == ROLE_BUTTON && similar_items_count(action->before, element) >= 2)
         return true;
     return is_evident(replay, arena, action);
 }
@@ -119,7 +119,8 @@ static bool is_candidate(const Replay *replay, Arena *arena, const ModelAction *
         target_find(arena, action->before, replay_due_step(replay)->target, replay->values);
     for (guint i = 0; element && i < found->len; i++) {
         const ScreenElement *match = found->pdata[i];
-        if (match == element || (or_alike && like_items_are_alike(action->before, match, element)))
+        if (match == element ||
+            (or_alike && similar_items_are_alike(action->before, match, element)))
             return true;
     }
     return false;

@@ -7,4 +7,4 @@
 
 /* Each box gets the secret's mask, and is added to the screen's `secret_rects`. `secrets` may be
  * NULL. */
-void spread_secret_mask(Arena *arena, Screen *screen, const ScreenSecret *secrets);
+void mask_split_secret(Arena *arena, Screen *screen, const ScreenSecret *secrets);

@@ -8,7 +8,7 @@
 #include "base/arena.h"
 
 /* Each term of a stored text once, with spaces between. */
-const char *words_of_text(Arena *arena, const char *text);
+const char *search_terms_of_text(Arena *arena, const char *text);
 
 /* The terms that a text must have in order to match `query`, likewise. */
-const char *words_of_query(Arena *arena, const char *query);
+const char *search_terms_of_query(Arena *arena, const char *query);

@@ -1,4 +1,4 @@
-#include "device/spread_secret.h"
+#include "device/mask_split_secret.h"
 
 #include <string.h>
 
@@ -84,7 +84,7 @@ static void mask_box(Arena *arena, Screen *screen, ScreenElement *box, const cha
     screen->secret_rects = rects;
 }
 
-void spread_secret_mask(Arena *arena, Screen *screen, const ScreenSecret *secrets)
+void mask_split_secret(Arena *arena, Screen *screen, const ScreenSecret *secrets)
 {
     for (const ScreenSecret *secret = secrets; secret && secret->text; secret++) {
         for (int first = 0; first < screen->count; first++) {

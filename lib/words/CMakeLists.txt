@@ -1,3 +1,0 @@
-whytap_module(words
-  SOURCES words.c
-  PUBLIC whytap_base)
