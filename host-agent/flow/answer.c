@@ -11,8 +11,9 @@ bool answer_is_asked_for(const char *goal)
 {
     return g_regex_match_simple(
         "[?？؟]\\W*$|^(is|are|does|did|has|have|can I|when|where|who|why)\\b|"
-        "(^|\\b(and|then) )(read|count|report|get the)\\b|\\b(what|which|whether|how "
-        "(many|much|long|old|far)|tell me|find out|look up|check if|see if)\\b",
+        "(^|\\b(and|then) )(read|count|report|get the)\\b|"
+        "(^|[.,;:] |\\b(and|then|say|see|check|find|know|note|show me) )(what|which)\\b|"
+        "\\b(whether|how (many|much|long|old|far)|tell me|find out|look up|check if|see if)\\b",
         goal, G_REGEX_CASELESS, 0);
 }
 

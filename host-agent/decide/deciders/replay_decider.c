@@ -78,7 +78,8 @@ static bool start(Decider *decider, const Run *run, GError **error)
     if (needs_model_for_answer(selection.skill) && !self->options.fallback)
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "the skill %s has `answer: model`, and there is no model to read the answer; "
-                     "set AI_PLANNER_MODEL and its key, or give the answer a pattern",
+                     "set AI_PLANNER_MODEL and its key, give the answer a pattern, or remove "
+                     "that line if the goal asks nothing",
                      selection.skill->skill_id);
 
     start_replay(self, selection.skill, selection.values);

@@ -174,7 +174,9 @@ TEST(an_answer_is_kept_as_its_place_and_never_as_its_value)
                 "'{{answer}} items left'");
     assert_json(part(arena, LEARN(.goal = "Go", .answer = "It is new"), 0, "answer"), "'model'");
     assert_json(part(arena, LEARN(.goal = "Which version is it"), 0, "answer"), "'model'");
+    assert_json(part(arena, LEARN(.goal = "Open it and see what it is"), 0, "answer"), "'model'");
     assert_null(part(arena, LEARN(.goal = "Mark it as read"), 0, "answer"));
+    assert_null(part(arena, LEARN(.goal = "Clear what is completed"), 0, "answer"));
 }
 
 int main(void)
