@@ -12,8 +12,11 @@ bool answer_is_asked_for(const char *goal)
     return g_regex_match_simple(
         "[?？؟]\\W*$|^(is|are|does|did|has|have|can I|when|where|who|why)\\b|"
         "(^|\\b(and|then) )(read|count|report|get the)\\b|"
-        "(^|[.,;:] |\\b(and|then|say|see|check|find|know|note|show me) )(what|which)\\b|"
-        "\\b(whether|how (many|much|long|old|far)|tell me|find out|look up|check if|see if)\\b",
+        /* What is looked up for a later step is no answer either. */
+        "\\blook up\\b(?!.*\\b(and|then)\\b)|"
+        /* In "clear what is completed", the word asks nothing. */
+        "(^|[,.:;] |\\b(and|then|me|us|say|see|check|know|show|find|note) )(what|which)\\b|"
+        "\\b(whether|how (many|much|long|old|far)|tell me|find out|check if|see if)\\b",
         goal, G_REGEX_CASELESS, 0);
 }
 
