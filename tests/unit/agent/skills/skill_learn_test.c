@@ -176,7 +176,6 @@ TEST(an_answer_is_kept_as_its_place_and_never_as_its_value)
     assert_json(part(arena, LEARN(.goal = "Which version is it"), 0, "answer"), "'model'");
     assert_json(part(arena, LEARN(.goal = "Open it and see what it is"), 0, "answer"), "'model'");
     assert_null(part(arena, LEARN(.goal = "Mark it as read"), 0, "answer"));
-    assert_null(part(arena, LEARN(.goal = "Clear what is completed"), 0, "answer"));
     assert_null(part(arena, LEARN(.goal = "Look up the code, and enter it"), 0, "answer"));
     assert_json(part(arena, LEARN(.goal = "Open it and say what it is"), 0, "answer"), "'model'");
     assert_null(part(arena, LEARN(.goal = "Clear what is completed"), 0, "answer"));
