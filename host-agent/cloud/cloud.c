@@ -166,30 +166,32 @@ static bool send_and_await(CloudRejection *rejections, Cloud *cloud, Arena *aren
     return true;
 }
 
-static const CloudRejection *report_once(Cloud *cloud, Arena *arena, const GPtrArray *events,
-                                         Deadline deadline, GError **error)
+static bool report_once(CloudRejection **rejections, Cloud *cloud, Arena *arena,
+                        const GPtrArray *events, Deadline deadline, GError **error)
 {
     if (!cloud->reports) {
         cloud->reports = rpc_stream_new(cloud->client, REPORT);
         cloud->settled = 0;
     }
-    CloudRejection *rejections = ARENA_NEW(arena, CloudRejection, events->len);
-    if (send_and_await(rejections, cloud, arena, events, deadline, error))
-        return rejections;
+    *rejections = ARENA_NEW(arena, CloudRejection, events->len);
+    if (send_and_await(*rejections, cloud, arena, events, deadline, error))
+        return true;
     cloud_close_stream(cloud);
-    return NULL;
+    return false;
 }
 
 const CloudRejection *cloud_report(Cloud *cloud, Arena *arena, const GPtrArray *events,
                                    Deadline deadline, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    const CloudRejection *rejections = report_once(cloud, arena, events, deadline, &cause);
-    if (!rejections && reload_token(cloud, &cause))
-        rejections = report_once(cloud, arena, events, deadline, &cause);
-    if (!rejections)
-        explain(error, cloud, cause);
-    return rejections;
+    CloudRejection *rejections = NULL;
+    if (report_once(&rejections, cloud, arena, events, deadline, &cause))
+        return rejections;
+    if (reload_token(cloud, &cause) &&
+        report_once(&rejections, cloud, arena, events, deadline, &cause))
+        return rejections;
+    explain(error, cloud, cause);
+    return NULL;
 }
 
 void cloud_close_stream(Cloud *cloud)

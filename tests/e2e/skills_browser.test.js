@@ -20,6 +20,15 @@ test("skills in a browser", async (t) => {
 
   for (const task of TAUGHT_TASKS) {
     const skip = !TODO_TASKS[task] && !process.env.WHYTAP_MINIWOB && "MiniWoB++ is not there";
+    if (task === "click-dialog") {
+      // Its goal quotes "x", and the button is named "Close".
+      await t.test(`${task} leaves no skill, and the model wins again`, { skip }, async (t) => {
+        const [lesson, again] = await teachAndReplay(t, browser, pages, task, 1);
+        assert.match(lesson.stderr, /none of its steps uses or checks "x"/);
+        assert.deepEqual([lesson.won, again.won, again.calls], [true, true, lesson.calls]);
+      });
+      continue;
+    }
     await t.test(
       `${task} is taught once, and another seed wins with no model`,
       { skip },
