@@ -22,13 +22,13 @@ bool task_check(const TaskSpec *spec, const DeviceSettings *device_settings, GEr
  * Returns true if the task ends as succeeded or failed, or is stopped after a step. Otherwise the
  * error is CANCELLED, INVALID_ARGUMENT if the capabilities or the app are wrong, ALREADY_EXISTS if
  * the journal knows its id (then it never starts), or UNAVAILABLE. */
-bool task_run(const Task *task, World *world, GError **error);
+bool task_run(const Task *parts, World *world, GError **error);
 
 /* The same in parts, for a caller that has one step to give at a time. */
 typedef struct TaskInProgress TaskInProgress;
 
 /* Lives as long as `arena`. The world has an ending if this fails after the task has started. */
-TaskInProgress *task_start(Arena *arena, const Task *task, World *world, GError **error);
+TaskInProgress *task_start(Arena *arena, const Task *parts, World *world, GError **error);
 
 /* Takes the next step. The world has an ending afterwards if that was the last, or if it failed. */
 bool task_advance(TaskInProgress *task, GError **error);
