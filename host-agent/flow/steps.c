@@ -82,14 +82,15 @@ bool flow_check_step(const FlowStep *step, Pb__Platform platform, GError **error
 {
     /* The model supplies a judged step's arguments. */
     const bool is_judged = step->judged && tool_find(step->tool_name);
-    if (skill_step_reads(step) || (is_judged && !tool_has(step->tool_name, TOOL_ENDS_TASK)))
+    if (skill_step_reads(step) ||
+        (is_judged && !tool_has(step->tool_name, TOOL_ENDS_TASK | TOOL_FLOW_ONLY)))
         return true;
 
     g_autoptr(GError) cause = NULL;
     g_autoptr(GString) others = g_string_new(NULL);
     for (const Tool *tool = tool_catalog; tool->name; tool++) {
         if (!(tool->platforms & platforms_of(platform)) ||
-            (tool->traits & (TOOL_NEEDS_NO_DEVICE | TOOL_NEEDS_PICTURE)))
+            (tool->traits & (TOOL_NEEDS_NO_DEVICE | TOOL_NEEDS_PICTURE | TOOL_FLOW_ONLY)))
             continue;
         if (g_str_equal(tool->name, step->tool_name) &&
             check_call(step, tool, cause ? NULL : &cause))

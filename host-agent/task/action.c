@@ -23,6 +23,7 @@ ToolCall action_prepare(const Run *run, Step *step)
         .deadline = run->deadline,
         .picture_width = step->picture_width,
         .arguments = step->arguments,
+        .is_from_flow = step->is_from_flow,
     };
 }
 

@@ -106,3 +106,21 @@ const char *url_escape(Arena *arena, const char *text)
 {
     return arena_adopt(arena, g_uri_escape_string(text, NULL, FALSE), g_free);
 }
+
+const char *url_origin(Arena *arena, const char *url)
+{
+    g_autoptr(GUri) parts = g_uri_parse(
+        url, G_URI_FLAGS_ENCODED | G_URI_FLAGS_PARSE_RELAXED | G_URI_FLAGS_SCHEME_NORMALIZE, NULL);
+    if (!parts || !g_uri_get_host(parts))
+        return NULL;
+    const char *scheme = g_uri_get_scheme(parts);
+    bool is_secure = g_str_equal(scheme, "https");
+    if (!is_secure && !g_str_equal(scheme, "http"))
+        return NULL;
+    int port = g_uri_get_port(parts);
+    if (port == (is_secure ? 443 : 80))
+        port = -1;
+    g_autofree char *host = g_ascii_strdown(g_uri_get_host(parts), -1);
+    return arena_adopt(
+        arena, g_uri_join(G_URI_FLAGS_ENCODED, scheme, NULL, host, port, "", NULL, NULL), g_free);
+}

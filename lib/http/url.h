@@ -15,6 +15,10 @@ const char *url_join(Arena *arena, const char *base, const char *path);
 /* Without its user, password and query, and so fit for a log. */
 const char *url_for_display(Arena *arena, const char *url);
 
+/* Such as "https://example.com:8443", in lower case and without a default port. It takes any text,
+ * and returns NULL for what is not an http or https URL. */
+const char *url_origin(Arena *arena, const char *url);
+
 bool url_is_loopback(const char *url);
 
 /* What could be a key in `url`: its password, or its user if it has no password, the two as Basic

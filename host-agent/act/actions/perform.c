@@ -82,11 +82,12 @@ bool tool_check_screen(ToolCall *call, GError **error)
 static const Tool *find_offered(const ToolCall *call, const char *name)
 {
     ScreenKind kind = device_screen(call->device)->kind;
-    for (const Tool *tool = tool_catalog; tool->name; tool++) {
-        if (g_str_equal(tool->name, name) && tool_is_offered(tool, kind, call->picture_width > 0))
-            return tool;
-    }
-    return NULL;
+    const Tool *tool = tool_find_on(name, kind);
+    if (!tool)
+        return NULL;
+    if (call->is_from_flow && (tool->traits & TOOL_FLOW_ONLY))
+        return tool;
+    return tool_is_offered(tool, kind, call->picture_width > 0) ? tool : NULL;
 }
 
 bool tool_check(ToolCall *call, const char *name, GError **error)

@@ -15,6 +15,7 @@ typedef struct {
     Deadline deadline; /* the task's, which no wait outlasts */
     int picture_width; /* of the picture that the model was shown; 0 if there was none */
     const json_t *arguments;
+    bool is_from_flow; /* it may be a TOOL_FLOW_ONLY tool */
 
     /* Set by tool_check and tool_act. */
     const Tool *tool;

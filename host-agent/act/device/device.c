@@ -66,6 +66,7 @@ Device *device_open(const DeviceSettings *settings, const char *app, Deadline st
     device->arena = arena_new();
     device->settings = *settings;
     device->stop = stop;
+    device->start_app = arena_strdup(device->arena, app);
     device->secrets = settings->secrets;
     device->volatility = volatility_new(settings->settle_ms);
     device->driver = choose_driver(device->arena, settings, stop);

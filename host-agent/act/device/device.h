@@ -142,6 +142,26 @@ bool device_open_app(Device *device, const char *id, GError **error);
 bool device_close_app(Device *device, const char *id, GError **error);
 bool device_open_url(Device *device, const char *url, GError **error);
 
+/* Setting a device up. `app` is an app's id or, in a browser, a site's address. */
+
+/* The app that the device was opened with, or that the capabilities name. NULL if there is none: a
+ * deep link does not say which app opens it. */
+const char *device_task_app(const Device *device);
+
+bool device_restart_app(Device *device, const char *app, GError **error);
+
+/* Erases the app's data, and starts it again. */
+bool device_clear_app(Device *device, const char *app, GError **error);
+
+/* `permission` is one of the choices of the tool set_permission. */
+bool device_set_permission(Device *device, const char *app, const char *permission, bool allow,
+                           GError **error);
+
+bool device_set_location(Device *device, Location location, GError **error);
+bool device_set_orientation(Device *device, bool is_landscape, GError **error);
+
+/* Incidents. */
+
 /* What became of the app that showed `screen`, in words, if it is not in the foreground; otherwise
  * NULL. */
 const char *device_app_incident(Device *device, Arena *arena, const Screen *screen);

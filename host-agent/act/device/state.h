@@ -10,6 +10,7 @@ struct Device {
     DeviceSettings settings;
     Deadline stop;
     DeviceDriver *driver;
+    const char *start_app; /* what it was opened with, or NULL */
 
     /* The last read. */
     const Screen *screen; /* NULL only while the device is being opened */

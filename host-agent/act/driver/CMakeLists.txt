@@ -1,6 +1,6 @@
 whytap_module(driver
-  SOURCES android.c appium.c appium_driver.c capabilities.c gesture.c ios.c media_type.c
-          native.c web.c webdriver.c
+  SOURCES android.c android_permissions.c appium.c appium_driver.c capabilities.c gesture.c ios.c
+          media_type.c native.c web.c web_set_up.c webdriver.c
   PUBLIC whytap_screen
   PRIVATE whytap_http)
 

@@ -1,6 +1,7 @@
 #include "driver/android.h"
 
 #include "base/fault.h"
+#include "driver/android_permissions.h"
 #include "driver/native.h"
 #include "driver/webdriver.h"
 
@@ -110,6 +111,20 @@ static AppState app_state(DeviceDriver *driver, const char *id)
     return native_app_state(driver, APP_ID_KEY, id);
 }
 
+static bool clear_app(DeviceDriver *driver, const char *id, GError **error)
+{
+    if (!native_send_to_app(driver, "mobile: clearApp", APP_ID_KEY, id, error))
+        return false;
+    return open_app(driver, id, error);
+}
+
+static bool set_location(DeviceDriver *driver, Location location, GError **error)
+{
+    json_t *script = appium_script("mobile: setGeolocation", "[{sf sf}]", "latitude",
+                                   location.latitude, "longitude", location.longitude);
+    return webdriver_send(driver, APPIUM_EXECUTE, script, error);
+}
+
 /* There is no `fill_dialog`: UiAutomator2 has no command to set an alert's text. */
 const DeviceDriverOps android_driver_ops = {
     .open = webdriver_open,
@@ -133,4 +148,9 @@ const DeviceDriverOps android_driver_ops = {
     .open_app = open_app,
     .close_app = close_app,
     .app_state = app_state,
+    .restart_app = native_restart_app,
+    .clear_app = clear_app,
+    .set_permission = android_set_permission,
+    .set_location = set_location,
+    .set_orientation = native_set_orientation,
 };

@@ -42,6 +42,10 @@ typedef struct {
     const char *base64;
 } FileContent;
 
+typedef struct {
+    double latitude, longitude; /* in degrees */
+} Location;
+
 typedef struct DeviceDriver DeviceDriver;
 
 /* A function that is marked "optional" is NULL where the platform lacks it. */
@@ -122,6 +126,16 @@ typedef struct {
     bool (*open_app)(DeviceDriver *driver, const char *id, GError **error);
     bool (*close_app)(DeviceDriver *driver, const char *id, GError **error);
     AppState (*app_state)(DeviceDriver *driver, const char *id);
+
+    /* Setting a device up. All are optional. In a browser, `app` is a site's address. */
+
+    bool (*restart_app)(DeviceDriver *driver, const char *app, GError **error);
+    /* Erases the app's data, and starts it again. */
+    bool (*clear_app)(DeviceDriver *driver, const char *app, GError **error);
+    bool (*set_permission)(DeviceDriver *driver, const char *app, const char *permission,
+                           bool allow, GError **error);
+    bool (*set_location)(DeviceDriver *driver, Location location, GError **error);
+    bool (*set_orientation)(DeviceDriver *driver, bool is_landscape, GError **error);
 } DeviceDriverOps;
 
 /* The first member of an implementation's own struct. */

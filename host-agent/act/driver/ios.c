@@ -98,6 +98,31 @@ static AppState app_state(DeviceDriver *driver, const char *id)
     return native_app_state(driver, APP_ID_KEY, id);
 }
 
+/* XCUITest can do this and the next on a simulator only. On a real iPhone it says so. */
+static bool clear_app(DeviceDriver *driver, const char *id, GError **error)
+{
+    if (!native_send_to_app(driver, "mobile: clearApp", APP_ID_KEY, id, error))
+        return false;
+    return open_app(driver, id, error);
+}
+
+static bool set_permission(DeviceDriver *driver, const char *id, const char *permission, bool allow,
+                           GError **error)
+{
+    if (!native_check_app_id(id, error))
+        return false;
+    json_t *script = appium_script("mobile: setPermission", "[{ss s{ss}}]", APP_ID_KEY, id,
+                                   "access", permission, allow ? "yes" : "no");
+    return webdriver_send(driver, APPIUM_EXECUTE, script, error);
+}
+
+static bool set_location(DeviceDriver *driver, Location location, GError **error)
+{
+    json_t *script = appium_script("mobile: setSimulatedLocation", "[{sf sf}]", "latitude",
+                                   location.latitude, "longitude", location.longitude);
+    return webdriver_send(driver, APPIUM_EXECUTE, script, error);
+}
+
 const DeviceDriverOps ios_driver_ops = {
     .open = webdriver_open,
     .close = webdriver_close,
@@ -122,4 +147,9 @@ const DeviceDriverOps ios_driver_ops = {
     .open_app = open_app,
     .close_app = close_app,
     .app_state = app_state,
+    .restart_app = native_restart_app,
+    .clear_app = clear_app,
+    .set_permission = set_permission,
+    .set_location = set_location,
+    .set_orientation = native_set_orientation,
 };

@@ -16,13 +16,20 @@ bool native_read_source(DeviceDriver *driver, Arena *arena, const Screen *last, 
     return webdriver_read_source(driver, arena, "/source", NULL, last, source, error);
 }
 
-/* The id is checked because UiAutomator2 passes it to the phone's shell unquoted. */
-bool native_send_to_app(DeviceDriver *driver, const char *script, const char *id_key,
-                        const char *id, GError **error)
+/* UiAutomator2 passes an id to the phone's shell unquoted. */
+bool native_check_app_id(const char *id, GError **error)
 {
     if (!g_regex_match_simple("\\A\\w[\\w.-]*\\z", id, G_REGEX_RAW, 0))
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "an app is named by its package or bundle id, such as com.example.notes");
+    return true;
+}
+
+bool native_send_to_app(DeviceDriver *driver, const char *script, const char *id_key,
+                        const char *id, GError **error)
+{
+    if (!native_check_app_id(id, error))
+        return false;
     return webdriver_send(driver, APPIUM_EXECUTE, appium_script(script, "[{ss}]", id_key, id),
                           error);
 }
@@ -140,4 +147,17 @@ bool native_push_file(DeviceDriver *driver, const char *path, const FileContent 
     json_t *script =
         appium_script("mobile: pushFile", "[{ss ss}]", "remotePath", path, "payload", file->base64);
     return webdriver_send(driver, APPIUM_EXECUTE, script, error);
+}
+
+bool native_restart_app(DeviceDriver *driver, const char *app, GError **error)
+{
+    if (!driver->ops->close_app(driver, app, error))
+        return false;
+    return driver->ops->open_app(driver, app, error);
+}
+
+bool native_set_orientation(DeviceDriver *driver, bool is_landscape, GError **error)
+{
+    json_t *body = json_pack("{ss}", "orientation", is_landscape ? "LANDSCAPE" : "PORTRAIT");
+    return webdriver_send(driver, "/orientation", body, error);
 }

@@ -3,6 +3,8 @@
 
 #include "driver/driver.h"
 
+bool native_check_app_id(const char *id, GError **error);
+
 /* Runs a `mobile:` script on an app. `id_key` is what the platform calls the script's argument. */
 bool native_send_to_app(DeviceDriver *driver, const char *script, const char *id_key,
                         const char *id, GError **error);
@@ -32,3 +34,5 @@ const char *native_focused_element(DeviceDriver *driver, Arena *arena, GError **
 Rect native_element_rect(DeviceDriver *driver, const char *handle);
 bool native_replace_text(DeviceDriver *driver, const char *handle, const char *text,
                          GError **error);
+bool native_restart_app(DeviceDriver *driver, const char *app, GError **error);
+bool native_set_orientation(DeviceDriver *driver, bool is_landscape, GError **error);

@@ -4,6 +4,7 @@
 #include "base/fault.h"
 #include "base/text.h"
 #include "driver/media_type.h"
+#include "driver/web_set_up.h"
 #include "driver/webdriver.h"
 #include "screen/rect.h"
 #include "screen/secret.h"
@@ -299,4 +300,8 @@ const DeviceDriverOps web_driver_ops = {
     .fill_dialog = webdriver_fill_dialog,
     .answer_dialog = webdriver_answer_dialog,
     .open_url = open_url,
+    .restart_app = web_restart_app,
+    .clear_app = web_clear_app,
+    .set_permission = web_set_permission,
+    .set_location = web_set_location,
 };

@@ -4,17 +4,21 @@
 
 #define ELEMENT(called) .name = (called), .type = PARAMETER_ELEMENT
 #define INTEGER(called) .name = (called), .type = PARAMETER_INTEGER
+#define NUMBER(called) .name = (called), .type = PARAMETER_NUMBER
 #define BOOLEAN(called) .name = (called), .type = PARAMETER_BOOLEAN
 #define TEXT(called) .name = (called), .type = PARAMETER_TEXT
 #define INPUT(called) .name = (called), .type = PARAMETER_INPUT
 #define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
 #define DIRECTION TEXT("direction"), CHOICES("up", "down", "left", "right")
+#define OPTIONAL_APP TEXT("app"), .description = "The task's app by default.", .optional = true
 // clang-format off
 #define NO_PARAMETERS {0}
 // clang-format on
 
 #define HOST_TRAITS \
     (TOOL_NEEDS_NO_DEVICE | TOOL_READ_ONLY | TOOL_IGNORES_SCREEN | TOOL_PASSES_DIALOG)
+
+#define DEVICE_STEP_TRAITS (TOOL_FLOW_ONLY | TOOL_IGNORES_SCREEN | TOOL_WORKS_ANYWHERE)
 
 #define DEVICE_TOOL(name, description, platforms, traits, ...) \
     {#name, description, platforms, traits, {__VA_ARGS__}},
@@ -30,6 +34,15 @@ const Tool *tool_find(const char *name)
 {
     for (const Tool *tool = tool_catalog; tool->name; tool++) {
         if (g_strcmp0(tool->name, name) == 0)
+            return tool;
+    }
+    return NULL;
+}
+
+const Tool *tool_find_on(const char *name, ScreenKind kind)
+{
+    for (const Tool *tool = tool_catalog; tool->name; tool++) {
+        if (g_strcmp0(tool->name, name) == 0 && (tool->platforms & 1 << kind))
             return tool;
     }
     return NULL;
@@ -51,7 +64,7 @@ const char *tool_name_with(ToolTraits trait)
 
 bool tool_is_offered(const Tool *tool, ScreenKind kind, bool with_picture)
 {
-    if (!(tool->platforms & 1 << kind))
+    if (!(tool->platforms & 1 << kind) || (tool->traits & TOOL_FLOW_ONLY))
         return false;
     return with_picture || !(tool->traits & TOOL_NEEDS_PICTURE);
 }
@@ -97,7 +110,7 @@ const char *tool_json_type(ParameterType type)
     static const char *const names[] = {
         [PARAMETER_ELEMENT] = "integer", [PARAMETER_INTEGER] = "integer",
         [PARAMETER_BOOLEAN] = "boolean", [PARAMETER_TEXT] = "string",
-        [PARAMETER_INPUT] = "string",
+        [PARAMETER_INPUT] = "string",    [PARAMETER_NUMBER] = "number",
     };
     return names[type];
 }
@@ -108,6 +121,8 @@ static bool is_valid(const Parameter *parameter, const json_t *value)
         return parameter->optional;
     if (parameter->type == PARAMETER_ELEMENT || parameter->type == PARAMETER_INTEGER)
         return json_is_integer(value);
+    if (parameter->type == PARAMETER_NUMBER)
+        return json_is_number(value) && ABS(json_number_value(value)) <= parameter->limit;
     if (parameter->type == PARAMETER_BOOLEAN)
         return json_is_boolean(value);
     if (!json_is_string(value))
@@ -120,6 +135,9 @@ bool tool_check_argument(const Tool *tool, const Parameter *parameter, const jso
 {
     if (is_valid(parameter, value))
         return true;
+    if (parameter->type == PARAMETER_NUMBER)
+        return FAULT(error, FAULT_INVALID_ARGUMENT, "%s needs a valid %s (a number from %d to %d)",
+                     tool->name, parameter->name, -parameter->limit, parameter->limit);
     g_autofree char *choices =
         parameter->choices ? g_strjoinv(", ", (char **)parameter->choices) : NULL;
     return FAULT(error, FAULT_INVALID_ARGUMENT, "%s needs a valid %s (%s)", tool->name,

@@ -35,11 +35,15 @@ typedef enum {
     TOOL_IN_COMPACT_PROMPT = 1 << 15,
     TOOL_PICKS_OPTION = 1 << 16,
     TOOL_CLOSES_KEYBOARD = 1 << 17,
+
+    /* Only a flow that a person wrote may call it: not the model, an MCP client or a skill. */
+    TOOL_FLOW_ONLY = 1 << 24,
 } ToolTraits;
 
 typedef enum {
     PARAMETER_ELEMENT, /* an element's number in the screen's list */
     PARAMETER_INTEGER,
+    PARAMETER_NUMBER, /* may have a fraction */
     PARAMETER_BOOLEAN,
     PARAMETER_TEXT,
     PARAMETER_INPUT, /* a text for the app, which in a skill may hold a variable */
@@ -50,6 +54,7 @@ typedef struct {
     ParameterType type;
     const char *description;    /* NULL where the name says it all */
     const char *const *choices; /* ends with NULL */
+    int limit;                  /* a PARAMETER_NUMBER is from -limit to limit */
     bool optional;
     bool may_be_empty;
     bool names_file;      /* its choices are the names of the task's files */
@@ -80,12 +85,16 @@ extern const Tool tool_catalog[];
 /* The first row of that name. NULL if there is none, or if `name` is NULL. */
 const Tool *tool_find(const char *name);
 
+/* The row of that name for a platform. NULL if the platform has no such tool. */
+const Tool *tool_find_on(const char *name, ScreenKind kind);
+
 /* Whether the tool of that name has any of `traits`. False for a name that has no row. */
 bool tool_has(const char *name, ToolTraits traits);
 
 /* The name of the first tool that has the trait. */
 const char *tool_name_with(ToolTraits trait);
 
+/* Whether the model and MCP clients may call it. */
 bool tool_is_offered(const Tool *tool, ScreenKind kind, bool with_picture);
 
 /* NULL if the tool has no parameter of that name. */

@@ -48,6 +48,30 @@ TEST(a_platform_is_offered_only_what_it_can_do)
     assert_contains(names(arena, SCREEN_IOS, true), " tap_point ");
 }
 
+TEST(a_device_step_is_on_the_platforms_that_have_it_and_is_never_offered)
+{
+    assert_non_null(tool_find_on("set_orientation", SCREEN_IOS));
+    assert_null(tool_find_on("set_orientation", SCREEN_WEB));
+    const char *const steps[] = {"restart_app", "clear_app", "set_permission", "set_location",
+                                 "set_orientation"};
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+        assert_non_null(tool_find_on(steps[i], SCREEN_ANDROID));
+        assert_lacks(names(arena, SCREEN_ANDROID, true), steps[i]);
+    }
+}
+
+TEST(a_location_must_be_on_the_globe)
+{
+    const Tool *tool = tool_find("set_location");
+    const Parameter *latitude = tool_parameter(tool, "latitude");
+    assert_true(tool_check_argument(tool, latitude, json_doc_adopt(arena, json_real(-89.5)), NULL));
+    assert_true(tool_check_argument(tool, latitude, json_doc_adopt(arena, json_integer(90)), NULL));
+    assert_false(
+        tool_check_argument(tool, latitude, json_doc_adopt(arena, json_real(-90.5)), NULL));
+    assert_false(
+        tool_check_argument(tool, latitude, json_doc_adopt(arena, json_string("1")), NULL));
+}
+
 TEST(the_rows_of_one_tool_agree_and_take_no_more_elements_than_a_call_holds)
 {
     for (const Tool *tool = tool_catalog; tool->name; tool++) {
@@ -113,6 +137,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_tool_but_finish_requires_a_purpose_and_an_expected_outcome),
+        cmocka_unit_test(a_device_step_is_on_the_platforms_that_have_it_and_is_never_offered),
+        cmocka_unit_test(a_location_must_be_on_the_globe),
         cmocka_unit_test(the_rows_of_one_tool_agree_and_take_no_more_elements_than_a_call_holds),
         cmocka_unit_test(the_calls_that_the_host_builds_fit_their_rows),
         cmocka_unit_test(a_platform_is_offered_only_what_it_can_do),

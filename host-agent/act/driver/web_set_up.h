@@ -1,0 +1,13 @@
+/* Putting a site and its browser into a known state. All but a restart use the DevTools protocol,
+ * and so need Chromium. Private to this folder. */
+#pragma once
+
+#include "driver/driver.h"
+
+/* These are members of DeviceDriverOps. */
+
+bool web_restart_app(DeviceDriver *driver, const char *url, GError **error);
+bool web_clear_app(DeviceDriver *driver, const char *url, GError **error);
+bool web_set_permission(DeviceDriver *driver, const char *url, const char *permission, bool allow,
+                        GError **error);
+bool web_set_location(DeviceDriver *driver, Location location, GError **error);
