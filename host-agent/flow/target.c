@@ -56,7 +56,11 @@ static bool label_fits(const Finder *finder, const WantedText *wanted, const cha
     if (!wanted->parts[0])
         return !label;
     g_auto(GStrv) parts = g_strsplit(label ? label : "", TARGET_PART_MARK, -1);
-    return starts_with_parts(finder, wanted, parts);
+    if (starts_with_parts(finder, wanted, parts))
+        return true;
+    /* A target may also give all the parts as one text. */
+    g_autofree char *sentence = g_strjoinv(" ", parts);
+    return !wanted->parts[1] && part_fits(finder, wanted, 0, sentence);
 }
 
 static bool has_label(const Finder *finder, const ScreenElement *element)

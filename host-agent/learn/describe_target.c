@@ -92,6 +92,28 @@ static guint count_parts(const LearnContext *context, const char *label)
     return MIN(g_strv_length(target_parts(context->arena, label)), MOST_PARTS);
 }
 
+/* The later parts of a button or a link may say what it does, so they stay in its target. */
+static const char *own_label(const LearnContext *context, const ScreenElement *element)
+{
+    const guint count = element->role == ROLE_ROW ? 1 : count_parts(context, element->label);
+    return first_parts(context, element->label, count, true);
+}
+
+/* NULL if the goal does not name the element. A button or a link that holds a whole record is known
+ * by its parts up to the last that has a parameter. */
+static const char *named_label(const LearnContext *context, const ScreenElement *element)
+{
+    const guint count = count_parts(context, element->label);
+    if (element->role == ROLE_ROW || count <= 1)
+        return named_parts(context, element->label);
+    char **parts = target_parts(context->arena, element->label);
+    for (guint i = count; i > 0; i--) {
+        if (anchor_has_value(context, parts[i - 1]))
+            return first_parts(context, element->label, i, true);
+    }
+    return named_parts(context, element->label) ? own_label(context, element) : NULL;
+}
+
 static bool is_alone_in_role(const Screen *screen, const ScreenElement *element)
 {
     int count = 0;
@@ -116,12 +138,12 @@ static void list_names(Choices *names, const LearnContext *context, const Screen
 {
     const char *label = element->label, *id = stable_id(context, element);
     const bool is_sole_input = is_input(element) && is_alone_in_role(screen, element);
-    const char *first = first_parts(context, label, 1, true);
+    const char *first = own_label(context, element);
     /* An input with no name of its own is called after a nearby text, or its own value. */
     const bool shows_own_value = label && text_same(label, element->value, TEXT_ANY_CASE);
     const bool has_own_label = label && !is_guessed(element) && !shows_own_value;
 
-    const char *named = named_parts(context, label);
+    const char *named = named_label(context, element);
     const bool is_picked = anchor_has_value(context, label) && !is_sole_input && !shows_own_value;
     if (named && (is_picked || !is_input(element)))
         add(names, (Choice){.label = named, .is_named = true});

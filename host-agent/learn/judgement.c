@@ -16,7 +16,8 @@ static const char loop_words[] = "\\b(all|every|each|unless|until|(?<!check |see
 static const char choice_words[] =
     "\\b(today|tomorrow|yesterday|newest|latest|oldest|earliest|cheapest|nearest|closest|largest|"
     "biggest|smallest|highest|lowest|random|"
-    "(?<=the |my )(?:first|second|third|last|next|previous|top|bottom|best|most|least))\\b";
+    "(?<=the |my )(?:first|second|third|last|next|previous|(?<!to the )top|(?<!to the "
+    ")bottom|best|most|least))\\b";
 
 static const char *name_of(const LearnContext *context, const ScreenElement *element)
 {

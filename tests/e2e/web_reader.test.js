@@ -167,7 +167,7 @@ test("in one session", async (t) => {
       '8 slider value="2" range=0..8',
       '9 button "Next"',
       '10 radio "Day" checked',
-      "11 frame",
+      '11 frame "closed" guessed',
       "Visible content cannot be read in: 11.",
     ]);
     assert.deepEqual(
@@ -210,6 +210,25 @@ test("in one session", async (t) => {
         source.sentences.map((text) => text.replace(/\s+/g, " ")),
         ["Article", "The invoice Acme was added.", "Page 1 2", "Shown"],
       );
+    },
+  );
+
+  await t.test(
+    "a covered page is left out, and records, steppers and handles are known",
+    async () => {
+      const { lines, source } = await read("layers.html");
+      assert.deepEqual(lines, [
+        '1 text "Floating caption"',
+        '2 link "USB cable | €73"',
+        '3 button "Oslo | 2028-03-01"',
+        '4 button "Add to cart"',
+        '5 text "Guests"',
+        '6 slider "Guests" value="2" type=stepper range=1..9 guessed',
+        '7 button "step minus" guessed',
+        '8 button "step plus" guessed',
+        '9 button "grip" guessed',
+      ]);
+      assert.deepEqual(source.sentences.slice(-2), ["USB cable €73", "Oslo 2028-03-01"]);
     },
   );
 

@@ -82,7 +82,7 @@ static bool move_control(Control *control, const char *value, GPtrArray *options
         !driver->ops->set_value(driver, control->element, value, &result, error))
         return false;
     if (result == SET_VALUE_DONE)
-        return control_read_back(control, error);
+        return control_await_value(control, value, error);
 
     ControlStepper *stepper = choose_stepper(control, result);
     const double number = value_parse_number(value);

@@ -129,13 +129,15 @@ static const ScreenElement *find_control(const Screen *before, const ScreenEleme
     return is_in_column || rect_shares_line(found->rect, control->rect) ? found : NULL;
 }
 
-bool control_read_back(Control *control, GError **error)
+typedef bool ScreenWait(Device *device, Arena *step, GError **error);
+
+static bool read_back_after(Control *control, ScreenWait *wait, GError **error)
 {
     Device *device = control->device;
     const Screen *before = device->screen;
     const char *old_text = control->element->whole_value;
     const double old_number = control_number(control);
-    if (!device_settle(device, control->step, error))
+    if (!wait(device, control->step, error))
         return false;
     const ScreenElement *found = find_control(before, control->element, device->screen);
     if (!found)
@@ -147,6 +149,29 @@ bool control_read_back(Control *control, GError **error)
     if (control->reads_text_beside && text_changed && !number_changed && !control->has_moved)
         return FAULT(error, FAULT_ABORTED, "it has moved, but " NO_NUMBER);
     control->has_moved |= text_changed || number_changed;
+    return true;
+}
+
+bool control_read_back(Control *control, GError **error)
+{
+    return read_back_after(control, device_settle, error);
+}
+
+static bool await_next_change(Device *device, Arena *step, GError **error)
+{
+    return device_await_change(device, step, device->settings.settle_ms, error);
+}
+
+bool control_await_value(Control *control, const char *value, GError **error)
+{
+    if (!control_read_back(control, error))
+        return false;
+    const gint64 start = g_get_monotonic_time();
+    while (!control_shows(control, value) &&
+           deadline_elapsed_ms(start) < control->device->settings.settle_ms) {
+        if (!read_back_after(control, await_next_change, error))
+            return false;
+    }
     return true;
 }
 

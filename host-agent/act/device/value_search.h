@@ -20,6 +20,10 @@ bool control_choose_readout(Control *control, const char *value, GError **error)
 /* Waits for the screen to settle, and finds the control in it again. */
 bool control_read_back(Control *control, GError **error);
 
+/* The same, but waits longer while the control does not show `value`: a wheel takes its value only
+ * a moment after it has stopped. */
+bool control_await_value(Control *control, const char *value, GError **error);
+
 /* The number that the control shows; NAN if there is none. */
 double control_number(const Control *control);
 

@@ -115,6 +115,8 @@ function setValue(x, y, box, value) {
   const input = /** @type {HTMLInputElement | undefined} */ (
     hit.find((element) => element.localName === "input")
   );
+  // A number that cannot be typed is a stepper's, which its buttons set.
+  if (input?.readOnly && input.type === "number") return "unsupported";
   if (input && input.type in VALUE_FORMATS) return setInputValue(input, value);
   const wheel = hit.find(isWheel);
   if (wheel) return turnWheel(wheel, value);

@@ -6,7 +6,7 @@
 /**
  * `untested` means that the point is a guess. The element counts for checks, and is not listed.
  * @typedef {Point & {untested?: boolean}} TouchPoint
- * @typedef {(hit: Element[]) => boolean} Accepts given the element hit and its ancestors
+ * @typedef {(hit: Element[], point: Point) => boolean} Accepts `hit` is an element and its ancestors
  */
 
 /** Where in a box to try a touch, as fractions of each side: the centre first. */
@@ -18,12 +18,15 @@ const MAX_EXACT_TESTS = 1500;
 /** Kept for what comes after thousands of covered elements, such as a dialog. */
 const RESERVE_TESTS = 300;
 const GRID_PIXELS = 32;
+/** Tests for which an element's style is changed. */
+const MAX_RESTYLES = 1500;
 
 const hitTests = {
   /** @type {Map<string, Element[]>} */
   results: new Map(),
   pointsFound: 0,
   reserve: RESERVE_TESTS,
+  restyles: MAX_RESTYLES,
 };
 
 /** @param {Point} point */
@@ -73,7 +76,7 @@ function probeExactly(element, box, accepts) {
     for (const across of PROBES) {
       const point = pointIn(box, across, down);
       const hit = hitAt(point);
-      if (accepts(hit)) return point;
+      if (accepts(hit, point)) return point;
       if (coversAll(hit, element, box)) return null;
     }
   }
@@ -97,10 +100,11 @@ function probeGrid(element, box, accepts) {
     right: near.x + 1,
     bottom: near.y + 1,
   });
-  if (isInside && accepts(hit)) return near;
-  if (!accepts(hit) && coversAll(hit, element, box)) return null;
+  const isAccepted = accepts(hit, near);
+  if (isInside && isAccepted) return near;
+  if (!isAccepted && coversAll(hit, element, box)) return null;
   const isWorthTesting = !isInside && hitTests.pointsFound < ENOUGH_POINTS;
-  if (isWorthTesting && hitTests.reserve-- > 0 && accepts(hitAt(centre))) return centre;
+  if (isWorthTesting && hitTests.reserve-- > 0 && accepts(hitAt(centre), centre)) return centre;
   return { ...centre, untested: true };
 }
 
@@ -134,19 +138,40 @@ function obscures(element) {
 }
 
 /**
+ * What would be hit if the element did not let touches through. An animation changes its style with
+ * no change to the document that the page could notice.
+ * @param {Element} element
+ * @param {Point} point
+ */
+function hitAsIfTouchable(element, point) {
+  const keyframes = { pointerEvents: ["auto", "auto"] };
+  const animation = Element.prototype.animate.call(element, keyframes, { fill: "forwards" });
+  const isTouchable = getComputedStyle(element).pointerEvents !== "none";
+  const hit = isTouchable ? ancestorsOf(elementAt(point)) : null;
+  animation.cancel();
+  return hit;
+}
+
+/**
  * A point at which it can be seen.
  * @param {Element} element
  * @param {Box[]} boxes
  */
 function findVisiblePoint(element, boxes) {
   const own = new Set(ancestorsOf(element));
-  // Text that lets touches through is taken to be on top, since it cannot be tested.
-  const ignoresPointer = getComputedStyle(element).pointerEvents === "none";
-  /** @param {Element} over */
-  const hides = (over) =>
-    !own.has(over) &&
-    (ignoresPointer ? getComputedStyle(over).position === "fixed" : obscures(over));
-  return findPoint(element, boxes, (hit) => hit.includes(element) || !hit.some(hides));
+  /** @param {Element[]} hit */
+  const showsUnder = (hit) =>
+    hit.includes(element) || !hit.some((over) => !own.has(over) && obscures(over));
+  if (getComputedStyle(element).pointerEvents !== "none")
+    return findPoint(element, boxes, showsUnder);
+  // What is hit in its place may lie below it, as a field does under its caption, or above it, as
+  // a page does over the one before.
+  return findPoint(element, boxes, (hit, point) => {
+    if (showsUnder(hit)) return true;
+    const exact = hitTests.restyles-- > 0 ? hitAsIfTouchable(element, point) : null;
+    if (exact) return showsUnder(exact);
+    return !hit.some((over) => !own.has(over) && getComputedStyle(over).position === "fixed");
+  });
 }
 
 /**

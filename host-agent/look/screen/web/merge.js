@@ -11,6 +11,7 @@
  * @property {Element} [control] the element that it stands for
  * @property {boolean} [isGuess] it has no role that makes it a control
  * @property {string} [unseen] the start of the label that is scrolled away
+ * @property {string} [sentence] a control's label of several parts, as one text for checks
  * @property {string} [value]
  * @property {string} [identifier]
  * @property {string[]} [options]
@@ -36,6 +37,9 @@
 const MAX_ROW_PARTS = 16;
 const MAX_ROW_TEXT = 300;
 
+/** In CSS pixels. A control's texts that are further apart on a line are separate parts. */
+const MAX_WORD_GAP = 24;
+
 const INPUT_ROLES = ["field", "select", "slider"];
 
 /** @param {Item} item */
@@ -55,8 +59,9 @@ function isContent({ role }) {
  */
 function isRegion({ element, role, boxes, clickable, guess }, inner) {
   if (inner.length === 0 || (!guess && role !== "row")) return false;
-  // What is dragged can be reached by its text.
-  if (guess === "drag" || inner.length > MAX_ROW_PARTS) return true;
+  if (inner.length > MAX_ROW_PARTS) return true;
+  // What is dragged can be reached by its text, but a handle has only an icon.
+  if (guess === "drag") return inner.some(({ role, label }) => role !== "image" || label);
   const texts = inner.filter(isText);
   const length = texts.reduce((sum, { label }) => sum + label.trim().length, 0);
   if (guess === "focus" && (!inner.every(isContent) || length > MAX_ROW_TEXT)) return true;
@@ -117,6 +122,24 @@ function mayNameRow({ role, label, touch, holder }, row) {
 }
 
 /**
+ * A button or a link may hold a whole record. Its texts are then parted as a row's are.
+ * @param {Item[]} texts
+ */
+function joinControlTexts(texts) {
+  let label = "";
+  for (const [i, { box, label: text }] of texts.entries()) {
+    const before = texts[i - 1]?.box;
+    if (before) {
+      const isOnNextLine = box.top + box.bottom > 2 * before.bottom;
+      const gap = Math.max(box.left - before.right, before.left - box.right);
+      label += isOnNextLine || gap > MAX_WORD_GAP ? " | " : " ";
+    }
+    label += text.trim();
+  }
+  return label;
+}
+
+/**
  * Controls stay separate. So do a row's images, since any of them may be clickable.
  * @param {Item} item
  * @param {Item[]} inner
@@ -131,7 +154,10 @@ function mergeTexts(item, inner) {
   const text = parts.map(({ label }) => label.trim()).join(isRow ? " | " : " ");
   if (!item.label) {
     const names = images.map(({ label }) => label);
-    item.label = text || names.join(" ").trim();
+    const mayHoldRecord = item.role === "button" || item.role === "link";
+    const label = mayHoldRecord ? joinControlTexts(texts) : text;
+    if (label !== text) item.sentence = text;
+    item.label = label || names.join(" ").trim();
     item.unseen = texts[0]?.unseen;
   } else if (!item.label.includes(text)) {
     item.value ||= text;

@@ -147,6 +147,16 @@ function classWords(element) {
 }
 
 /**
+ * An empty layer that draws no icon, such as the ripple that a tap leaves for a moment.
+ * @param {Element} element
+ */
+function isTouchEffect(element) {
+  if (getComputedStyle(element).position !== "absolute" || matchesSelector(element, "img, svg"))
+    return false;
+  return isEmpty(element) && !isIcon(element);
+}
+
+/**
  * What its programmer calls it, or the icon in it. An input's classes say only how it looks.
  * @param {Element} element
  * @param {boolean} isInput
@@ -157,12 +167,13 @@ function identifierOf(element, isInput) {
     meaningfulWords(attributeOf(element, name)),
   );
   if (isInput) return firstText(names.map((words) => words.join(" ")));
-  const children = childrenOf(element);
+  const children = [...childrenOf(element)].filter((child) => !isTouchEffect(child));
   const wrapsIcon = children.length === 1 && tagOf(element) !== "svg";
   const own = [...names, classWords(element), meaningfulWords(pictureName(element))];
+  const componentName = meaningfulWords(/-(.*)/.exec(tagOf(element))?.[1]);
   return firstText([
     wrapsIcon ? identifierOf(children[0], false) : "",
-    ...own.map((words) => words.join(" ")),
+    ...[...own, componentName].map((words) => words.join(" ")),
   ]);
 }
 

@@ -170,6 +170,17 @@ function addCandidate(state, candidate, start) {
 }
 
 /**
+ * Replaces the three items from `start` on with a stepper, if they make one.
+ * @param {ReadState} state
+ * @param {Element} holder
+ * @param {number} start
+ */
+function addStepper({ items }, holder, start) {
+  const stepper = stepperItems(holder, items.slice(start));
+  if (stepper) items.splice(start, stepper.length, ...stepper);
+}
+
+/**
  * @param {ReadState} state
  * @param {Element} element
  * @param {Clipping} outer
@@ -204,6 +215,7 @@ function readElement(state, element, outer) {
     for (const line of lines.slice(firstLine)) state.messages.add(line);
   }
   if (candidate) addCandidate(state, candidate, firstItem);
+  else if (items.length - firstItem === 3) addStepper(state, element, firstItem);
 }
 
 /**
@@ -214,7 +226,7 @@ function readElement(state, element, outer) {
 function exportItems(items, view) {
   const corner = { x: -view.left, y: -view.top };
   const structure = structureOf(items);
-  return items.map(({ box, touch, holder, control, isGuess, ...item }, i) => {
+  return items.map(({ box, touch, holder, control, isGuess, sentence, ...item }, i) => {
     const { gestureBox, ...position } = structure[i];
     return {
       ...item,
@@ -246,6 +258,7 @@ function readPage() {
 
   const position = pageScrollPosition(document, view);
   const labels = new Set(state.items.filter(({ touch }) => touch).map(({ label }) => label.trim()));
+  const partedLabels = state.items.flatMap(({ touch, sentence }) => (touch && sentence) || []);
   // JSON.stringify escapes half an emoji, which WebDriver could not carry.
   return JSON.stringify({
     url: location.href,
@@ -258,7 +271,7 @@ function readPage() {
     scrollPercent: position?.more.above ? position.percent : 0,
     scroll: hashOf(state.offsets),
     items: exportItems(state.items, view),
-    sentences: state.lines.filter((line) => !labels.has(line)),
+    sentences: [...state.lines.filter((line) => !labels.has(line)), ...partedLabels],
     messages: [...state.messages],
   });
 }

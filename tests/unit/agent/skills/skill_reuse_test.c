@@ -134,6 +134,7 @@ TEST(english_words_of_judgement_add_a_refusal)
                                  "Open it if Ana wrote"};
     for (size_t i = 0; i < G_N_ELEMENTS(goals); i++)
         assert_fault(LEARN(.goal = goals[i]), FAULT_FAILED_PRECONDITION, "had to judge");
+    assert_ok(LEARN(.goal = "Move Ana to the top"));
     recording = one_tap(arena, "Mail\nbutton:Mark all as read", 1);
     assert_ok(LEARN(.goal = "Mark all mail as read"));
 
