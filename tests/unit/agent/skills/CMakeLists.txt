@@ -4,6 +4,7 @@ whytap_test(skill_learn whytap_learn whytap_fake_recording)
 whytap_test(skill_reuse whytap_learn whytap_fake_recording)
 whytap_test(skill_replay whytap_learn whytap_fake_recording)
 whytap_test(skill_safety whytap_learn whytap_fake_recording)
+target_sources(skill_safety_test PRIVATE goal_languages.c)
 whytap_test(skill_changes whytap_learn)
 target_sources(skill_changes_test PRIVATE view_tree.c)
 
