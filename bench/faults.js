@@ -1,4 +1,5 @@
 // node bench/faults.js [SEED...]: the fault campaign, or only the rounds with these seeds.
+import { countReplayed } from "../tests/faults/check.js";
 import { engineOf, runRound } from "../tests/faults/round.js";
 
 const [ROUNDS, FAULTS_PER_ROUND, AT_ONCE] = [24, 42, 6];
@@ -20,7 +21,7 @@ async function runNext() {
   while (seeds.length > 0) {
     const seed = seeds.shift();
     const log = (line) => console.error(`seed ${seed}: ${line}`);
-    const { struck, seen, findings } = await runRound({
+    const { struck, seen, stored, findings } = await runRound({
       seed,
       faults: FAULTS_PER_ROUND,
       longestOutageMs: 25_000,
@@ -32,6 +33,8 @@ async function runNext() {
     add(totals, "device actions", seen.actions.length);
     add(totals, "records acknowledged", seen.acknowledged.length + seen.submitted.length);
     add(totals, "tasks resumed to their end", seen.resumed);
+    add(totals, "queued tasks refused a resume", seen.resumesRefused);
+    add(totals, "steps replayed by a skill", countReplayed(stored));
     for (const [name, cases] of Object.entries(findings)) {
       add(totals, name, cases.length);
       if (cases.length === 0) continue;

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
-import { check } from "../faults/check.js";
+import { check, countReplayed } from "../faults/check.js";
 import { FAULTS, faultsFor } from "../faults/faults.js";
 import { judgeGrowth } from "../faults/growth.js";
 import { MIGRATION_FAULT } from "../faults/migration.js";
@@ -26,6 +26,7 @@ test("every kind of fault strikes, and no promise is broken", async (t) => {
     assert.ok(struck.includes(MIGRATION_FAULT));
   }
   assert.equal(new Set(rounds.flatMap(({ struck }) => struck)).size, FAULTS.length + 1);
+  assert.ok(rounds.some(({ stored }) => countReplayed(stored) > 0));
 
   await t.test("the checker notices each way of spoiling that evidence", () => {
     const { seen, stored } = rounds[0];

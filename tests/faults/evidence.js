@@ -28,6 +28,7 @@ export const KINDS = {
   decision: [
     "planner_decision_log",
     ...["task_id", "step_index", "user_prompt", "tool_name", "arguments_json", "rationale"],
+    "purpose",
   ],
   step_result: ["step_result", "task_id", "step_index", "error", "duration_ms"],
   step_verdict: ["step_verdict", "task_id", "step_index"],

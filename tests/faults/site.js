@@ -6,12 +6,14 @@ import { act, finish, startModel } from "../e2e/support/model.js";
 import { startPhone } from "../e2e/support/phone.js";
 import { assertExit, cloudService, file, folder, start, until } from "../e2e/support/programs.js";
 import { startClient } from "./client.js";
+import { readJournal } from "./evidence.js";
 import { startLink, targetOf } from "./link.js";
 import { newMachine, tidyAfter } from "./machine.js";
+import { nextReplayableGoal, replyToReplayableGoal } from "./skills.js";
 
 const STEPS = 6;
 const MODEL_MS = 40;
-const FLAGS = ["--no-skills", "--settle-ms", "100"];
+const FLAGS = ["--settle-ms", "100"];
 
 /** A program that is started again whenever it ends, as a service manager would. */
 class Member extends EventEmitter {
@@ -54,12 +56,17 @@ class Member extends EventEmitter {
   }
 }
 
-/** Each reply opens an app of its own name, so a phone can tell which decision reached it. */
+/**
+ * Each reply opens an app of its own name, so a phone can tell which decision reached it. It is
+ * judged, so a skill asks for it again.
+ */
 async function startPlanner(scope, site) {
   let count = 0;
-  const { env, requests } = await startModel(scope, async ({ goal, history }) => {
+  const { env, requests } = await startModel(scope, async (view) => {
+    const { goal, history } = view;
     const agent = site.agents.find(({ name }) => goal.endsWith(name));
     requests.length = 0;
+    if (!goal.startsWith("Work as")) return replyToReplayableGoal(view);
     agent.emit("asking");
     await sleep(MODEL_MS);
     if (history.length >= STEPS) {
@@ -67,25 +74,30 @@ async function startPlanner(scope, site) {
       return finish();
     }
     agent.emit("deciding");
-    return act("open_app", { app: `act.n${++count}` }, { text: `Reason ${count}.` });
+    return act("open_app", { app: `act.n${++count}`, judged: true }, { text: `Reason ${count}.` });
   });
   site.providerLink = await startLink(scope, () => targetOf(env.OPENAI_BASE_URL));
   return { ...env, OPENAI_BASE_URL: `http://${site.providerLink.address}/v1` };
 }
 
 async function startDevice(scope, site, agent) {
+  const record = (name) => {
+    phone.title = name;
+    site.seen.actions.push(name);
+    agent.emit("acting");
+  };
   const phone = await startPhone(scope, {
+    buttons: [],
+    buttonsMade: 0,
+    onTap: record,
     intercept({ body }) {
       phone.requests.length = 0;
-      if (body.script !== "mobile: activateApp") return;
-      phone.title = body.args[0].appId;
-      site.seen.actions.push(phone.title);
-      agent.emit("acting");
+      if (body.script === "mobile: activateApp") record(body.args[0].appId);
     },
   });
   const link = await startLink(scope, () => targetOf(phone.url));
   site.appiumLinks.push(link);
-  return { appium: `http://${link.address}`, capabilities: phone.capabilities };
+  return { phone, appium: `http://${link.address}`, capabilities: phone.capabilities };
 }
 
 async function startReplica(scope, site, name, env) {
@@ -101,18 +113,43 @@ async function startReplica(scope, site, name, env) {
   return replica;
 }
 
-/** Runs one task after another, and resumes each that was cut off. */
-function keepRunning(agent, { appium, capabilities }) {
+/** Runs one task after another, and resumes each that was cut off. Every third can be replayed. */
+function keepRunning(agent, { phone, appium, capabilities }) {
   const flags = [...FLAGS, "--appium", appium, "--capabilities", capabilities];
   if (agent.env.AI_PLANNER_TRANSPORT) flags.push("--report-decisions");
   let [count, isCutOff] = [0, false];
   agent.keep(async () => {
     const id = `${agent.name}-${isCutOff ? count : ++count}`;
-    const command = isCutOff ? ["resume", id] : ["run", `Work as ${agent.name}`, "--task-id", id];
+    const goal = () =>
+      count % 3 === 1 ? nextReplayableGoal(phone, agent.name) : `Work as ${agent.name}`;
+    const command = isCutOff ? ["resume", id] : ["run", goal(), "--task-id", id];
     // A task that never reached the journal, or that has its end there, is refused with 2.
     const result = await agent.run("host-agent", [...command, ...flags], [0, 3, isCutOff && 2]);
     if (isCutOff && result.code === 0) agent.site.seen.resumed++;
     isCutOff = Boolean(result.signal) || /the journal/.test(result.code === 3 && result.stderr);
+  });
+}
+
+/** The tasks that its journal has lately begun and not ended. */
+async function unfinishedTasks(agent) {
+  const events = await readJournal(agent.env.WHYTAP_STATE_DIR, 100);
+  const idsOf = (kind) => events.flatMap((event) => event[kind]?.task_id ?? []);
+  return idsOf("task_started").filter((id) => !idsOf("task_finished").includes(id));
+}
+
+/** Serves the queue. After a kill it first tries to resume its tasks, which must be refused. */
+function keepServing(agent, devices) {
+  const listed = devices.map(({ appium, capabilities }) => ({ appium, capabilities }));
+  const list = file("devices.json", JSON.stringify({ devices: listed }));
+  const device = ["--appium", listed[0].appium, "--capabilities", listed[0].capabilities];
+  agent.keep(async () => {
+    const { signal } = await agent.run("host-agent", ["serve", "--devices", list, ...FLAGS], [3]);
+    if (!signal) return;
+    for (const id of await unfinishedTasks(agent)) {
+      if (agent.isStopping) return;
+      const { code } = await agent.run("host-agent", ["resume", id, ...device, ...FLAGS], [2, 3]);
+      if (code === 2) agent.site.seen.resumesRefused++;
+    }
   });
 }
 
@@ -150,8 +187,7 @@ export async function startSite(scope, database, seen) {
   ];
   const [server, ...runners] = site.agents;
   const devices = [await startDevice(scope, site, server), await startDevice(scope, site, server)];
-  const rack = file("rack.json", JSON.stringify({ devices }));
-  server.keep(() => server.run("host-agent", ["serve", "--devices", rack, ...FLAGS], [3]));
+  keepServing(server, devices);
   for (const runner of runners) keepRunning(runner, await startDevice(scope, site, runner));
 
   site.client = startClient(site);
