@@ -52,6 +52,15 @@ static bool attach_screenshot(Pb__PlanRequest *question, RpcExchange *exchange,
     return true;
 }
 
+static const char *explain_missing_prompt(Pb__Source source)
+{
+    if (source == PB__SOURCE__SOURCE_SKILL)
+        return "a skill replayed it";
+    if (source == PB__SOURCE__SOURCE_FLOW)
+        return "a person wrote it in a flow";
+    return "its host reported none";
+}
+
 static Pb__PlanRequest *build_question(Pb__AskAgainResponse *response, RpcExchange *exchange,
                                        const Pb__AskAgainRequest *request, GError **error)
 {
@@ -59,8 +68,7 @@ static Pb__PlanRequest *build_question(Pb__AskAgainResponse *response, RpcExchan
     if (!request->user_prompt && !*stored->user_prompt)
         return FAULT_NULL(error, FAULT_FAILED_PRECONDITION,
                           "step %d has no prompt, since %s; give a user_prompt", stored->step_index,
-                          stored->source == PB__SOURCE__SOURCE_SKILL ? "a skill replayed it"
-                                                                     : "its host reported none");
+                          explain_missing_prompt(stored->source));
     bool is_inferred = false;
     const Pb__StepTools *tools =
         store_get_step_tools(&is_inferred, call_store(exchange), call_viewer(exchange),

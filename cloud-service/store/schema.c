@@ -93,6 +93,8 @@ static const Column decision_columns[] = {
     {.name = "skill_version", .field = "skill.version"},
     {.name = "skill_step", .field = "skill.step"},
     {.name = "saw_screenshot"},
+    {.name = "flow_file", .field = "flow.file"},
+    {.name = "flow_line", .field = "flow.line"},
     {.name = "system_prompt_hash", .field = "system_prompt", .shared_in = "system_prompt"},
     {.name = "user_prompt", .empty_is_null = true},
     {.name = "thinking"},

@@ -69,6 +69,12 @@ static bool check_resumable(const DeviceContext *context, const TaskSpec *spec, 
             "task %s came from the cloud's queue, and its lease has ended, so nobody could "
             "cancel it; see what it did with `host-agent show`, and submit a new task",
             world->task_id);
+    if (spec->origin == TASK_ORIGIN(FLOW))
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "task %s is a flow, whose later steps and checks need the session that it "
+                     "lost; see what it did with `host-agent show`, and run its case again with "
+                     "`host-agent suite FILE --case NAME`",
+                     world->task_id);
     if (world->history != PB__HISTORY__HISTORY_NOT_REPORTED && !context->cloud)
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "task %s reports to a cloud; give its address with --cloud or WHYTAP_CLOUD",

@@ -22,4 +22,8 @@ struct Decider {
      * journalled. It may wait for the screen, and set the step's outcome. Fails only if the screen
      * cannot be read. */
     bool (*observe)(Decider *decider, const Run *run, Step *step, GError **error);
+
+    /* Asked when the task has succeeded: whether the decider has itself applied checks that do not
+     * rest on the model's word. */
+    bool (*has_verified)(const Decider *decider);
 };

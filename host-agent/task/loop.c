@@ -78,7 +78,8 @@ static bool take_step(Loop *loop, GError **error)
     if (!is_judged)
         return fault_pass(error, &read_error);
 
-    lifecycle_set_ending_from_last_step(loop->ending, run->world);
+    if (!step.is_partial_finish)
+        lifecycle_set_ending_from_last_step(loop->ending, run->world);
     return true;
 }
 

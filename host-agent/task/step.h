@@ -44,6 +44,7 @@ typedef struct {
     bool is_uncounted;        /* a skill scrolls in search of its target */
     bool is_internal;         /* the decider performs it, and nothing reaches the device */
     bool is_from_flow;        /* a person wrote it, so it may use the tools that are for flows */
+    bool is_partial_finish;   /* its `finish` ends one sentence of a flow, and not the task */
     const char *failure;      /* in place of a decision: why the task must end as failed */
 
     /* Set when the decision is journalled: the decider's verdict on the step before, or 0. */

@@ -171,6 +171,8 @@ bool task_advance(TaskInProgress *task, GError **error)
     if (loop->ending->status == TASK_STATUS(SUCCEEDED) &&
         !final_checks_apply(loop->ending, &loop->run, &cause))
         return end_with_error(task, &cause, error);
+    if (loop->ending->status == TASK_STATUS(SUCCEEDED) && loop->decider->has_verified)
+        loop->ending->verified |= loop->decider->has_verified(loop->decider);
     return end_task(task, error);
 }
 

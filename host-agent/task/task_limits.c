@@ -13,7 +13,8 @@ static guint count_steps(const World *world)
     guint count = 0;
     for (guint i = 0; i < world->events->len; i++) {
         const WorldEvent *event = world->events->pdata[i];
-        count += event->source != PB__SOURCE__SOURCE_SKILL;
+        count +=
+            event->source != PB__SOURCE__SOURCE_SKILL && event->source != PB__SOURCE__SOURCE_FLOW;
     }
     return count;
 }

@@ -15,6 +15,9 @@ void timeline_print_line(FILE *out, const char *label, const char *text)
 static void print_decision(FILE *out, Arena *arena, const WorldEvent *step, bool in_full)
 {
     fprintf(out, "\nStep %d\n", step->step_index);
+    if (step->flow)
+        timeline_print_line(out, "flow",
+                            arena_printf(arena, "%s, line %u", step->flow->file, step->flow->line));
     if (step->skill && step->skill->step > 0)
         timeline_print_line(
             out, "skill",

@@ -34,6 +34,7 @@ WorldEvent *world_append(World *world, const WorldEvent *event)
         .expected_outcome = arena_strdup(arena, event->expected_outcome),
         .source = event->source,
         .skill = event->skill ? message_copy(arena, &event->skill->base) : NULL,
+        .flow = event->flow ? message_copy(arena, &event->flow->base) : NULL,
     };
     g_ptr_array_add(world->events, copy);
     return copy;
@@ -63,6 +64,7 @@ static void apply_decision(World *world, const Pb__PlannerDecisionRecord *decisi
                      /* Before there were skills, decisions named no source. */
                      .source = decision->source ? decision->source : PB__SOURCE__SOURCE_MODEL,
                      .skill = decision->skill,
+                     .flow = decision->flow,
                  });
     if (world_last_event(world)->source == PB__SOURCE__SOURCE_MODEL)
         count_model_call(world, decision->usage);

@@ -17,7 +17,8 @@ typedef struct {
     const char *purpose;
     const char *expected_outcome;
     Pb__Source source;
-    const Pb__SkillUse *skill; /* may be NULL */
+    const Pb__SkillUse *skill;    /* may be NULL */
+    const Pb__FlowLocation *flow; /* may be NULL */
 
     const Pb__StepResult *result;   /* NULL until the action has been tried */
     const Pb__StepVerdict *verdict; /* NULL until the expected outcome has been judged */

@@ -29,6 +29,11 @@ json_t *world_event_to_json(Arena *arena, const WorldEvent *event)
                             ? json_pack("{ss sI sI}", "skill_id", skill->skill_id, "version",
                                         (json_int_t)skill->version, "step", (json_int_t)skill->step)
                             : json_null());
+    const Pb__FlowLocation *flow = event->flow;
+    json_object_set_new(
+        step, "flow",
+        flow ? json_pack("{ss sI}", "file", flow->file, "line", (json_int_t)flow->line)
+             : json_null());
     json_object_set_new(step, "success", result ? json_boolean(result->success) : json_null());
     set_text(step, "error", result ? result->error : NULL);
     json_object_set_new(step, "screen_changed",
