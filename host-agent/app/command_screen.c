@@ -2,6 +2,7 @@
 #include "app/flag_values.h"
 #include "app/wiring.h"
 #include "base/file.h"
+#include "flow/target_advice.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -30,6 +31,28 @@ static const Screen *read_live(Arena *arena, const AgentSettings *settings, GErr
     return device ? device_screen(device) : NULL;
 }
 
+/* Each line is YAML: the target, and the element as a comment. */
+static void print_targets(const Screen *screen)
+{
+    for (int i = 0; i < screen->count; i++) {
+        g_autoptr(Arena) arena = arena_new();
+        const ScreenElement *element = &screen->elements[i];
+        const char *target = target_advice_suggest(arena, screen, element);
+        printf("%-44s # %s\n", target ? target : "", screen_render_element(arena, element));
+    }
+}
+
+static void print_json(Arena *arena, const Screen *screen, bool with_targets)
+{
+    json_t *document = screen_to_json(arena, screen);
+    for (int i = 0; with_targets && i < screen->count; i++) {
+        const char *target = target_advice_suggest(arena, screen, &screen->elements[i]);
+        json_object_set_new(json_array_get(json_object_get(document, "elements"), (size_t)i),
+                            "target", target ? json_string(target) : json_null());
+    }
+    puts(json_doc_dump(arena, document));
+}
+
 ExitCode command_screen(Arena *arena, const void *values, const char *operand G_GNUC_UNUSED,
                         GError **error)
 {
@@ -39,7 +62,9 @@ ExitCode command_screen(Arena *arena, const void *values, const char *operand G_
     if (!screen)
         return cli_exit_code(*error);
     if (settings->json)
-        puts(json_doc_dump(arena, screen_to_json(arena, screen)));
+        print_json(arena, screen, settings->targets);
+    else if (settings->targets)
+        print_targets(screen);
     else
         fputs(screen_render(arena, screen), stdout);
     return EXIT_DONE;

@@ -163,6 +163,8 @@ const SettingGroup settings_transport = {"Transport", transport_rows};
 static const Setting source_rows[] = {
     {AT(source), .flag = "source", .placeholder = "FILE",
      .help = "read a saved page source, and use no device"},
+    {AT(targets), .flag = "targets", .kind = SETTING_SWITCH,
+     .help = "print the shortest target that finds each element alone"},
     {0},
 };
 const SettingGroup settings_source = {"Source", source_rows};

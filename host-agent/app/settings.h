@@ -52,6 +52,7 @@ typedef struct {
     bool every_device;
 
     const char *source;
+    bool targets;
     bool json;
 } AgentSettings;
 

@@ -1,6 +1,7 @@
 /* What decides a task's steps: the model, and the skills. */
 #include "app/wiring.h"
 #include "base/fault.h"
+#include "deciders/model_asker.h"
 
 const Planner *wiring_planner(Arena *arena, const AgentSettings *settings, GError **error)
 {
@@ -24,7 +25,10 @@ bool wiring_add_model(DeviceContext *context, Arena *arena, const AgentSettings 
                       GError **error)
 {
     context->model.planner = wiring_planner(arena, settings, error);
-    return context->model.planner != NULL;
+    if (!context->model.planner)
+        return false;
+    context->resources.asker = model_asker_new(arena, context->model);
+    return true;
 }
 
 const char *wiring_add_optional_model(DeviceContext *context, Arena *arena,

@@ -16,7 +16,8 @@ typedef struct {
     bool is_strict;
 } CheckContext;
 
-/* NULL if all the signs hold; otherwise what is wrong, as a clause. */
+/* NULL if all the signs hold; otherwise what is wrong, as a clause. Unless the context is strict,
+ * it leaves out those that need a wait of their own. */
 const char *checks_find_mismatch(Arena *arena, Pb__Sign *const *signs, size_t count,
                                  const CheckContext *context);
 

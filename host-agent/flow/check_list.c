@@ -1,9 +1,9 @@
 #include "flow/check_list.h"
 
-#include "base/text.h"
 #include "flow/check.h"
 #include "flow/check_yaml.h"
 #include "flow/target.h"
+#include "message/message.h"
 #include "skill/wording.h"
 
 bool check_list_is_empty(const CheckList *checks)
@@ -22,52 +22,22 @@ void check_list_add_final(CheckList *checks, Arena *arena, const Skill *skill, c
 {
     for (size_t i = 0; i < skill->n_final_signs; i++) {
         const Pb__Sign *sign = skill->final_signs[i];
+        const gint64 timeout =
+            sign->timeout_seconds > 0 ? (gint64)sign->timeout_seconds : CHECK_DEFAULT_TIMEOUT;
         if (sign->kind != CHECK_KIND(CHANGED))
-            check_list_add(checks, arena, (Check){sign, values, CHECK_DEFAULT_TIMEOUT});
+            check_list_add(checks, arena, (Check){sign, values, timeout});
     }
-}
-
-/* `node` without its `timeout`, which is no part of a sign. */
-static YamlNode without_timeout(Arena *arena, const YamlNode *node)
-{
-    YamlNode rest = *node;
-    rest.items = arena_list(arena);
-    g_ptr_array_extend(rest.items, node->items, NULL, NULL);
-    g_ptr_array_remove(rest.items, (YamlNode *)yaml_get(node, "timeout"));
-    return rest;
-}
-
-/* A check that a text is absent would always hold if a variable in it were mistyped. */
-static bool check_placeholders(const Check *check, const YamlNode *node, GError **error)
-{
-    g_autoptr(GRegex) placeholder = g_regex_new("\\{\\{(?!secret:)([^{}]{0,40})\\}\\}", 0, 0, NULL);
-    g_auto(GStrv) pieces = g_regex_split(placeholder, check->sign->text, 0);
-    for (guint i = 1; i < g_strv_length(pieces); i += 2) {
-        if (!json_object_get(check->values, pieces[i]))
-            return YAML_FAULT(error, node, "{{%s}} is not among the variables", pieces[i]);
-    }
-    g_autoptr(Arena) arena = arena_new();
-    if (!text_trim(arena, wording_fill(arena, check->sign->text, check->values)))
-        return YAML_FAULT(error, node, "hides is empty");
-    return true;
 }
 
 static bool read_check(Check *check, Arena *arena, const YamlNode *node, GError **error)
 {
-    if (!yaml_is_map(node, "shows, hides, page, value, state, changed, target, timeout", error))
-        return false;
-    if (!yaml_read_number(&check->timeout_seconds, yaml_get(node, "timeout"), 0,
-                          CHECK_LONGEST_TIMEOUT_SECONDS, error))
-        return false;
-    const YamlNode sign = without_timeout(arena, node);
-    check->sign = check_yaml_read(arena, &sign, check->values, false, error);
+    check->sign = check_yaml_read(arena, node, check->values, CHECK_AUTHORED, error);
     if (!check->sign)
         return false;
     if (check->sign->kind == CHECK_KIND(CHANGED))
         return YAML_FAULT(error, node, "changed is a sign of a step, and no check");
-    if (check->sign->kind == CHECK_KIND(HIDES))
-        return check_placeholders(check, yaml_get(node, "hides"), error);
-    return true;
+    return yaml_read_number(&check->timeout_seconds, yaml_get(node, "timeout"), 0,
+                            CHECK_LONGEST_TIMEOUT_SECONDS, error);
 }
 
 bool check_list_read(CheckList *checks, Arena *arena, const YamlNode *node, const json_t *values,
@@ -100,6 +70,45 @@ bool check_list_parse(CheckList *checks, Arena *arena, const char *text, GError 
                      "a check is written as 'shows: Buy milk'; put its text in double quotes if it "
                      "has a colon or a #, or starts with punctuation");
     return check_list_read(checks, arena, node, json_doc_adopt(arena, json_object()), error);
+}
+
+CheckList *check_list_with_values(Arena *arena, const CheckList *checks, const json_t *values)
+{
+    CheckList *copy = arena_list(arena);
+    for (guint i = 0; checks && i < checks->len; i++) {
+        const Check *check = checks->pdata[i];
+        check_list_add(copy, arena, (Check){check->sign, values, check->timeout_seconds});
+    }
+    return copy;
+}
+
+static guint count_questions(const CheckList *checks)
+{
+    guint count = 0;
+    for (guint i = 0; checks && i < checks->len; i++)
+        count += ((const Check *)checks->pdata[i])->sign->kind == CHECK_KIND(ASK);
+    return count;
+}
+
+bool check_list_needs_model(const CheckList *checks)
+{
+    return count_questions(checks) > 0;
+}
+
+bool check_list_verifies(const CheckList *checks)
+{
+    return checks && count_questions(checks) < checks->len;
+}
+
+const char *check_describe(Arena *arena, const Check *check)
+{
+    const Pb__Sign *sign = check->sign;
+    const char *kind = message_enum_name(arena, &pb__sign_kind__descriptor, (int)sign->kind);
+    const char *text = wording_fill(arena, sign->text, check->values);
+    if (!sign->target)
+        return arena_printf(arena, "%s \"%s\"", kind, text);
+    return arena_printf(arena, "%s \"%s\" of %s", kind, text,
+                        target_describe(arena, sign->target, check->values));
 }
 
 static const char *describe(Arena *arena, const Pb__Sign *sign, const json_t *values)

@@ -33,11 +33,24 @@ bool check_list_read(CheckList *checks, Arena *arena, const YamlNode *node, cons
  * INVALID_ARGUMENT. */
 bool check_list_parse(CheckList *checks, Arena *arena, const char *text, GError **error);
 
+/* The same checks with other values for their variables. Borrows both. */
+CheckList *check_list_with_values(Arena *arena, const CheckList *checks, const json_t *values);
+
+/* Whether any is an `ask`. */
+bool check_list_needs_model(const CheckList *checks);
+
+/* Whether any does not rest on the model's word, so that a task in which they held is verified. */
+bool check_list_verifies(const CheckList *checks);
+
+/* In words, such as `absent "milk"`. */
+const char *check_describe(Arena *arena, const Check *check);
+
 /* The texts and the target of a check, with its variables filled in. */
 const char *check_filled_text(Arena *arena, const Check *check);
 
 /* Those of the check's values that it uses. The others may be private, such as a password. */
 json_t *check_used_values(Arena *arena, const Check *check);
 
-/* NULL if every check holds. Otherwise, what is wrong with the first that does not. */
+/* NULL if every check holds. Otherwise, what is wrong with the first that does not. This is as far
+ * as one screen can tell: `ask` holds, and `absent` does not scroll. */
 const char *check_list_find_mismatch(Arena *arena, const CheckList *checks, const Screen *screen);

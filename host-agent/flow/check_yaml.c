@@ -2,103 +2,34 @@
 
 #include "base/text.h"
 #include "flow/check.h"
+#include "flow/check_pattern.h"
+#include "flow/target_yaml.h"
 #include "message/message.h"
 #include "skill/skill.h"
+#include "skill/wording.h"
+#include "text_match/text_match.h"
 
-#include <string.h>
-
-#define ROLES                                                                                    \
-    "button, canvas, checkbox, dialog, field, frame, heading, image, item, link, list, option, " \
-    "picker, progress, radio, row, select, slider, switch, tab, text"
-
-bool check_yaml_read_trimmed(const char **text, Arena *arena, const YamlNode *node, GError **error)
+/* The entry whose key names the check's kind. */
+static const YamlNode *find_expectation(const YamlNode *node, GError **error)
 {
-    if (!node)
-        return true;
-    if (!yaml_read_text(text, node, error))
-        return false;
-    const char *trimmed = text_trim(arena, *text);
-    *text = trimmed ? trimmed : "";
-    return true;
-}
-
-bool check_yaml_read_keyword(const char **keyword, Arena *arena, const YamlNode *node,
-                             GError **error)
-{
-    if (!node)
-        return true;
-    if (!check_yaml_read_trimmed(keyword, arena, node, error))
-        return false;
-    *keyword = arena_adopt(arena, g_ascii_strdown(*keyword, -1), g_free);
-    /* YAML tools write a bare on as true. */
-    if (g_str_equal(*keyword, "true"))
-        *keyword = "on";
-    else if (g_str_equal(*keyword, "false"))
-        *keyword = "off";
-    return true;
-}
-
-/* A text to look for on a screen. YAML reads an unquoted `Order #99 placed` as `Order`, which would
- * match any order. */
-static bool read_screen_text(const char **text, Arena *arena, const YamlNode *node, GError **error)
-{
-    const char *comment = node ? node->comment : NULL;
-    if (comment && *comment && !g_ascii_isspace(*comment) && *comment != '#')
-        return YAML_FAULT(error, node,
-                          "YAML ends this text at the #; put the whole text in quotes, or put a "
-                          "space after the # if it starts a comment");
-    if (comment && g_ascii_isdigit(comment[strspn(comment, " \t")]))
-        g_warning(
-            "line %d: YAML ends this text at the #; put it in quotes if the number is part of it",
-            node->line);
-    return check_yaml_read_trimmed(text, arena, node, error);
-}
-
-static bool read_role(const char **role, Arena *arena, const YamlNode *node, GError **error)
-{
-    if (!node)
-        return true;
-    if (!check_yaml_read_keyword(role, arena, node, error))
-        return false;
-    g_auto(GStrv) roles = g_strsplit(ROLES, ", ", -1);
-    if (!g_strv_contains((const char *const *)roles, *role))
-        return YAML_FAULT(error, node, "role must be one of " ROLES);
-    return true;
-}
-
-bool check_yaml_read_target(Pb__Target **out, Arena *arena, const YamlNode *node, GError **error)
-{
-    if (!node)
-        return true;
-    Pb__Target *target = message_new(arena, &pb__target__descriptor);
-    *out = target;
-    if (node->kind == YAML_KIND_TEXT)
-        return read_screen_text(&target->label, arena, node, error);
-    if (!yaml_is_map(node, "role, label, test_id, beside, within, state, among", error))
-        return false;
-    const struct {
-        const char *key;
-        const char **text;
-    } texts[] = {
-        {"label", &target->label},   {"test_id", &target->test_id}, {"beside", &target->beside},
-        {"within", &target->within}, {"among", &target->among},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
-        if (!read_screen_text(texts[i].text, arena, yaml_get(node, texts[i].key), error))
-            return false;
+    const YamlNode *found = NULL;
+    guint count = 0;
+    for (guint i = 0; i < node->items->len; i++) {
+        const YamlNode *entry = node->items->pdata[i];
+        if (!g_str_equal(entry->key, "target") && !g_str_equal(entry->key, "timeout")) {
+            found = entry;
+            count++;
+        }
     }
-    if (!read_role(&target->role, arena, yaml_get(node, "role"), error))
-        return false;
-    return check_yaml_read_keyword(&target->state, arena, yaml_get(node, "state"), error);
+    if (count == 1)
+        return found;
+    (void)YAML_FAULT(error, node,
+                     "a sign is one of " CHECK_KEYS " and changed; start each with a dash");
+    return NULL;
 }
 
-/* `entry` is the one whose key names the check's kind. */
-static bool read_expectation(Pb__Sign *sign, Arena *arena, const YamlNode *entry, GError **error)
+static bool read_changed(const YamlNode *entry, GError **error)
 {
-    if (sign->kind == CHECK_KIND(STATE))
-        return check_yaml_read_keyword(&sign->text, arena, entry, error);
-    if (sign->kind != CHECK_KIND(CHANGED))
-        return read_screen_text(&sign->text, arena, entry, error);
     bool changed = false;
     if (!yaml_read_flag(&changed, entry, error))
         return false;
@@ -107,31 +38,89 @@ static bool read_expectation(Pb__Sign *sign, Arena *arena, const YamlNode *entry
     return true;
 }
 
-static bool read_sign(Pb__Sign *sign, Arena *arena, const YamlNode *node, GError **error)
+/* A check that a text is gone would always hold if a variable in it were mistyped or empty. */
+static bool check_gone_text(const Pb__Sign *sign, Arena *arena, const YamlNode *entry,
+                            const json_t *values, GError **error)
 {
-    if (!yaml_is_map(node, "shows, hides, page, value, state, changed, target", error))
+    if (!check_yaml_check_variables(entry, values, error))
         return false;
-    const YamlNode *target = yaml_get(node, "target");
-    if (node->items->len != 1 + (target != NULL))
-        return YAML_FAULT(error, node,
-                          "a sign is one of shows, hides, page, value, state and changed; start "
-                          "each with a dash");
-    const YamlNode *entry = node->items->pdata[node->items->pdata[0] == target ? 1 : 0];
-    sign->kind = message_enum_value(&pb__sign_kind__descriptor, entry->key);
-    if (target && sign->kind != CHECK_KIND(STATE) && sign->kind != CHECK_KIND(VALUE))
-        return YAML_FAULT(error, target, "only a value or a state has a target");
-    if (!read_expectation(sign, arena, entry, error))
+    if (!text_trim(arena, wording_fill(arena, sign->text, values)))
+        return YAML_FAULT(error, entry, "%s is empty", entry->key);
+    return true;
+}
+
+static bool read_expectation(Pb__Sign *sign, Arena *arena, const YamlNode *entry,
+                             const json_t *values, CheckPlace place, GError **error)
+{
+    if (sign->kind == CHECK_KIND(STATE))
+        return check_yaml_read_keyword(&sign->text, arena, entry, error);
+    if (sign->kind == CHECK_KIND(CHANGED))
+        return read_changed(entry, error);
+    if (!check_yaml_read_screen_text(&sign->text, arena, entry, error))
         return false;
-    return check_yaml_read_target(&sign->target, arena, target, error);
+    if (sign->kind == CHECK_KIND(MATCHES) && !check_pattern_validate(sign->text, values, error))
+        return yaml_locate(entry, error);
+    const bool wants_text_gone =
+        sign->kind == CHECK_KIND(HIDES) || sign->kind == CHECK_KIND(ABSENT);
+    if (wants_text_gone && place == CHECK_AUTHORED)
+        return check_gone_text(sign, arena, entry, values, error);
+    if (sign->kind == CHECK_KIND(ABSENT))
+        return check_yaml_check_variables(entry, values, error);
+    return true;
+}
+
+/* A target that was copied from a skill names the state that its element had before the tap. */
+static void drop_opposite_state(Pb__Target *target, const char *expected)
+{
+    g_autofree char *pair = g_strdup_printf("%s %s", target->state ? target->state : "", expected);
+    if (text_is_one_of(pair, "on off|off on|expanded collapsed|collapsed expanded"))
+        target->state = NULL;
+}
+
+static bool read_target(Pb__Sign *sign, Arena *arena, const YamlNode *node, const json_t *values,
+                        CheckPlace place, GError **error)
+{
+    if (!node)
+        return true;
+    if (!skill_sign_takes_target(sign))
+        return YAML_FAULT(error, node, "only a value, a state or a count has a target");
+    if (place != CHECK_AUTHORED)
+        return target_yaml_read_learned(&sign->target, arena, node, error);
+    sign->target = target_yaml_read_authored(arena, node, values, error);
+    if (sign->target && sign->kind == CHECK_KIND(STATE))
+        drop_opposite_state(sign->target, sign->text);
+    return sign->target != NULL;
+}
+
+static bool check_rules(const Pb__Sign *sign, const json_t *values, CheckPlace place,
+                        GError **error)
+{
+    if (place != CHECK_AUTHORED)
+        return skill_check_sign(sign, values, place == CHECK_OF_STEP_ON_TARGET, error);
+    /* An authored target has its own rules, which its reader has applied. */
+    Pb__Sign without_target = *sign;
+    without_target.target = NULL;
+    return skill_check_sign(&without_target, values, sign->target != NULL, error);
 }
 
 Pb__Sign *check_yaml_read(Arena *arena, const YamlNode *node, const json_t *values,
-                          bool step_has_target, GError **error)
+                          CheckPlace place, GError **error)
 {
-    Pb__Sign *sign = message_new(arena, &pb__sign__descriptor);
-    if (!read_sign(sign, arena, node, error))
+    const char *keys = place == CHECK_AUTHORED && !yaml_get(node, "changed")
+                           ? CHECK_KEYS ", target, timeout"
+                           : CHECK_KEYS ", changed, target, timeout";
+    if (!yaml_is_map(node, keys, error))
         return NULL;
-    if (!skill_check_sign(sign, values, step_has_target, error)) {
+    const YamlNode *entry = find_expectation(node, error);
+    if (!entry)
+        return NULL;
+    Pb__Sign *sign = message_new(arena, &pb__sign__descriptor);
+    sign->kind = message_enum_value(&pb__sign_kind__descriptor, entry->key);
+    if (!read_expectation(sign, arena, entry, values, place, error))
+        return NULL;
+    if (!read_target(sign, arena, yaml_get(node, "target"), values, place, error))
+        return NULL;
+    if (!check_rules(sign, values, place, error)) {
         yaml_locate(node, error);
         return NULL;
     }

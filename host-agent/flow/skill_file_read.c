@@ -1,7 +1,9 @@
 #include "event/event.h"
+#include "flow/check_list.h"
 #include "flow/check_yaml.h"
 #include "flow/skill_file.h"
 #include "flow/steps.h"
+#include "flow/target_yaml.h"
 #include "message/message.h"
 #include "skill/format.h"
 #include "skill/wording.h"
@@ -12,11 +14,17 @@ static bool read_signs(GPtrArray *signs, Arena *arena, const Skill *skill, const
                        bool step_has_target, GError **error)
 {
     const json_t *variables = skill_variables(arena, skill);
+    const CheckPlace place = step_has_target ? CHECK_OF_STEP_ON_TARGET : CHECK_OF_SKILL;
     const GPtrArray *items = yaml_items(arena, list);
     for (guint i = 0; i < items->len; i++) {
-        Pb__Sign *sign = check_yaml_read(arena, items->pdata[i], variables, step_has_target, error);
+        Pb__Sign *sign = check_yaml_read(arena, items->pdata[i], variables, place, error);
         if (!sign)
             return false;
+        gint64 timeout = 0;
+        if (!yaml_read_number(&timeout, yaml_get(items->pdata[i], "timeout"), 1,
+                              CHECK_LONGEST_TIMEOUT_SECONDS, error))
+            return false;
+        sign->timeout_seconds = (guint32)timeout;
         g_ptr_array_add(signs, sign);
     }
     return true;
@@ -99,9 +107,9 @@ static bool read_step_place(FlowStep *step, Arena *arena, const YamlNode *node, 
 {
     if (!check_yaml_read_trimmed(&step->page, arena, yaml_get(node, "page"), error))
         return false;
-    if (!check_yaml_read_target(&step->target, arena, yaml_get(node, "target"), error))
+    if (!target_yaml_read_learned(&step->target, arena, yaml_get(node, "target"), error))
         return false;
-    if (!check_yaml_read_target(&step->to_target, arena, yaml_get(node, "to_target"), error))
+    if (!target_yaml_read_learned(&step->to_target, arena, yaml_get(node, "to_target"), error))
         return false;
     return read_list_hint(step, arena, yaml_get(node, "list"), error);
 }

@@ -44,8 +44,10 @@ static json_t *write_signs(Arena *arena, Pb__Sign *const *signs, size_t count)
         const Pb__Sign *sign = signs[i];
         json_t *value = sign->kind == CHECK_KIND(CHANGED) ? json_true() : json_string(sign->text);
         const char *kind = message_enum_name(arena, &pb__sign_kind__descriptor, (int)sign->kind);
-        json_array_append_new(list, json_pack("{so so*}", kind ? kind : "unknown", value, "target",
-                                              write_target(sign->target)));
+        json_t *timeout = sign->timeout_seconds > 0 ? json_integer(sign->timeout_seconds) : NULL;
+        json_array_append_new(list,
+                              json_pack("{so so* so*}", kind ? kind : "unknown", value, "target",
+                                        write_target(sign->target), "timeout", timeout));
     }
     return unless_empty_container(list);
 }

@@ -1,6 +1,7 @@
 #include "flow/target.h"
 
 #include "flow/same_record.h"
+#include "flow/target_authored.h"
 #include "message/message.h"
 #include "screen/rect.h"
 #include "screen/words.h"
@@ -109,8 +110,9 @@ static bool has_test_id(const Finder *finder, const ScreenElement *element)
 {
     if (!element->test_id)
         return false;
-    const char *after_package = strstr(element->test_id, ":id/");
-    const char *ids[] = {element->test_id, after_package ? after_package + strlen(":id/") : NULL};
+    const char *after_package = strstr(element->test_id, TARGET_PACKAGE_END);
+    const char *ids[] = {element->test_id,
+                         after_package ? after_package + strlen(TARGET_PACKAGE_END) : NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(ids) && ids[i]; i++) {
         if (pattern_match(finder->arena, finder->target->test_id, finder->values, ids[i],
                           TEXT_SAME_CASE))
@@ -159,6 +161,8 @@ static WantedText wanted_text(Arena *arena, const char *template, const json_t *
 GPtrArray *target_find(Arena *arena, const Screen *screen, const Pb__Target *target,
                        const json_t *values)
 {
+    if (target->authored)
+        return target_authored_find(arena, screen, target, values);
     Finder finder = {
         .arena = arena,
         .screen = screen,
@@ -223,6 +227,7 @@ const char *target_state(const Screen *screen, const ScreenElement *element)
     return count == 1 ? state : NULL;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): as deep as `within` is nested, which has a limit
 const char *target_describe(Arena *arena, const Pb__Target *target, const json_t *values)
 {
     GString *text = g_string_append(arena_string(arena), *target->role ? target->role : "element");
@@ -235,6 +240,13 @@ const char *target_describe(Arena *arena, const Pb__Target *target, const json_t
                                wording_fill(arena, target->test_id, values));
     if (target->within)
         g_string_append_printf(text, " within \"%s\"", wording_fill(arena, target->within, values));
+    if (target->authored && target->state)
+        g_string_append_printf(text, " that is %s", target->state);
+    if (target->position > 0)
+        g_string_append_printf(text, " at index %u", target->position - 1);
+    if (target->within_target)
+        g_string_append_printf(text, " within %s",
+                               target_describe(arena, target->within_target, values));
     return text->str;
 }
 

@@ -8,7 +8,11 @@
  * them, and * in place of one that may be anything. */
 #define TARGET_PART_MARK " | "
 
-/* Every element that fits, whatever its state. */
+/* In an Android id, what ends the package. */
+#define TARGET_PACKAGE_END ":id/"
+
+/* Every element that fits. A learned target fits whatever the element's state; for an authored
+ * one, see target_authored.h. */
 GPtrArray *target_find(Arena *arena, const Screen *screen, const Pb__Target *target,
                        const json_t *values);
 

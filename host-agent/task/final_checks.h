@@ -3,9 +3,9 @@
 
 #include "task/run.h"
 
-/* Whether the task has `until` checks, and all of them hold on the screen that was last read. */
+/* Whether the task has `until` checks, and all of them hold now. It does not wait. */
 bool final_checks_goal_is_reached(const Run *run);
 
 /* For a task that is about to end as succeeded: marks it as verified if its checks hold, and as
- * failed if they do not. Fails only if the screen cannot be read. */
+ * failed if they do not. Fails as wait_for_checks does. */
 bool final_checks_apply(Pb__TaskFinished *ending, const Run *run, GError **error);

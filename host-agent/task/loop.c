@@ -40,7 +40,7 @@ static bool judge(Loop *loop, Step *step, const ToolCall *call, GError **error)
     return true;
 }
 
-static bool take_step(Loop *loop, GError **error)
+bool loop_take_step(Loop *loop, GError **error)
 {
     Run *run = &loop->run;
     g_autoptr(Arena) arena = arena_new();
@@ -104,7 +104,7 @@ bool loop_iterate(Loop *loop, GError **error)
         return true;
 
     g_autoptr(GError) cause = NULL;
-    if (deadline_check(loop->run.deadline, &cause) && take_step(loop, &cause))
+    if (deadline_check(loop->run.deadline, &cause) && loop_take_step(loop, &cause))
         return true;
     /* The time limit cut the step short. The next call ends the task for that reason. */
     if (deadline_left_ms(loop->run.deadline) == 0)

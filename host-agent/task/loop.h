@@ -15,3 +15,6 @@ typedef struct {
 /* Takes one step, or sets the ending, or both. An action that fails is a result like any other:
  * this fails only if the task cannot go on, with CANCELLED or UNAVAILABLE. */
 bool loop_iterate(Loop *loop, GError **error);
+
+/* Takes one step, whatever the task's limits and `until` say. */
+bool loop_take_step(Loop *loop, GError **error);

@@ -12,7 +12,8 @@ typedef struct {
         *open_device; /* one that stays open after the task; NULL to open one at the spec's app */
     Recorder recorder;
     bool keeps_screenshots;
-    Lease *lease; /* NULL if there is no cloud */
+    const struct Asker *asker; /* for `ask` checks; NULL if there is no model */
+    Lease *lease;              /* NULL if there is no cloud */
 
     Deadline stop; /* once it is cancelled, the task ends at once */
     /* Once this is cancelled, the task ends after its current step. NULL for never. */

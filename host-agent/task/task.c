@@ -6,6 +6,7 @@
 #include "task/final_checks.h"
 #include "task/lifecycle.h"
 #include "task/loop.h"
+#include "task/wait.h"
 
 #include <string.h>
 
@@ -74,6 +75,10 @@ static bool get_ready(TaskInProgress *task, GError **error)
     const Run *run = &loop->run;
     if (!task_check(run->spec, &run->resources->device_settings, error))
         return false;
+    const bool asks =
+        check_list_needs_model(run->spec->checks) || check_list_needs_model(run->spec->until);
+    if (asks && !run->resources->asker)
+        return FAULT(error, FAULT_INVALID_ARGUMENT, WAIT_ASK_NEEDS_MODEL);
     if (!open_device(task, error))
         return false;
     if (loop->decider->start && !loop->decider->start(loop->decider, run, error))

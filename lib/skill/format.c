@@ -10,10 +10,19 @@ static bool target_is_new(const Pb__Target *target)
            pattern_has_wildcard(target->label) || pattern_has_wildcard(target->beside);
 }
 
+static bool sign_is_new(const Pb__Sign *sign)
+{
+    if (sign->kind == PB__SIGN_KIND__SIGN_KIND_STATE &&
+        text_is_one_of(sign->text, "enabled|disabled"))
+        return true;
+    return sign->kind > PB__SIGN_KIND__SIGN_KIND_CHANGED || sign->timeout_seconds > 0 ||
+           target_is_new(sign->target) || pattern_has_wildcard(sign->text);
+}
+
 static bool signs_are_new(Pb__Sign *const *signs, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        if (target_is_new(signs[i]->target) || pattern_has_wildcard(signs[i]->text))
+        if (sign_is_new(signs[i]))
             return true;
     }
     return false;

@@ -62,10 +62,42 @@ static bool check_state(const char *state, GError **error)
     return true;
 }
 
+bool skill_check_expected_state(const char *state, GError **error)
+{
+    if (!g_strv_contains(states, state) && !text_is_one_of(state, "enabled|disabled"))
+        return INVALID(error, "a state must be on, off, selected, expanded, collapsed, password, "
+                              "enabled or disabled");
+    return true;
+}
+
+bool skill_sign_takes_target(const Pb__Sign *sign)
+{
+    return sign->kind == PB__SIGN_KIND__SIGN_KIND_STATE ||
+           sign->kind == PB__SIGN_KIND__SIGN_KIND_VALUE ||
+           sign->kind == PB__SIGN_KIND__SIGN_KIND_COUNT;
+}
+
+bool skill_sign_needs_own_wait(const Pb__Sign *sign)
+{
+    return sign->kind == PB__SIGN_KIND__SIGN_KIND_ABSENT ||
+           sign->kind == PB__SIGN_KIND__SIGN_KIND_ASK || sign->timeout_seconds > 0;
+}
+
+static bool check_count(const char *text, GError **error)
+{
+    const size_t name_length = wording_name_length(text);
+    const bool is_variable = name_length > 0 && strlen(text) == name_length + strlen("{{}}");
+    if (!is_variable && !g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT, NULL, NULL))
+        return INVALID(error, "count must be a whole number, or one variable");
+    return true;
+}
+
 static bool check_target(const json_t *examples, const Pb__Target *target, GError **error)
 {
     if (!target)
         return true;
+    if (target->authored || target->position > 0 || target->within_target)
+        return INVALID(error, "a skill cannot hold an authored target");
     if (!*target->role && !target->label && !target->beside && !target->test_id && !target->within)
         return INVALID(error,
                        "a target needs a role, a label, a test_id, or what it is beside or within");
@@ -87,9 +119,14 @@ bool skill_check_sign(const Pb__Sign *sign, const json_t *examples, bool step_ha
         return INVALID(error, "a sign has no kind that this version knows");
     bool is_state = sign->kind == PB__SIGN_KIND__SIGN_KIND_STATE;
     bool is_value = sign->kind == PB__SIGN_KIND__SIGN_KIND_VALUE;
+    bool is_count = sign->kind == PB__SIGN_KIND__SIGN_KIND_COUNT;
     if ((is_state || is_value) && !step_has_target && !sign->target)
         return INVALID(error, "a sign of a value or a state needs a target");
-    if (is_state && !check_state(sign->text, error))
+    if (is_count && !step_has_target && !sign->target)
+        return INVALID(error, "a count needs a target");
+    if (is_state && !skill_check_expected_state(sign->text, error))
+        return false;
+    if (is_count && !check_count(sign->text, error))
         return false;
     if (pattern_has_wildcard(sign->text) && sign->kind != PB__SIGN_KIND__SIGN_KIND_PAGE)
         return INVALID(error, "only a page or a target can have a wildcard");
@@ -135,6 +172,8 @@ bool skill_check_step(const Skill *skill, const FlowStep *step, GError **error)
             return false;
     }
     for (size_t i = 0; i < step->n_signs; i++) {
+        if (skill_sign_needs_own_wait(step->signs[i]))
+            return INVALID(error, "absent, ask and timeout belong under finally, not in a step");
         if (!skill_check_sign(step->signs[i], examples, step->target != NULL, error))
             return false;
     }

@@ -29,6 +29,14 @@ bool skill_check_answer(const Skill *skill, GError **error);
 bool skill_check_sign(const Pb__Sign *sign, const json_t *examples, bool step_has_target,
                       GError **error);
 
+/* The same for the state that a check expects. */
+bool skill_check_expected_state(const char *state, GError **error);
+
+bool skill_sign_takes_target(const Pb__Sign *sign);
+
+/* Whether the sign scrolls, asks the model or has a timeout, so that no one screen settles it. */
+bool skill_sign_needs_own_wait(const Pb__Sign *sign);
+
 bool skill_step_reads(const FlowStep *step);
 
 /* NULL unless the step is a read. */

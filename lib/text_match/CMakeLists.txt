@@ -1,3 +1,3 @@
 whytap_module(text_match
-  SOURCES folding.c text_match.c
+  SOURCES folding.c nearest.c text_match.c
   PUBLIC whytap_base)

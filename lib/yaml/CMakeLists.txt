@@ -1,4 +1,4 @@
 whytap_module(yaml
   SOURCES node.c parse.c write.c
   PUBLIC whytap_base
-  PRIVATE PkgConfig::yaml)
+  PRIVATE PkgConfig::yaml whytap_text_match)

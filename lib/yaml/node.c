@@ -1,6 +1,7 @@
 #include "yaml/node.h"
 
 #include "base/text.h"
+#include "text_match/nearest.h"
 
 #include <string.h>
 
@@ -26,6 +27,15 @@ const YamlNode *yaml_get_filled(const YamlNode *map, const char *key)
     return entry && entry->kind != YAML_KIND_NULL ? entry : NULL;
 }
 
+static const char *suggest_key(Arena *arena, const char *key, GStrv known)
+{
+    const GPtrArray *nearest =
+        text_nearest(arena, key, (const char *const *)known, g_strv_length(known), 1);
+    if (nearest->len == 0)
+        return "";
+    return arena_printf(arena, " (did you mean \"%s\"?)", (char *)nearest->pdata[0]);
+}
+
 bool yaml_is_map(const YamlNode *node, const char *keys, GError **error)
 {
     if (node && node->kind != YAML_KIND_MAP)
@@ -36,8 +46,9 @@ bool yaml_is_map(const YamlNode *node, const char *keys, GError **error)
     for (guint i = 0; node && keys && i < node->items->len; i++) {
         const YamlNode *entry = node->items->pdata[i];
         if (!g_strv_contains((const char *const *)known, entry->key))
-            return YAML_FAULT(error, entry, "unknown key \"%s\"; here there can be %s",
-                              text_shorten(arena, entry->key, 60, "…"), *keys ? keys : "none");
+            return YAML_FAULT(error, entry, "unknown key \"%s\"%s; here there can be %s",
+                              text_shorten(arena, entry->key, 60, "…"),
+                              suggest_key(arena, entry->key, known), *keys ? keys : "none");
     }
     return true;
 }

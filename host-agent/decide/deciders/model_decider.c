@@ -160,13 +160,10 @@ static void fill_decision(Pb__PlannerDecisionRecord *decision, const Pb__PlanReq
     decision->forced = plan->forced;
 }
 
-static bool ask(ModelDecider *model, const Run *run, Step *step, const char *progress_problem,
-                GError **error)
+bool model_decider_consult(const Planner *planner, const Run *run, Step *step,
+                           const Pb__PlanRequest *request, GError **error)
 {
-    const Pb__PlanRequest *request = make_request(model, run, step, progress_problem);
-    const Pb__PlanResponse *plan =
-        planner_ask(model->options.planner, step->arena, request, run->deadline, error);
-    model->has_asked = true;
+    const Pb__PlanResponse *plan = planner_ask(planner, step->arena, request, run->deadline, error);
     screenshot_finish(step->screenshot);
     if (!plan)
         return false;
@@ -180,8 +177,18 @@ static bool ask(ModelDecider *model, const Run *run, Step *step, const char *pro
         return FAULT(error, FAULT_UNAVAILABLE, "%s",
                      plan->failure ? plan->failure : "the planner gave no tool call");
     }
-    record_tools(model, run, step, request);
     fill_decision(step->decision, request, plan);
+    return true;
+}
+
+static bool ask(ModelDecider *model, const Run *run, Step *step, const char *progress_problem,
+                GError **error)
+{
+    const Pb__PlanRequest *request = make_request(model, run, step, progress_problem);
+    model->has_asked = true;
+    if (!model_decider_consult(model->options.planner, run, step, request, error))
+        return false;
+    record_tools(model, run, step, request);
     return true;
 }
 

@@ -18,3 +18,7 @@ typedef struct {
 
 /* Lives as long as `arena`. It fails a task in which the model keeps repeating itself. */
 Decider *model_decider_new(Arena *arena, ModelOptions options);
+
+/* Sends one request, and makes the reply's tool call the step's decision and arguments. */
+bool model_decider_consult(const Planner *planner, const Run *run, Step *step,
+                           const Pb__PlanRequest *request, GError **error);

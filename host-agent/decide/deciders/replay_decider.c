@@ -6,6 +6,7 @@
 #include "flow/steps.h"
 #include "message/message.h"
 #include "screen_diff/screen_diff.h"
+#include "task/wait.h"
 #include "tools/catalog.h"
 #include "tools/request.h"
 
@@ -182,6 +183,37 @@ static void end_replay(ReplayDecider *self, Step *step, const Move *move)
         decide_to_finish(self, step, move->answer);
 }
 
+/* Applies those of a stored skill's final checks that no one screen settles. A file's are among
+ * the task's own checks. */
+static bool wait_for_final_signs(Move *move, const ReplayDecider *self, const Run *run, Step *step,
+                                 GError **error)
+{
+    const Replay *replay = &self->status.replay;
+    bool needs_wait = false;
+    for (size_t i = 0; i < replay->skill->n_final_signs; i++)
+        needs_wait |= skill_sign_needs_own_wait(replay->skill->final_signs[i]);
+    if (!needs_wait || replay->skill == self->options.source.file)
+        return true;
+    /* The wait frees the screens that it replaces. */
+    for (guint i = 0; i < step->skipped->len; i++) {
+        SkippedAction *skipped = step->skipped->pdata[i];
+        skipped->screen = screen_copy(step->arena, skipped->screen);
+    }
+    CheckList *checks = arena_list(step->arena);
+    check_list_add_final(checks, step->arena, replay->skill, replay->values);
+    Step checking = *step;
+    checking.decision = message_copy(step->arena, &step->decision->base);
+    checking.decision->source = PB__SOURCE__SOURCE_SKILL;
+    checking.decision->skill = new_skill_use(step->arena, replay->skill, 0);
+    const Wait wait = {.run = run, .step = &checking, .timeout_seconds = CHECK_DEFAULT_TIMEOUT};
+    const char *mismatch = NULL;
+    const bool has_waited = wait_for_checks(&mismatch, &wait, checks, error);
+    step->index = checking.index;
+    if (mismatch)
+        *move = (Move){MOVE_MISMATCH, .obstacle = OBSTACLE_OTHER, .mismatch = mismatch};
+    return has_waited;
+}
+
 /* Leaves the step without a decision if the skill has none to give. */
 static bool decide_from_skill(ReplayDecider *self, const Run *run, Step *step, GError **error)
 {
@@ -195,8 +227,10 @@ static bool decide_from_skill(ReplayDecider *self, const Run *run, Step *step, G
     if (!run_wait_until(&mismatch, run, step->arena, find_move, &search, error))
         return false;
 
-    const Move *move = &search.move;
-    if (mismatch || move->kind == MOVE_ASK) {
+    Move *move = &search.move;
+    if (move->kind == MOVE_FINISH && !wait_for_final_signs(move, self, run, step, error))
+        return false;
+    if (move->kind == MOVE_MISMATCH || move->kind == MOVE_ASK) {
         hand_over(self, run, *move);
     } else if (move->kind == MOVE_FINISH) {
         end_replay(self, step, move);

@@ -253,6 +253,7 @@ bool mcp_handle_run_skill(McpCall *call, GError **error)
         return false;
     DeviceContext context = call->session->context;
     context.model.planner = NULL;
+    context.resources.asker = NULL;
     context.skills.source.file = skill;
     context.skills.source.file_values = values;
     return run_task(call, context, wording_fill(call->arena, skill->wording, values), error);

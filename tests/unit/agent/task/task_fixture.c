@@ -1,5 +1,6 @@
 #include "task_fixture.h"
 
+#include "deciders/model_asker.h"
 #include "flow/skill_file.h"
 #include "message/message.h"
 
@@ -56,6 +57,7 @@ TaskFixture *task_fixture_new(Arena *arena)
         .model.planner = &fixture->planner,
         .skills.destination = {.save = save_skill, .context = fixture},
     };
+    fixture->context.resources.asker = model_asker_new(arena, fixture->context.model);
     return fixture;
 }
 
