@@ -110,6 +110,7 @@ services:
       OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT:
       OTEL_TRACES_EXPORTER:
       OTEL_SDK_DISABLED:
+      WHYTAP_TRACE_PROJECTS:
     volumes:
       - database-secret:/secrets/database:ro
     networks: [database, fleet]

@@ -29,7 +29,7 @@ static RpcClient *connect_as(const Load *load, const char *role)
     g_autoptr(GError) error = NULL;
     g_autofree char *name = g_uuid_string_random();
     const char *token = store_create_token(g_once(&store, open_store, (void *)load->database),
-                                           arena, name, role, 0, &error);
+                                           arena, name, role, "default", 0, &error);
     check(error);
     return rpc_client_new(&(RpcEndpoint){.address = load->address}, token);
 }

@@ -1,5 +1,6 @@
 #include "api/access.h"
 
+#include "api/refusal_log.h"
 #include "base/fault.h"
 #include "base/monitor.h"
 #include "store/tokens.h"
@@ -11,11 +12,12 @@ enum {
     REVOCATION_POLL_MS = 1000,
 };
 
-const char *const access_role_names[] = {"host", "reader", "operator", NULL};
+const char *const access_role_names[] = {"host", "reader", "submitter", "operator", NULL};
 
 struct Access {
     Store *store;
     AccessLimits limits;
+    RefusalLog *refusals;
     Budget *report_budget, *read_budget;
     GThread *watcher;
     Monitor monitor;
@@ -36,6 +38,7 @@ static void cached_token_free(void *item)
     CachedToken *cached = item;
     g_bytes_unref(cached->hash);
     g_free((char *)cached->caller.name);
+    g_free((char *)cached->caller.project);
     budget_free(cached->caller.report_budget);
     budget_free(cached->caller.read_budget);
     g_hash_table_unref(cached->streams);
@@ -101,6 +104,7 @@ Access *access_new(Store *store, AccessLimits limits)
     Access *access = g_new0(Access, 1);
     access->store = store;
     access->limits = limits;
+    access->refusals = refusal_log_new(store);
     access->report_budget = budget_new(buffer_bytes(access) / 4, NULL);
     access->read_budget = budget_new(buffer_bytes(access) / 4, NULL);
     access->cached = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, NULL, cached_token_free);
@@ -121,6 +125,7 @@ void access_free(Access *access)
     g_hash_table_unref(access->cached);
     budget_free(access->report_budget);
     budget_free(access->read_budget);
+    refusal_log_free(access->refusals);
     g_free(access);
 }
 
@@ -158,25 +163,41 @@ static CachedToken *add_to_cache(Access *access, GBytes *hash, const TokenInfo *
     CachedToken *cached = g_hash_table_lookup(access->cached, hash);
     if (!cached) {
         cached = g_new(CachedToken, 1);
-        *cached =
-            (CachedToken){.hash = g_bytes_ref(hash),
-                          .caller = {g_strdup(info->name), role_named(info->role),
-                                     budget_new(buffer_bytes(access) / 8, access->report_budget),
-                                     budget_new(buffer_bytes(access) / 8, access->read_budget)},
-                          .streams = g_hash_table_new(NULL, NULL),
-                          .requests = g_hash_table_new(NULL, NULL)};
+        *cached = (CachedToken){
+            .hash = g_bytes_ref(hash),
+            .caller = {g_strdup(info->name), g_strdup(info->project), role_named(info->role),
+                       budget_new(buffer_bytes(access) / 8, access->report_budget),
+                       budget_new(buffer_bytes(access) / 8, access->read_budget)},
+            .streams = g_hash_table_new(NULL, NULL),
+            .requests = g_hash_table_new(NULL, NULL)};
         g_hash_table_insert(access->cached, hash, cached);
     }
     cached->expiry = expiry;
     return cached;
 }
 
-static CachedToken *authenticate(Access *access, Arena *arena, const char *token, GError **error)
+/* "TaskService/GetTask". */
+static const char *method_name(const RpcExchange *exchange)
 {
-    if (!token)
+    return strrchr(exchange->method->path, '.') + 1;
+}
+
+/* An unknown token has no project, so its refusal goes to the default one's log. */
+static void log_unknown_token(Access *access, const RpcExchange *exchange)
+{
+    refusal_log_add(access->refusals, DEFAULT_PROJECT, AUDIT_UNKNOWN, method_name(exchange),
+                    exchange->token ? "the token is unknown" : "there is no token");
+}
+
+static CachedToken *authenticate(Access *access, const RpcExchange *exchange, GError **error)
+{
+    const char *token = exchange->token;
+    if (!token) {
+        log_unknown_token(access, exchange);
         return FAULT_NULL(error, FAULT_UNAUTHENTICATED,
                           "this call needs the metadata \"authorization: Bearer TOKEN\"");
-    SqlValue digest = store_hash(arena, token, strlen(token));
+    }
+    SqlValue digest = store_hash(exchange->arena, token, strlen(token));
     g_autoptr(GBytes) hash = g_bytes_new(digest.bytes, digest.size);
     CachedToken *cached = find_cached(access, hash);
     if (cached)
@@ -184,11 +205,18 @@ static CachedToken *authenticate(Access *access, Arena *arena, const char *token
 
     Deadline expiry = deadline_within(DEADLINE_NEVER, CACHE_MS);
     g_autoptr(GError) cause = NULL;
-    const TokenInfo *info = store_find_token(access->store, arena, token, &cause);
-    if (info)
+    const TokenInfo *info = store_read_token(access->store, exchange->arena, token, &cause);
+    if (info && token_check_valid(info, error))
         return add_to_cache(access, hash, info, expiry);
-    if (fault_is(cause, FAULT_UNAUTHENTICATED))
+    if (info) {
+        refusal_log_add(access->refusals, info->project, info->name, method_name(exchange),
+                        info->is_revoked ? "the token is revoked" : "the token has expired");
+        return NULL;
+    }
+    if (fault_is(cause, FAULT_UNAUTHENTICATED)) {
+        log_unknown_token(access, exchange);
         return FAULT_NULL(error, FAULT_UNAUTHENTICATED, "%s", cause->message);
+    }
     /* The caller is not authenticated, so the details go only to the log. */
     g_warning("cannot check a token: %s", cause->message);
     return FAULT_NULL(error, FAULT_UNAVAILABLE, "the service cannot use its database; see its log");
@@ -228,14 +256,17 @@ static bool take_slot(Access *access, CachedToken *cached, RpcExchange *exchange
 
 const Caller *access_admit(Access *access, RpcExchange *exchange, GError **error)
 {
-    CachedToken *cached = authenticate(access, exchange->arena, exchange->token, error);
+    CachedToken *cached = authenticate(access, exchange, error);
     if (!cached)
         return NULL;
-    if (!(cached->caller.role & exchange->method->roles))
+    if (!(cached->caller.role & exchange->method->roles)) {
+        refusal_log_add(access->refusals, cached->caller.project, cached->caller.name,
+                        method_name(exchange), "the token's role does not allow it");
         return FAULT_NULL(error, FAULT_PERMISSION_DENIED,
                           "this call needs a token with the role %s, which %s is not",
                           describe_roles(exchange->arena, exchange->method->roles),
                           cached->caller.name);
+    }
     if (!take_slot(access, cached, exchange, error))
         return NULL;
     return &cached->caller;

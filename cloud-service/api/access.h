@@ -8,7 +8,8 @@
 typedef enum {
     ROLE_HOST = 1 << 0,
     ROLE_READER = 1 << 1,
-    ROLE_OPERATOR = 1 << 2,
+    ROLE_SUBMITTER = 1 << 2,
+    ROLE_OPERATOR = 1 << 3,
 } Role;
 
 /* In the order of the bits; ends with NULL. */
@@ -16,6 +17,7 @@ extern const char *const access_role_names[];
 
 typedef struct {
     const char *name; /* its token's */
+    const char *project;
     Role role;
     /* This token's shares of the memory for reported events, and for responses. */
     Budget *report_budget;
@@ -41,5 +43,5 @@ void access_free(Access *access);
 
 /* Fails with UNAUTHENTICATED unless the call's token is live, with PERMISSION_DENIED if its role is
  * not the method's, and with RESOURCE_EXHAUSTED if it is at its limit. If the token is revoked
- * later, the call is cancelled. */
+ * later, the call is cancelled. The first two refusals go to the audit log. */
 const Caller *access_admit(Access *access, RpcExchange *exchange, GError **error);

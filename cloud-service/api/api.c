@@ -1,10 +1,15 @@
 #include "api/handlers.h"
+#include "whytap/v1/audit_service.pb-c.h"
 #include "whytap/v1/insight_service.pb-c.h"
 #include "whytap/v1/task_service.pb-c.h"
 
 #include <string.h>
 
-enum { ANY_ROLE = ROLE_HOST | ROLE_READER | ROLE_OPERATOR };
+enum {
+    SUBMITTING_ROLES = ROLE_SUBMITTER | ROLE_OPERATOR,
+    READING_ROLES = ROLE_READER | SUBMITTING_ROLES,
+    ANY_ROLE = ROLE_HOST | READING_ROLES,
+};
 
 #define METHOD(name, roles, request) "/whytap.v1." name, roles, &pb__##request##_request__descriptor
 
@@ -26,16 +31,19 @@ static const RpcMethod methods[] = {
     {METHOD("TaskService/SearchDecisions", ANY_ROLE, search_decisions),
      .unary = api_search_decisions},
     {METHOD("TaskService/WatchTask", ANY_ROLE, watch_task), .stream = api_watch_task},
-    {METHOD("TaskService/ListHosts", ROLE_READER | ROLE_OPERATOR, list_hosts),
-     .unary = api_list_hosts},
+    {METHOD("TaskService/ListHosts", READING_ROLES, list_hosts), .unary = api_list_hosts},
 
-    {METHOD("TaskService/SubmitTask", ROLE_OPERATOR, submit_task), .unary = api_submit_task},
-    {METHOD("TaskService/CancelTask", ROLE_OPERATOR, cancel_task), .unary = api_cancel_task},
+    {METHOD("TaskService/SubmitTask", SUBMITTING_ROLES, submit_task), .unary = api_submit_task},
+    {METHOD("TaskService/CancelTask", SUBMITTING_ROLES, cancel_task), .unary = api_cancel_task},
     {METHOD("TaskService/DeleteTask", ROLE_OPERATOR, delete_task), .unary = api_delete_task},
+    {METHOD("TaskService/RemoveHost", ROLE_OPERATOR, remove_host), .unary = api_remove_host},
+
+    {METHOD("AuditService/ListAuditEvents", ROLE_OPERATOR, list_audit_events),
+     .unary = api_list_audit_events},
 
     {METHOD("InsightService/GetCaller", ANY_ROLE, get_caller), .unary = api_get_caller},
-    {METHOD("InsightService/GetOverview", ROLE_READER | ROLE_OPERATOR, get_overview),
-     .unary = api_get_overview},
+    {METHOD("InsightService/GetOverview", READING_ROLES, get_overview), .unary = api_get_overview},
+    {METHOD("InsightService/GetSpend", READING_ROLES, get_spend), .unary = api_get_spend},
     {METHOD("InsightService/AskAgain", ROLE_OPERATOR, ask_again), .unary = api_ask_again},
 
     {METHOD("SkillService/SearchSkills", ANY_ROLE, search_skills), .unary = api_search_skills},

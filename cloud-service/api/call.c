@@ -23,7 +23,12 @@ const char *call_name(const RpcExchange *exchange)
 Viewer call_viewer(const RpcExchange *exchange)
 {
     const Caller *caller = exchange->caller;
-    return (Viewer){.name = caller->name, .sees_all_hosts = caller->role != ROLE_HOST};
+    return (Viewer){
+        .name = caller->name,
+        .project = caller->project,
+        .sees_all_hosts = caller->role != ROLE_HOST,
+        .cancels_only_own = caller->role == ROLE_SUBMITTER,
+    };
 }
 
 typedef struct {

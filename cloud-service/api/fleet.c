@@ -33,11 +33,11 @@ void *api_heartbeat(RpcExchange *exchange, const void *message, GError **error)
     return message_new(exchange->arena, &pb__heartbeat_response__descriptor);
 }
 
-/* Devices of one kind suit the same tasks. */
-static const char *kind_of(Arena *arena, const Pb__Device *device)
+/* A project's devices of one kind suit the same tasks. */
+static const char *kind_of(Arena *arena, const char *project, const Pb__Device *device)
 {
     GString *kind = arena_string(arena);
-    g_string_printf(kind, "%d", device->platform);
+    g_string_printf(kind, "%s %d", project, device->platform);
     for (size_t i = 0; i < device->n_labels; i++)
         g_string_append_printf(kind, " %s", device->labels[i]);
     return kind->str;
@@ -72,7 +72,7 @@ void *api_claim_task(RpcExchange *exchange, const void *message, GError **error)
         message_new(exchange->arena, &pb__claim_task_response__descriptor);
     Deadline until = deadline_within(DEADLINE_NEVER, MIN(request->wait_ms, LONGEST_CLAIM_WAIT_MS));
     ClaimGate *gate = call_api(exchange)->claim_gate;
-    const char *kind = kind_of(exchange->arena, request->device);
+    const char *kind = kind_of(exchange->arena, call_viewer(exchange).project, request->device);
     while (!claim_gate_enter(gate, kind, deadline_within(until, CALL_SLICE_MS))) {
         if (!call_check(exchange, error))
             return NULL;

@@ -9,9 +9,9 @@ StreamHandler api_report;
 UnaryHandler api_plan;
 UnaryHandler api_heartbeat, api_claim_task, api_start_task, api_renew_lease;
 UnaryHandler api_get_task, api_list_tasks, api_list_decisions, api_list_model_misses,
-    api_get_screenshot, api_search_decisions, api_list_hosts;
+    api_get_screenshot, api_search_decisions, api_list_hosts, api_list_audit_events;
 StreamHandler api_watch_task;
-UnaryHandler api_submit_task, api_cancel_task, api_delete_task;
-UnaryHandler api_get_caller, api_get_overview, api_ask_again;
+UnaryHandler api_submit_task, api_cancel_task, api_delete_task, api_remove_host;
+UnaryHandler api_get_caller, api_get_overview, api_get_spend, api_ask_again;
 UnaryHandler api_search_skills, api_list_skills, api_get_skill, api_put_skill, api_delete_skill,
     api_switch_skill, api_record_replay;

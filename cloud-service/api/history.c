@@ -2,6 +2,7 @@
 #include "store/history.h"
 #include "api/handlers.h"
 #include "message/message.h"
+#include "store/audit.h"
 #include "store/hosts.h"
 #include "store/search.h"
 #include "store/waiting.h"
@@ -109,4 +110,15 @@ static void *list_hosts(RpcExchange *exchange, const void *message, GError **err
 void *api_list_hosts(RpcExchange *exchange, const void *message, GError **error)
 {
     return call_read(exchange, list_hosts, message, error);
+}
+
+static void *list_audit_events(RpcExchange *exchange, const void *message, GError **error)
+{
+    return store_list_audit_events(call_store(exchange), call_viewer(exchange), exchange->arena,
+                                   message, error);
+}
+
+void *api_list_audit_events(RpcExchange *exchange, const void *message, GError **error)
+{
+    return call_read(exchange, list_audit_events, message, error);
 }

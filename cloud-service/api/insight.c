@@ -2,13 +2,18 @@
 #include "api/handlers.h"
 #include "base/fault.h"
 #include "message/message.h"
+#include "store/audit.h"
 #include "store/history.h"
 #include "store/overview.h"
+#include "store/queue.h"
+#include "store/spend.h"
 #include "store/step_tools.h"
 
-void *api_get_caller(RpcExchange *exchange, const void *message G_GNUC_UNUSED,
-                     GError **error G_GNUC_UNUSED)
+void *api_get_caller(RpcExchange *exchange, const void *message G_GNUC_UNUSED, GError **error)
 {
+    bool is_paused;
+    if (!store_read_queue_paused(&is_paused, call_store(exchange), error))
+        return NULL;
     const GPtrArray *models = call_api(exchange)->config.models;
     GPtrArray *names = arena_list(exchange->arena);
     for (guint i = 0; i < models->len; i++)
@@ -18,6 +23,8 @@ void *api_get_caller(RpcExchange *exchange, const void *message G_GNUC_UNUSED,
     Pb__GetCallerResponse *response =
         message_new(exchange->arena, &pb__get_caller_response__descriptor);
     response->name = caller->name;
+    response->project = caller->project;
+    response->queue_paused = is_paused;
     response->role = access_role_names[g_bit_nth_lsf(caller->role, -1)];
     MESSAGE_SET_LIST(response, models, names);
     return response;
@@ -32,6 +39,17 @@ static void *get_overview(RpcExchange *exchange, const void *message, GError **e
 void *api_get_overview(RpcExchange *exchange, const void *message, GError **error)
 {
     return call_read(exchange, get_overview, message, error);
+}
+
+static void *get_spend(RpcExchange *exchange, const void *message, GError **error)
+{
+    return store_get_spend(call_store(exchange), call_viewer(exchange), exchange->arena, message,
+                           error);
+}
+
+void *api_get_spend(RpcExchange *exchange, const void *message, GError **error)
+{
+    return call_read(exchange, get_spend, message, error);
 }
 
 /* Fails if the screenshot is missing, since the answer without it would not be comparable. */
@@ -104,6 +122,18 @@ void *api_ask_again(RpcExchange *exchange, const void *message, GError **error)
     const Pb__PlanRequest *question = build_question(response, exchange, request, error);
     if (!question)
         return NULL;
+
+    /* The entry goes first, so that no prompt reaches a model without one. */
+    Viewer viewer = call_viewer(exchange);
+    AuditEntry entry = {viewer.project, viewer.name, "task.ask_again", request->task_id,
+                        arena_printf(exchange->arena, "step %d", request->step_index)};
+    if (!store_audit(call_store(exchange), entry, error))
+        return NULL;
     response->plan = api_plan(exchange, question, error);
-    return response->plan ? response : NULL;
+    if (!response->plan)
+        return NULL;
+    g_autoptr(GError) cause = NULL;
+    if (!store_add_spend(call_store(exchange), viewer, response->plan, &cause))
+        g_warning("cannot count the tokens of an AskAgain: %s", cause->message);
+    return response;
 }

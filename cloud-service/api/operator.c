@@ -1,10 +1,11 @@
-/* What only an operator may do: SubmitTask, CancelTask and DeleteTask. */
+/* The calls that change tasks and hosts: SubmitTask, CancelTask, DeleteTask and RemoveHost. */
 #include "api/handlers.h"
 #include "base/fault.h"
 #include "message/message.h"
 #include "message/timestamp.h"
 #include "store/deletion.h"
 #include "store/history.h"
+#include "store/hosts.h"
 #include "store/queue.h"
 #include "store/waiting.h"
 
@@ -76,4 +77,14 @@ void *api_delete_task(RpcExchange *exchange, const void *message, GError **error
         return NULL;
     g_message("%s deleted task %s", call_name(exchange), task_id);
     return message_new(exchange->arena, &pb__delete_task_response__descriptor);
+}
+
+void *api_remove_host(RpcExchange *exchange, const void *message, GError **error)
+{
+    const char *name = ((const Pb__RemoveHostRequest *)message)->name;
+    if (!event_check_id_field("name", name, error))
+        return NULL;
+    if (!store_remove_host(call_store(exchange), call_viewer(exchange), name, error))
+        return NULL;
+    return message_new(exchange->arena, &pb__remove_host_response__descriptor);
 }

@@ -64,7 +64,9 @@ static void read_request(Stream *stream, Window *window)
     if (event)
         event_check(event, &problem);
     ReportedEvent *reported = g_new(ReportedEvent, 1);
-    *reported = (ReportedEvent){call_viewer(stream->exchange), event, g_steal_pointer(&problem)};
+    *reported = (ReportedEvent){.viewer = call_viewer(stream->exchange),
+                                .event = event,
+                                .rejection = g_steal_pointer(&problem)};
     g_ptr_array_add(window->reported, reported);
 }
 

@@ -1,12 +1,28 @@
 /* SkillService. Each handler calls the skill store. */
 #include "api/handlers.h"
+#include "store/audit.h"
+
+static bool audit_change(Sql *sql, const SkillStoreCall *call, SkillChange change, GError **error)
+{
+    return audit_write(
+        sql,
+        (AuditEntry){call->project, call->author, change.action, change.skill_id, change.detail},
+        error);
+}
 
 static const SkillStoreCall *skill_store_call(RpcExchange *exchange)
 {
     const Caller *caller = exchange->caller;
     SkillStoreCall *call = ARENA_NEW(exchange->arena, SkillStoreCall, 1);
-    *call = (SkillStoreCall){call_api(exchange)->config.skill_store, exchange->arena,
-                             exchange->deadline, caller->name, caller->role == ROLE_OPERATOR};
+    *call = (SkillStoreCall){
+        .skill_store = call_api(exchange)->config.skill_store,
+        .arena = exchange->arena,
+        .deadline = exchange->deadline,
+        .author = caller->name,
+        .is_operator = caller->role == ROLE_OPERATOR,
+        .project = caller->project,
+        .on_change = audit_change,
+    };
     return call;
 }
 

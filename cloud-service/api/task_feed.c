@@ -42,7 +42,7 @@ struct TaskFeed {
     guint64 version;
     GError *error;
     Pb__TaskStatus status;
-    char *host;
+    char *project, *host;
     GBytes *task;
     GArray *records; /* of RecordKey, in the order in which they were found */
 };
@@ -109,6 +109,7 @@ void task_feed_leave(TaskFeed *feed)
     g_hash_table_unref(feed->known);
     sql_listener_free(feed->listener);
     g_free(feed->host);
+    g_free(feed->project);
     g_free(feed->task_id);
     g_free(feed);
 }
@@ -144,6 +145,8 @@ static void publish(TaskFeed *feed, Arena *arena, Pb__Task *task, const SqlRows 
     }
     g_clear_error(&feed->error);
     feed->status = task->status;
+    g_free(feed->project);
+    feed->project = g_strdup(task->project);
     g_free(feed->host);
     feed->host = g_strdup(task->host);
     g_bytes_unref(feed->task);
@@ -259,7 +262,7 @@ bool task_feed_read(FeedUpdate *update, FeedPosition *position, TaskFeed *feed, 
         g_propagate_error(error, g_error_copy(feed->error));
         return false;
     }
-    if (!viewer_check_owner(viewer, feed->task_id, feed->host, error))
+    if (!viewer_check_owner(viewer, feed->task_id, feed->project, feed->host, error))
         return false;
     update->status = feed->status;
     update->task = arena_adopt(arena, g_bytes_ref(feed->task), (GDestroyNotify)g_bytes_unref);

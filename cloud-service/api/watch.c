@@ -73,6 +73,10 @@ bool api_watch_task(RpcExchange *exchange, GError **error)
         return false;
     if (!event_check_id_field("task_id", request->task_id, error))
         return false;
+    /* A feed's errors are the same for all its watchers, and could tell of another project's task.
+     */
+    if (!viewer_check_task(call_viewer(exchange), call_store(exchange), request->task_id, error))
+        return false;
 
     g_autoptr(TaskFeed) feed = task_feed_join(call_api(exchange)->feeds, request->task_id);
     Watch watch = {.exchange = exchange, .feed = feed, .first_step = request->first_step};

@@ -24,7 +24,8 @@ static bool make_filter(ArchiveFilter *filter, Arena *arena, const CloudSettings
     const char *const *ids = settings->task_ids && *settings->task_ids ? settings->task_ids : NULL;
     if (ids && (settings->since || settings->host))
         return FAULT(error, FAULT_INVALID_ARGUMENT, "--task goes with neither --since nor --host");
-    *filter = (ArchiveFilter){.task_ids = ids, .host = settings->host};
+    *filter =
+        (ArchiveFilter){.project = settings->project, .task_ids = ids, .host = settings->host};
     if (settings->since)
         filter->since = parse_since(arena, settings->since, error);
     return !settings->since || filter->since;
@@ -74,8 +75,9 @@ ExitCode command_import(Arena *arena, const void *values, const char *operand G_
         return EXIT_USAGE;
     }
     ArchiveCounts counts;
+    ImportOptions options = {settings->requeue, settings->project};
     Store *store = database_open(arena, settings, error);
-    if (!store || !archive_import(&counts, store, stdin, settings->requeue, error))
+    if (!store || !archive_import(&counts, store, stdin, options, error))
         return cli_exit_code(*error);
     print_counts(arena, counts, settings->json);
     return EXIT_DONE;

@@ -13,6 +13,13 @@ ExitCode command_import(Arena *arena, const void *values, const char *operand, G
 ExitCode command_queue_pause(Arena *arena, const void *values, const char *operand, GError **error);
 ExitCode command_queue_resume(Arena *arena, const void *values, const char *operand,
                               GError **error);
+ExitCode command_spend(Arena *arena, const void *values, const char *operand, GError **error);
+ExitCode command_budget_set(Arena *arena, const void *values, const char *project, GError **error);
+ExitCode command_budget_remove(Arena *arena, const void *values, const char *project,
+                               GError **error);
+ExitCode command_price_set(Arena *arena, const void *values, const char *model, GError **error);
+ExitCode command_price_list(Arena *arena, const void *values, const char *operand, GError **error);
+ExitCode command_price_remove(Arena *arena, const void *values, const char *model, GError **error);
 ExitCode command_token_create(Arena *arena, const void *values, const char *operand,
                               GError **error);
 ExitCode command_token_list(Arena *arena, const void *values, const char *operand, GError **error);

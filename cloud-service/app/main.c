@@ -29,6 +29,12 @@ static const CommandSettings list_settings[] = {
     {&settings_database, 0}, {&settings_output, 0}, {0}};
 static const CommandSettings pause_settings[] = {
     {&settings_database, 0}, {&settings_pause, 0}, {0}};
+static const CommandSettings spend_settings[] = {
+    {&settings_spend, 0}, {&settings_database, 0}, {&settings_output, 0}, {0}};
+static const CommandSettings budget_settings[] = {
+    {&settings_budget, 0}, {&settings_database, 0}, {0}};
+static const CommandSettings price_settings[] = {
+    {&settings_price, 0}, {&settings_database, 0}, {0}};
 static const CommandSettings database_only[] = {{&settings_database, 0}, {0}};
 
 static const Command commands[] = {
@@ -43,9 +49,20 @@ static const Command commands[] = {
     {"queue pause", NULL, "Stop handing out tasks. Running ones go on.", pause_settings,
      command_queue_pause},
     {"queue resume", NULL, "Hand out tasks again.", database_only, command_queue_resume},
+    {"spend", NULL, "Show the model tokens and cost of each project, submitter and model.",
+     spend_settings, command_spend},
+    {"budget set", "PROJECT", "Make a project's tasks wait once it has spent this much in a day.",
+     budget_settings, command_budget_set},
+    {"budget remove", "PROJECT", "Let a project spend without limit.", database_only,
+     command_budget_remove},
+    {"price set", "MODEL", "Say what a model's tokens cost.", price_settings, command_price_set},
+    {"price list", NULL, "List the prices.", database_only, command_price_list},
+    {"price remove", "MODEL", "Make a model's cost unknown again.", database_only,
+     command_price_remove},
     {"token create", NULL, "Print a new token, which cannot be shown again.", create_settings,
      command_token_create},
-    {"token list", NULL, "List the tokens' names and roles.", list_settings, command_token_list},
+    {"token list", NULL, "List the tokens' names, roles and projects.", list_settings,
+     command_token_list},
     {"token rotate", "NAME", "Print a new token for that name. The old one works a while longer.",
      rotate_settings, command_token_rotate},
     {"token revoke", "NAME", "Make a token stop working.", database_only, command_token_revoke},

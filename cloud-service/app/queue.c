@@ -14,7 +14,7 @@ static bool cancel_queued(Store *store, Arena *arena, GError **error)
     if (!cancelled)
         return false;
     for (size_t i = 0; i < cancelled->count; i++)
-        printf("Cancelled task %s.\n", cancelled->cells[i].bytes);
+        printf("Cancelled task %s.\n", sql_row(cancelled, i)[0].bytes);
     return true;
 }
 

@@ -1,7 +1,11 @@
 #include "app/settings.h"
 
+#include "base/fault.h"
 #include "event/event.h"
 #include "rpc/address.h"
+#include "store/spend.h"
+
+#include <math.h>
 
 #define AT(member) .offset = offsetof(CloudSettings, member)
 
@@ -90,6 +94,8 @@ static const Setting new_token_rows[] = {
      .choices = access_role_names, .help = "what the token may do"},
     {AT(name), .flag = "name", .placeholder = "NAME", .required = true, .check = event_check_id,
      .help = "who holds the token; a host is known by this name"},
+    {AT(project), .flag = "project", .placeholder = "NAME", .fallback = DEFAULT_PROJECT,
+     .check = event_check_id, .help = "the project whose tasks, hosts and skills it may use"},
     {AT(expires_days), .flag = "expires-days", .placeholder = "N", SETTING_RANGE(1, 36500),
      .help = "make it stop working after this long (default: never)"},
     {0},
@@ -112,6 +118,8 @@ static const Setting export_rows[] = {
      .help = "only tasks with news since then: 2030-01-31 (UTC) or 2030-01-31T12:00:00+01:00"},
     {AT(host), .flag = "host", .placeholder = "NAME", .check = event_check_id,
      .help = "only this host's tasks"},
+    {AT(project), .flag = "project", .placeholder = "NAME", .check = event_check_id,
+     .help = "only this project's tasks (default: every project's)"},
     {0},
 };
 const SettingGroup settings_export = {"Which tasks", export_rows};
@@ -119,9 +127,11 @@ const SettingGroup settings_export = {"Which tasks", export_rows};
 static const Setting import_rows[] = {
     {AT(requeue), .flag = "requeue", .kind = SETTING_SWITCH,
      .help = "let hosts run the file's queued tasks, which are otherwise held"},
+    {AT(project), .flag = "project", .placeholder = "NAME", .check = event_check_id,
+     .help = "put every task in this project (default: the one that it was exported from)"},
     {0},
 };
-const SettingGroup settings_import = {"Queued tasks", import_rows};
+const SettingGroup settings_import = {"Importing", import_rows};
 
 static const Setting pause_rows[] = {
     {AT(cancel_queued), .flag = "cancel-queued", .kind = SETTING_SWITCH,
@@ -129,6 +139,51 @@ static const Setting pause_rows[] = {
     {0},
 };
 const SettingGroup settings_pause = {"Pausing", pause_rows};
+
+gint64 settings_parse_money(const char *text)
+{
+    if (!g_regex_match_simple("\\A([0-9]{1,9}|[0-9]{0,9}\\.[0-9]{1,6})\\z", text, 0, 0))
+        return -1;
+    return llround(g_ascii_strtod(text, NULL) * SPEND_MONEY_SCALE);
+}
+
+static bool check_money(const char *text, GError **error)
+{
+    if (settings_parse_money(text) < 0)
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "must be a number such as 3 or 0.25, with no currency sign or comma, at most "
+                     "9 digits before the point and 6 after it");
+    return true;
+}
+
+static const Setting spend_rows[] = {
+    {AT(project), .flag = "project", .placeholder = "NAME", .check = event_check_id,
+     .help = "only this project (default: every project)"},
+    {AT(days), .flag = "days", .placeholder = "N", SETTING_RANGE(1, 366), .fallback = "30",
+     .help = "how many days in UTC, of which today is the last"},
+    {0},
+};
+const SettingGroup settings_spend = {"Spend", spend_rows};
+
+static const Setting budget_rows[] = {
+    {AT(daily_tokens), .flag = "daily-tokens", .placeholder = "N", SETTING_RANGE(1, 1000000000000),
+     .help = "the most input and output tokens in a day (default: no limit)"},
+    {AT(daily_cost), .flag = "daily-cost", .placeholder = "AMOUNT", .check = check_money,
+     .help = "the most that the models with a price may cost in a day (default: no limit)"},
+    {0},
+};
+const SettingGroup settings_budget = {"Budget", budget_rows};
+
+static const Setting price_rows[] = {
+    {AT(input_price), .flag = "input", .placeholder = "AMOUNT", .required = true,
+     .check = check_money, .help = "the price of a million input tokens"},
+    {AT(output_price), .flag = "output", .placeholder = "AMOUNT", .required = true,
+     .check = check_money, .help = "the price of a million output tokens"},
+    {AT(cached_input_price), .flag = "cached-input", .placeholder = "AMOUNT", .check = check_money,
+     .help = "the price of a million that are read from the cache (default: that of --input)"},
+    {0},
+};
+const SettingGroup settings_price = {"Price", price_rows};
 
 static const Setting output_rows[] = {
     {AT(json), .flag = "json", .kind = SETTING_SWITCH, .help = "print one JSON document"},

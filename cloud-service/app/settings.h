@@ -25,6 +25,7 @@ typedef struct {
     gint64 migrate_to; /* 0 for the latest */
     const char *role;
     const char *name;
+    const char *project; /* NULL if it is not given */
     gint64 expires_days; /* 0 if it is not given */
     gint64 overlap_seconds;
     const char *const *task_ids;
@@ -32,11 +33,19 @@ typedef struct {
     const char *host;
     bool requeue;
     bool cancel_queued;
+    gint64 days;
+    gint64 daily_tokens; /* 0 if it is not given */
+    /* Amounts of money, as settings_parse_money takes them, or NULL. */
+    const char *daily_cost, *input_price, *output_price, *cached_input_price;
     bool json;
     LlmSettings model;
     EmbeddingSettings embedding;
     TraceSettings traces;
 } CloudSettings;
+
+/* A decimal number as millionths. -1 if it is not one, or has over 9 digits before the point or 6
+ * after it. */
+gint64 settings_parse_money(const char *text);
 
 /* Each fills a part of CloudSettings. */
 extern const SettingGroup settings_database;
@@ -51,4 +60,7 @@ extern const SettingGroup settings_rotation;
 extern const SettingGroup settings_export;
 extern const SettingGroup settings_import;
 extern const SettingGroup settings_pause;
+extern const SettingGroup settings_spend;
+extern const SettingGroup settings_budget;
+extern const SettingGroup settings_price;
 extern const SettingGroup settings_output;

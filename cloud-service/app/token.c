@@ -20,7 +20,7 @@ ExitCode command_token_create(Arena *arena, const void *values, const char *oper
     if (!store)
         return cli_exit_code(*error);
     const char *token = store_create_token(store, arena, settings->name, settings->role,
-                                           lifetime_ms(settings), error);
+                                           settings->project, lifetime_ms(settings), error);
     if (!token)
         return cli_exit_code(*error);
     puts(token);
@@ -63,26 +63,30 @@ static void print_json(Arena *arena, const GPtrArray *tokens)
     json_t *list = json_array();
     for (guint i = 0; i < tokens->len; i++) {
         const TokenInfo *token = tokens->pdata[i];
-        json_array_append_new(
-            list, json_pack("{ss ss ss ss? ss?}", "name", token->name, "role", token->role,
-                            "created_at", timestamp_format(arena, token->created_at), "revoked_at",
-                            format_time(arena, token->revoked_at, NULL), "expires_at",
-                            format_time(arena, token->expires_at, NULL)));
+        json_array_append_new(list,
+                              json_pack("{ss ss ss ss ss? ss?}", "name", token->name, "role",
+                                        token->role, "project", token->project, "created_at",
+                                        timestamp_format(arena, token->created_at), "revoked_at",
+                                        format_time(arena, token->revoked_at, NULL), "expires_at",
+                                        format_time(arena, token->expires_at, NULL)));
     }
     puts(json_doc_dump(arena, json_doc_adopt(arena, json_pack("{so}", "tokens", list))));
 }
 
 static void print_table(Arena *arena, const GPtrArray *tokens)
 {
-    int width = (int)strlen("NAME");
-    for (guint i = 0; i < tokens->len; i++)
-        width = MAX(width, (int)strlen(((const TokenInfo *)tokens->pdata[i])->name));
-    printf("%-*s  %-8s  %-20s  %-20s  %s\n", width, "NAME", "ROLE", "CREATED", "EXPIRES",
-           "REVOKED");
+    int width = (int)strlen("NAME"), project_width = (int)strlen("PROJECT");
     for (guint i = 0; i < tokens->len; i++) {
         const TokenInfo *token = tokens->pdata[i];
-        printf("%-*s  %-8s  %-20s  %-20s  %s\n", width, token->name, token->role,
-               timestamp_format(arena, token->created_at),
+        width = MAX(width, (int)strlen(token->name));
+        project_width = MAX(project_width, (int)strlen(token->project));
+    }
+    printf("%-*s  %-9s  %-*s  %-20s  %-20s  %s\n", width, "NAME", "ROLE", project_width, "PROJECT",
+           "CREATED", "EXPIRES", "REVOKED");
+    for (guint i = 0; i < tokens->len; i++) {
+        const TokenInfo *token = tokens->pdata[i];
+        printf("%-*s  %-9s  %-*s  %-20s  %-20s  %s\n", width, token->name, token->role,
+               project_width, token->project, timestamp_format(arena, token->created_at),
                format_time(arena, token->expires_at, "-"),
                format_time(arena, token->revoked_at, "-"));
     }

@@ -2,6 +2,7 @@
 
 #include "base/fault.h"
 #include "message/message.h"
+#include "store/viewer.h"
 
 /* Its texts come from a start, an end and a verdict, each a small event. */
 enum { LARGEST_HEAD = 3 * EVENT_SMALL_LIMIT };
@@ -22,6 +23,12 @@ bool check_head(Pb__TaskHead *head, GError **error)
         return prefix_field("task_id", error);
     if (*task->host && !event_check_id(task->host, error))
         return prefix_field("host", error);
+    if (!*task->project)
+        task->project = DEFAULT_PROJECT;
+    if (!event_check_id(task->project, error))
+        return prefix_field("project", error);
+    if (*task->submitted_by && !event_check_id(task->submitted_by, error))
+        return prefix_field("submitted_by", error);
     if (!event_check_labels(task->labels, task->n_labels, error))
         return prefix_field("labels", error);
     if (protobuf_c_message_get_packed_size(&head->base) > LARGEST_HEAD)

@@ -20,17 +20,18 @@ static bool write_line(const ProtobufCMessage *message, void *output, GError **e
     return check_written(fputs(line, output) >= 0 && fputc('\n', output) >= 0, error);
 }
 
-static bool dump_named(Store *store, const char *const *task_ids, TaskSink sink, GError **error)
+static bool dump_named(Store *store, Viewer viewer, const char *const *task_ids, TaskSink sink,
+                       GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
     for (const char *const *id = task_ids; *id; id++) {
-        if (!store_get_task(store, VIEWER_SERVICE, arena, *id, error))
+        if (!store_get_task(store, viewer, arena, *id, error))
             return false;
     }
     GHashTable *seen = arena_text_table(arena);
     for (const char *const *id = task_ids; *id; id++) {
         if (g_hash_table_add(seen, (char *)*id) &&
-            !store_dump_task(store, VIEWER_SERVICE, *id, sink, error))
+            !store_dump_task(store, viewer, *id, sink, error))
             return false;
     }
     return true;
@@ -38,9 +39,10 @@ static bool dump_named(Store *store, const char *const *task_ids, TaskSink sink,
 
 bool archive_export(Store *store, ArchiveFilter filter, FILE *output, GError **error)
 {
+    Viewer viewer = filter.project ? VIEWER_PROJECT(filter.project) : VIEWER_SERVICE;
     TaskSink sink = {write_line, output};
-    bool is_dumped = filter.task_ids ? dump_named(store, filter.task_ids, sink, error)
-                                     : store_dump_tasks(store, VIEWER_SERVICE, filter.since,
-                                                        filter.host, sink, error);
+    bool is_dumped = filter.task_ids
+                         ? dump_named(store, viewer, filter.task_ids, sink, error)
+                         : store_dump_tasks(store, viewer, filter.since, filter.host, sink, error);
     return is_dumped && check_written(fflush(output) == 0, error);
 }

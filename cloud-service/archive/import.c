@@ -13,7 +13,7 @@ typedef struct {
     Store *store;
     Lines lines;
     bool is_dry_run;
-    bool requeue;
+    ImportOptions options;
     ArchiveCounts counts;
     GHashTable *task_ids;
     size_t error_line;
@@ -31,8 +31,8 @@ static bool end_task(Pass *pass, GError **error)
     if (!pass->head)
         return true;
     const Pb__Task *task = pass->head->task;
-    bool is_released =
-        pass->requeue && !pass->is_dry_run && task->status == PB__TASK_STATUS__TASK_STATUS_QUEUED;
+    bool is_released = pass->options.requeue && !pass->is_dry_run &&
+                       task->status == PB__TASK_STATUS__TASK_STATUS_QUEUED;
     pass->error_line = pass->head_line;
     if (!check_count(pass->head, g_hash_table_size(pass->keys), error))
         return false;
@@ -46,6 +46,8 @@ static bool end_task(Pass *pass, GError **error)
 static bool begin_task(Pass *pass, Pb__TaskHead *head, GError **error)
 {
     pass->error_line = pass->head_line = pass->lines.number;
+    if (head->task && pass->options.project)
+        head->task->project = pass->options.project;
     if (!check_head(head, error))
         return false;
     if (!g_hash_table_add(pass->task_ids, g_strdup(head->task->task_id)))
@@ -122,18 +124,22 @@ static FILE *open_copy(GError **error)
                              g_get_tmp_dir(), g_strerror(errno));
 }
 
-bool archive_import(ArchiveCounts *counts, Store *store, FILE *input, bool requeue, GError **error)
+bool archive_import(ArchiveCounts *counts, Store *store, FILE *input, ImportOptions options,
+                    GError **error)
 {
     FILE *copy = open_copy(error);
     if (!copy)
         return false;
-    Pass dry_run = {.store = store, .lines = {.file = input, .copy = copy}, .is_dry_run = true};
-    Pass real = {.store = store, .lines = {.file = copy}, .requeue = requeue};
+    Pass dry_run = {.store = store,
+                    .lines = {.file = input, .copy = copy},
+                    .is_dry_run = true,
+                    .options = options};
+    Pass real = {.store = store, .lines = {.file = copy}, .options = options};
     bool is_valid = run(&dry_run, error);
     rewind(copy);
     bool is_imported = is_valid && run(&real, error);
     fclose(copy);
     *counts = real.counts;
-    counts->held = requeue ? 0 : counts->held;
+    counts->held = options.requeue ? 0 : counts->held;
     return is_imported;
 }

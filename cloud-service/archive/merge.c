@@ -46,7 +46,7 @@ static const struct {
     {"created_at", STAGE_QUEUED}, {"platform", STAGE_QUEUED}, {"labels", STAGE_QUEUED},
     {"app", STAGE_QUEUED},        {"host", STAGE_RUNNING},    {"status", STAGE_ENDED},
     {"summary", STAGE_ENDED},     {"answer", STAGE_ENDED},    {"finished_at", STAGE_ENDED},
-    {"verified", STAGE_ENDED},
+    {"verified", STAGE_ENDED},    {"project", STAGE_QUEUED},
 };
 
 /* The name of a field that shows the two not to be states of one task, or NULL. */
@@ -134,7 +134,9 @@ bool merge_record(Merge *merge, const Event *event, GError **error)
         merge->batch = arena_list(merge->batch_arena);
     }
     ReportedEvent *reported = ARENA_NEW(merge->batch_arena, ReportedEvent, 1);
-    reported->viewer = VIEWER_HOST(merge->head->task->host);
+    const Pb__Task *task = merge->head->task;
+    reported->viewer = (Viewer){.name = task->host, .project = task->project};
+    reported->is_imported = true;
     reported->event = message_copy(merge->batch_arena, &event->base);
     g_ptr_array_add(merge->batch, reported);
     merge->batch_bytes += protobuf_c_message_get_packed_size(&event->base);

@@ -1,12 +1,14 @@
 #include "store/deletion.h"
 
 #include "base/fault.h"
+#include "store/audit.h"
 #include "store/schema.h"
 
 typedef struct {
     const Store *store;
     Arena *arena;
     SqlValue task_id;
+    Viewer viewer;
 } Deletion;
 
 /* A writer that finds a shared value present locks it until its own row commits. So a value that
@@ -78,12 +80,17 @@ static bool delete_task(Sql *sql, void *context, GError **error)
         " labels = '[]', app = NULL, device = NULL, claim_id = NULL, step_count = 0,"
         " timed_steps = 0, model_ms = 0, input_tokens = 0, output_tokens = 0,"
         " cached_input_tokens = 0, verified = FALSE"
-        " WHERE task_id = $1 AND status <> 'deleted' RETURNING 1",
-        SQL_PARAMS(deletion->task_id), error);
+        " WHERE task_id = $1 AND status <> 'deleted' AND " VIEWER_IN_PROJECT(
+            "$2") " RETURNING project",
+        SQL_PARAMS(deletion->task_id, sql_text(viewer_project_filter(deletion->viewer))), error);
     if (!rows)
         return false;
     if (rows->count == 0)
         return FAULT(error, FAULT_NOT_FOUND, "there is no task %s", deletion->task_id.bytes);
+    AuditEntry entry = {rows->cells[0].bytes, deletion->viewer.name, "task.delete",
+                        deletion->task_id.bytes, NULL};
+    if (!audit_write(sql, entry, error))
+        return false;
 
     /* The backlog goes first, so that this waits for any indexer that holds the task's rows. */
     if (!delete_rows(sql, deletion, "search_backlog", error) ||
@@ -102,7 +109,8 @@ bool store_delete_task(Store *store, Viewer viewer, const char *task_id, GError 
     if (!viewer_check_task(viewer, store, task_id, error))
         return false;
     g_autoptr(Arena) arena = arena_new();
-    if (!store_transaction(store, delete_task, &(Deletion){store, arena, sql_text(task_id)}, error))
+    if (!store_transaction(store, delete_task, &(Deletion){store, arena, sql_text(task_id), viewer},
+                           error))
         return false;
     store_notify(store, STORE_TOPIC_CANCEL, task_id);
     store_notify(store, STORE_TOPIC_TASK, task_id);
@@ -172,7 +180,7 @@ int store_delete_old_screenshots(Store *store, gint64 age_ms, int limit, GError 
     if (!rows)
         return -1;
     for (size_t i = 0; i < rows->count; i++) {
-        ScreenshotDeletion screenshots = {{store, arena, rows->cells[i]}, 0};
+        ScreenshotDeletion screenshots = {{store, arena, rows->cells[i], VIEWER_SERVICE}, 0};
         if (!store_transaction(store, delete_screenshots, &screenshots, error))
             return -1;
         if (screenshots.count > 0)

@@ -110,9 +110,11 @@ bool store_dump_tasks(Store *store, Viewer viewer, const Pb__Timestamp *since, c
             store->pool, arena,
             "SELECT created_at, task_id FROM task WHERE (created_at, task_id) > ($1, $2)"
             " AND ($3 IS NULL OR created_at >= $3 OR heard_at >= $3 OR finished_at >= $3)"
-            " AND ($4 IS NULL OR host = $4) ORDER BY created_at, task_id LIMIT $5",
+            " AND ($4 IS NULL OR host = $4) AND " VIEWER_IN_PROJECT(
+                "$6") " ORDER BY created_at, task_id LIMIT $5",
             SQL_PARAMS(sql_integer(after_time), sql_text(after_id->str), table_time(since),
-                       sql_text(host), sql_integer(TASKS_PER_PAGE)),
+                       sql_text(host), sql_integer(TASKS_PER_PAGE),
+                       sql_text(viewer_project_filter(viewer))),
             error);
         for (size_t i = 0; rows && i < rows->count; i++) {
             after_time = sql_row(rows, i)[0].integer;
@@ -128,7 +130,7 @@ bool store_dump_tasks(Store *store, Viewer viewer, const Pb__Timestamp *since, c
 bool store_get_head(Pb__TaskHead **head, Store *store, Viewer viewer, Arena *arena,
                     const char *task_id, GError **error)
 {
-    if (!viewer_check_sees_all(viewer, error))
+    if (!viewer_check_sees_all_projects(viewer, error))
         return false;
     g_auto(SqlLease) lease = sql_pool_lease(store->pool, error);
     if (!lease.sql)
@@ -139,7 +141,7 @@ bool store_get_head(Pb__TaskHead **head, Store *store, Viewer viewer, Arena *are
 /* A queued task is held by giving it a claim that no host knows and that never expires. */
 bool store_put_head(Store *store, Viewer viewer, const Pb__TaskHead *head, GError **error)
 {
-    if (!viewer_check_sees_all(viewer, error))
+    if (!viewer_check_sees_all_projects(viewer, error))
         return false;
     g_autoptr(Arena) arena = arena_new();
     const Pb__Task *task = head->task;
@@ -149,15 +151,15 @@ bool store_put_head(Store *store, Viewer viewer, const Pb__TaskHead *head, GErro
         store->pool, arena,
         "INSERT INTO task (task_id, created_at, claim_id, host, status, goal, history, summary,"
         " answer, started_at, finished_at, heard_at, platform, labels, app, device,"
-        " cancel_requested, verified, start_by)"
+        " cancel_requested, verified, start_by, project, submitted_by)"
         " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17,"
-        " $18, $19)"
+        " $18, $19, $20, $21)"
         " ON CONFLICT (task_id) DO UPDATE SET host = $4, status = $5, goal = $6, history = $7,"
         " summary = $8, answer = $9, started_at = $10, finished_at = $11, heard_at = $12,"
         " device = $16, cancel_requested = $17, verified = $18,"
         " claim_id = CASE task.status WHEN 'queued' THEN $3 ELSE task.claim_id END,"
         " lease_until = CASE WHEN task.status <> 'queued' THEN task.lease_until END"
-        " WHERE task.created_at = $2 AND task.host IN ('', $4)"
+        " WHERE task.created_at = $2 AND task.project = $20 AND task.host IN ('', $4)"
         " AND task.status IN ('queued', 'running', 'lost', $5) RETURNING 1",
         SQL_PARAMS(sql_text(task->task_id), table_time(task->created_at), sql_text(claim_id),
                    sql_text(task->host),
@@ -169,7 +171,8 @@ bool store_put_head(Store *store, Viewer viewer, const Pb__TaskHead *head, GErro
                    sql_text(message_enum_name(arena, &pb__platform__descriptor, task->platform)),
                    table_list(arena, task->labels, task->n_labels), sql_text(task->app),
                    sql_text(task->device), sql_boolean(task->cancel_requested),
-                   sql_boolean(task->verified), table_time(task->start_by)),
+                   sql_boolean(task->verified), table_time(task->start_by), sql_text(task->project),
+                   sql_text(task->submitted_by)),
         error);
     if (!rows)
         return false;
@@ -180,7 +183,7 @@ bool store_put_head(Store *store, Viewer viewer, const Pb__TaskHead *head, GErro
 
 bool store_release_task(Store *store, Viewer viewer, const char *task_id, GError **error)
 {
-    if (!viewer_check_sees_all(viewer, error))
+    if (!viewer_check_sees_all_projects(viewer, error))
         return false;
     g_autoptr(Arena) arena = arena_new();
     return sql_pool_query(store->pool, arena,
@@ -192,7 +195,7 @@ bool store_release_task(Store *store, Viewer viewer, const char *task_id, GError
 bool store_has_event(bool *is_stored, Store *store, Viewer viewer, const Event *event,
                      GError **error)
 {
-    if (!viewer_check_sees_all(viewer, error))
+    if (!viewer_check_sees_all_projects(viewer, error))
         return false;
     g_autoptr(Arena) arena = arena_new();
     const ProtobufCMessage *record = event_record(event);

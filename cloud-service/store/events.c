@@ -4,6 +4,7 @@
 #include "event/reason.h"
 #include "store/append.h"
 #include "store/schema.h"
+#include "store/spend_tally.h"
 
 #include <string.h>
 
@@ -33,13 +34,18 @@ typedef struct {
     Arena *arena;
     GPtrArray *events; /* of ReportedEvent */
     gint64 *ended;     /* how many tasks it ends, for each status */
+    GHashTable *tasks; /* the row that lock_tasks read for each, by id */
+    SpendTally *spend;
 } Batch;
 
-/* One row of (task_id, host, created_at, heard_at) for each task, from its first event. */
+/* The columns of that row. */
+enum { TASK_ID, TASK_HOST, TASK_PROJECT, TASK_STATUS, TASK_SUBMITTER, TASK_CREATED_AT };
+
+/* One row of (task_id, host, created_at, heard_at, project) for each task, from its first event. */
 static SqlRows *task_rows(const Batch *batch)
 {
     GHashTable *seen = arena_text_table(batch->arena);
-    SqlRows *rows = sql_rows_new(batch->arena, batch->events->len, 4);
+    SqlRows *rows = sql_rows_new(batch->arena, batch->events->len, 5);
     gint64 now = g_get_real_time();
     rows->count = 0;
     for (guint i = 0; i < batch->events->len; i++) {
@@ -51,14 +57,20 @@ static SqlRows *task_rows(const Batch *batch)
         row[0] = sql_text(task_id);
         row[1] = sql_text(reported->viewer.name);
         row[2] = row[3] = sql_integer(now++); /* so that tasks list in the order of arrival */
+        row[4] = sql_text(reported->viewer.project);
     }
     sql_rows_sort(rows);
     return rows;
 }
 
-/* Rejects an event for a task that its host does not own. A queued or deleted task has no owner. */
-static void reject_foreign(ReportedEvent *reported, const char *task_id, const char *status)
+/* Rejects an event for a task that its host does not own. A queued or deleted task has no owner.
+ * Of another project's task, the host learns only that its id is taken. */
+static void reject_if_foreign(ReportedEvent *reported, const SqlValue *task)
 {
+    bool is_in_project = g_str_equal(task[TASK_PROJECT].bytes, reported->viewer.project);
+    if (is_in_project && g_str_equal(task[TASK_HOST].bytes, reported->viewer.name))
+        return;
+    const char *status = is_in_project ? task[TASK_STATUS].bytes : "";
     const char *words = "belongs to another host";
     const char *reason = REASON_TASK_NOT_OWNED;
     if (g_str_equal(status, "queued")) {
@@ -68,34 +80,52 @@ static void reject_foreign(ReportedEvent *reported, const char *task_id, const c
         reason = REASON_TASK_DELETED;
     }
     g_set_error(&reported->rejection, fault_quark(), FAULT_PERMISSION_DENIED,
-                "task %s %s; use a new task id", task_id, words);
+                "task %s %s; use a new task id", task[TASK_ID].bytes, words);
     fault_set_reason(&reported->rejection, reason);
 }
+
+#define IS_OWNER "(task.host = excluded.host AND task.project = excluded.project)"
 
 /* Creates the tasks that are new, and locks all of them until the commit, so that one transaction
  * at a time writes to a task. Rejects the events of hosts that do not own theirs. */
 static bool lock_tasks(const Batch *batch, GError **error)
 {
     const SqlRows *rows = sql_insert(
-        batch->sql, batch->arena, "task (task_id, host, created_at, heard_at)", task_rows(batch),
-        "ON CONFLICT (task_id) DO UPDATE SET heard_at ="
-        " CASE task.host WHEN excluded.host THEN excluded.heard_at ELSE task.heard_at END,"
-        " screenshots_removed = FALSE"
-        " RETURNING task_id, host, status",
+        batch->sql, batch->arena, "task (task_id, host, created_at, heard_at, project)",
+        task_rows(batch),
+        "ON CONFLICT (task_id) DO UPDATE SET"
+        " heard_at = CASE WHEN " IS_OWNER " THEN excluded.heard_at ELSE task.heard_at END,"
+        " screenshots_removed = task.screenshots_removed AND NOT " IS_OWNER
+        " RETURNING task_id, host, project, status, CASE WHEN claim_id IS NULL AND"
+        " submitted_by = '' THEN host ELSE submitted_by END, created_at",
         error);
     if (!rows)
         return false;
 
-    GHashTable *tasks = arena_text_table(batch->arena);
     for (size_t i = 0; i < rows->count; i++)
-        g_hash_table_insert(tasks, (char *)sql_row(rows, i)[0].bytes, sql_row(rows, i));
+        g_hash_table_insert(batch->tasks, (char *)sql_row(rows, i)[TASK_ID].bytes,
+                            sql_row(rows, i));
     for (guint i = 0; i < batch->events->len; i++) {
         ReportedEvent *reported = batch->events->pdata[i];
-        const SqlValue *task = g_hash_table_lookup(tasks, event_task_id(reported->event));
-        if (!g_str_equal(task[1].bytes, reported->viewer.name))
-            reject_foreign(reported, task[0].bytes, task[2].bytes);
+        reject_if_foreign(reported,
+                          g_hash_table_lookup(batch->tasks, event_task_id(reported->event)));
     }
     return true;
+}
+
+static void count_spend(const Batch *batch, const ReportedEvent *reported)
+{
+    const Event *event = reported->event;
+    const SqlValue *task = g_hash_table_lookup(batch->tasks, event_task_id(event));
+    Spender spender = {
+        .project = task[TASK_PROJECT].bytes,
+        .submitter = task[TASK_SUBMITTER].bytes,
+        .time = reported->is_imported ? task[TASK_CREATED_AT].integer : g_get_real_time(),
+    };
+    if (event->event_case == PB__REPORT_REQUEST__EVENT_DECISION)
+        spend_tally_add(batch->spend, spender, event->decision->model, event->decision->usage);
+    if (event->event_case == PB__REPORT_REQUEST__EVENT_MODEL_MISS)
+        spend_tally_add(batch->spend, spender, event->model_miss->model, event->model_miss->usage);
 }
 
 static bool add_to_backlog(const Batch *batch, const SqlRows *rows, const bool *is_new,
@@ -142,6 +172,8 @@ static bool store_kind(const Batch *batch, const Table *table, GError **error)
         ReportedEvent *reported = events->pdata[i];
         if (!is_new[i] && !append_compare(&reported->rejection, batch->sql, table, row, error))
             return false;
+        if (is_new[i])
+            count_spend(batch, reported);
         if (is_new[i] && table == &schema_task_finish)
             batch->ended[reported->event->task_finished->status]++;
         if (is_new[i] && effect && !sql_execute(batch->sql, effect, SQL_PARAMS(row[0]), error))
@@ -159,7 +191,7 @@ static bool store_batch(Sql *sql G_GNUC_UNUSED, void *context, GError **error)
         if (!store_kind(batch, schema_records[i], error))
             return false;
     }
-    return true;
+    return spend_tally_write(batch->spend, batch->sql, error);
 }
 
 /* If the database refuses the data, bisects the batch to find the bad event, so that it does not
@@ -169,7 +201,13 @@ static bool commit(Store *store, Sql *sql, void **events, guint count, GError **
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GError) cause = NULL;
     gint64 ended[STORE_STATUSES] = {0};
-    Batch batch = {store, sql, arena, arena_list(arena), ended};
+    Batch batch = {store,
+                   sql,
+                   arena,
+                   arena_list(arena),
+                   ended,
+                   arena_text_table(arena),
+                   spend_tally_new(arena)};
     for (guint i = 0; i < count; i++) {
         g_clear_error(&((ReportedEvent *)events[i])->rejection);
         g_ptr_array_add(batch.events, events[i]);

@@ -36,13 +36,15 @@ Pb__Task *store_get_task(Store *store, Viewer viewer, Arena *arena, const char *
         fault_pass(error, &cause);
         return NULL;
     }
+    if (!viewer_check_project(viewer, task_id, task->project, error))
+        return NULL;
     if (task->status == PB__TASK_STATUS__TASK_STATUS_UNSPECIFIED) {
         g_set_error(error, fault_quark(), FAULT_NOT_FOUND, "task %s " REASON_TASK_DELETED_WORDS,
                     task_id);
         fault_set_reason(error, REASON_TASK_DELETED);
         return NULL;
     }
-    if (!viewer_check_owner(viewer, task_id, task->host, error))
+    if (!viewer_check_owner(viewer, task_id, task->project, task->host, error))
         return NULL;
     return task;
 }
@@ -129,6 +131,7 @@ Pb__ListTasksResponse *store_list_tasks(Store *store, Viewer viewer, Arena *aren
         .order = {{"task.created_at", SQL_INTEGER}, {"task.task_id", SQL_TEXT}},
         .descending = true,
     };
+    listing_within_project(&listing, arena, viewer);
     const char *host = viewer_host_filter(viewer);
     if (host)
         listing_where(&listing, arena, "host = ?", sql_text(host));

@@ -1,5 +1,5 @@
-/* Reads tasks and what they did. Each call fails with PERMISSION_DENIED for a task that its viewer
- * may not see. */
+/* Reads tasks and what they did. Each call fails as viewer.h says for a task that its viewer may
+ * not see. */
 #pragma once
 
 #include "store/viewer.h"

@@ -12,3 +12,6 @@ Pb__ListHostsResponse *store_list_hosts(Store *store, Viewer viewer, Arena *aren
 
 /* Every Pb__Host that is online. */
 GPtrArray *store_online_hosts(Store *store, Viewer viewer, Arena *arena, GError **error);
+
+/* Fails with NOT_FOUND, and with FAILED_PRECONDITION if the host is online. */
+bool store_remove_host(Store *store, Viewer viewer, const char *name, GError **error);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "search_terms/search_terms.h"
+#include "store/viewer.h"
 
 #include <string.h>
 
@@ -17,7 +18,7 @@ enum { BATCH_TERM_BYTES = 256 << 10 };
 
 typedef struct {
     const Store *store;
-    SqlRows *rows; /* of (task_id, step_index, words) */
+    SqlRows *rows; /* of (task_id, step_index, words, project) */
 } Indexing;
 
 static char *key_of(Arena *arena, const SqlValue *row)
@@ -64,8 +65,23 @@ static bool index_rows(Sql *sql, void *context, GError **error)
             memmove(sql_row(rows, kept++), sql_row(rows, i), rows->width * sizeof(SqlValue));
     }
     rows->count = kept;
-    return sql_defer_over(sql, "INSERT INTO decision_search (task_id, step_index, words)", rows, "",
-                          error);
+    return sql_defer_over(sql, "INSERT INTO decision_search (task_id, step_index, words, project)",
+                          rows, "", error);
+}
+
+const char *indexer_tag_terms(Arena *arena, const char *project, const char *terms)
+{
+    if (!*terms || g_str_equal(project, DEFAULT_PROJECT))
+        return terms;
+    const guint8 *hash = (const guint8 *)store_hash(arena, project, strlen(project)).bytes;
+    const char *tag = arena_printf(arena, "%02x%02x", hash[0], hash[1]);
+    GString *tagged = g_string_append(arena_string(arena), tag);
+    for (const char *next = terms; *next; next++) {
+        g_string_append_c(tagged, *next);
+        if (*next == ' ')
+            g_string_append(tagged, tag);
+    }
+    return tagged->str;
 }
 
 /* Replaces each row's text with its terms, and drops the rows that the batch has no room for. */
@@ -75,8 +91,9 @@ static void make_terms(Arena *arena, SqlRows *rows)
     for (size_t bytes = 0; count < rows->count && bytes < BATCH_TERM_BYTES; count++) {
         SqlValue *text = &sql_row(rows, count)[2];
         /* substr counts characters, and the limit is in bytes. */
-        *text = sql_text(
-            search_terms_of_text(arena, text_shorten(arena, text->bytes, INDEXER_TEXT_BYTES, "")));
+        const char *terms =
+            search_terms_of_text(arena, text_shorten(arena, text->bytes, INDEXER_TEXT_BYTES, ""));
+        *text = sql_text(indexer_tag_terms(arena, sql_row(rows, count)[3].bytes, terms));
         bytes += text->size;
     }
     rows->count = count;
@@ -86,12 +103,14 @@ static void make_terms(Arena *arena, SqlRows *rows)
 int store_index_decisions(Store *store, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    SqlRows *rows =
-        sql_pool_query(store->pool, arena,
-                       "SELECT task_id, step_index, " SEARCHED_TEXT
-                       " FROM (SELECT * FROM search_backlog ORDER BY stored_at LIMIT 64) AS oldest"
-                       " JOIN planner_decision_log USING (task_id, step_index) ORDER BY stored_at",
-                       SQL_NO_PARAMS, error);
+    SqlRows *rows = sql_pool_query(
+        store->pool, arena,
+        "SELECT task_id, step_index, " SEARCHED_TEXT
+        ", coalesce((SELECT project FROM task WHERE task_id = oldest.task_id), '" DEFAULT_PROJECT
+        "')"
+        " FROM (SELECT * FROM search_backlog ORDER BY stored_at LIMIT 64) AS oldest"
+        " JOIN planner_decision_log USING (task_id, step_index) ORDER BY stored_at",
+        SQL_NO_PARAMS, error);
     if (!rows)
         return -1;
     make_terms(arena, rows);

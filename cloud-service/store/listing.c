@@ -30,6 +30,13 @@ void listing_where(Listing *listing, Arena *arena, const char *condition, SqlVal
                            condition, listing->value_count, mark + 1);
 }
 
+void listing_within_project(Listing *listing, Arena *arena, Viewer viewer)
+{
+    const char *project = viewer_project_filter(viewer);
+    if (project)
+        listing_where(listing, arena, "project = ?", sql_text(project));
+}
+
 /* Tells one listing from another, so that a token does not serve the wrong one. */
 static guint fingerprint(Arena *arena, const Listing *listing)
 {

@@ -1,12 +1,12 @@
 /* Lists in pages, by key and not by offset, and bounded in bytes. Private to this folder. */
 #pragma once
 
-#include "store/store.h"
 #include "store/table.h"
+#include "store/viewer.h"
 
 enum {
     LISTING_MAX_TABLES = 4,
-    LISTING_MAX_CONDITIONS = 8,
+    LISTING_MAX_CONDITIONS = 12,
     LISTING_DEFAULT_PAGE = 100,
     LISTING_MAX_PAGE = 1000,
     /* A first row may pass this; even then the page is under the 4 MiB that clients accept. */
@@ -36,6 +36,9 @@ typedef struct {
 
 /* Adds a condition that rows must meet. Its one "?" stands for `value`. */
 void listing_where(Listing *listing, Arena *arena, const char *condition, SqlValue value);
+
+/* Keeps to the rows whose column `project` the viewer may see. */
+void listing_within_project(Listing *listing, Arena *arena, Viewer viewer);
 
 typedef struct {
     GPtrArray *messages[LISTING_MAX_TABLES]; /* for each table */

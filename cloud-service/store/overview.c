@@ -6,7 +6,9 @@
 
 enum { SHORTEST_PERIOD_SECONDS = 60, MOST_PERIODS = 366 };
 
-#define IN_RANGE " FROM task WHERE created_at >= $1 AND created_at < $2 AND status <> 'deleted'"
+#define IN_RANGE                                                                            \
+    " FROM task WHERE project = $3 AND created_at >= $1 AND created_at < $2 AND status <> " \
+    "'deleted'"
 #define TOTAL(column) ", CAST(sum(" column ") AS BIGINT)"
 
 /* In microseconds. */
@@ -33,15 +35,17 @@ static bool read_range(TimeRange *range, Arena *arena, const Pb__GetOverviewRequ
     return true;
 }
 
-static GPtrArray *read_periods(Store *store, Arena *arena, TimeRange range, GError **error)
+static GPtrArray *read_periods(Store *store, Viewer viewer, Arena *arena, TimeRange range,
+                               GError **error)
 {
     const SqlRows *rows = sql_pool_query(
         store->pool, arena,
-        "SELECT (created_at - $1) / $3, count(*), count(*) FILTER (WHERE status = 'succeeded'),"
+        "SELECT (created_at - $1) / $4, count(*), count(*) FILTER (WHERE status = 'succeeded'),"
         " count(*) FILTER (WHERE status IN ('failed', 'error', 'lost'))" //
         TOTAL("step_count") TOTAL("timed_steps") TOTAL("model_ms")       //
         TOTAL("input_tokens") TOTAL("output_tokens") IN_RANGE " GROUP BY 1",
-        SQL_PARAMS(sql_integer(range.start), sql_integer(range.end), sql_integer(range.period)),
+        SQL_PARAMS(sql_integer(range.start), sql_integer(range.end), sql_text(viewer.project),
+                   sql_integer(range.period)),
         error);
     if (!rows)
         return NULL;
@@ -68,7 +72,8 @@ static GPtrArray *read_periods(Store *store, Arena *arena, TimeRange range, GErr
 
 /* This reads steps, so it is limited to the newest 2,000 tasks. The page is a subquery, and not a
  * join, to keep PostgreSQL from reading the whole log. */
-static GPtrArray *read_pages(Store *store, Arena *arena, TimeRange range, GError **error)
+static GPtrArray *read_pages(Store *store, Viewer viewer, Arena *arena, TimeRange range,
+                             GError **error)
 {
     const SqlRows *rows = sql_pool_query(
         store->pool, arena,
@@ -79,7 +84,8 @@ static GPtrArray *read_pages(Store *store, Arena *arena, TimeRange range, GError
         " SELECT page, count(*), count(*) FILTER (WHERE outcome = 'not_met') FROM judged"
         " WHERE page <> '' GROUP BY page HAVING count(*) FILTER (WHERE outcome = 'not_met') > 0"
         " ORDER BY 3 DESC, 2, 1 LIMIT 10",
-        SQL_PARAMS(sql_integer(range.start), sql_integer(range.end)), error);
+        SQL_PARAMS(sql_integer(range.start), sql_integer(range.end), sql_text(viewer.project)),
+        error);
     if (!rows)
         return NULL;
     GPtrArray *pages = arena_list(arena);
@@ -101,10 +107,10 @@ Pb__GetOverviewResponse *store_get_overview(Store *store, Viewer viewer, Arena *
     TimeRange range;
     if (!read_range(&range, arena, request, error))
         return NULL;
-    const GPtrArray *periods = read_periods(store, arena, range, error);
+    const GPtrArray *periods = read_periods(store, viewer, arena, range, error);
     if (!periods)
         return NULL;
-    const GPtrArray *pages = read_pages(store, arena, range, error);
+    const GPtrArray *pages = read_pages(store, viewer, arena, range, error);
     if (!pages)
         return NULL;
     Pb__GetOverviewResponse *response = message_new(arena, &pb__get_overview_response__descriptor);

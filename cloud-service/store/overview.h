@@ -1,4 +1,4 @@
-/* Totals over time. */
+/* Totals over time, of the viewer's project. */
 #pragma once
 
 #include "store/viewer.h"

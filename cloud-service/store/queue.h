@@ -44,9 +44,10 @@ bool store_fail_overdue_tasks(Store *store, GError **error);
  * - A task that was queued in the future is dated now, or every newer one would overtake it. */
 bool store_clamp_leases(Store *store, gint64 lease_ms, GError **error);
 
-/* While the queue is paused, no task is claimed or started. Running ones go on. */
+/* While the queue is paused, no task of any project is claimed or started. Running ones go on. */
 bool store_set_queue_paused(Store *store, bool is_paused, GError **error);
+bool store_read_queue_paused(bool *is_paused, Store *store, GError **error);
 
-/* Cancels every queued task, and gives their ids, one in each row. */
+/* Cancels every queued task, and gives a row for each, which starts with its id. */
 const SqlRows *store_cancel_queued_tasks(Store *store, Viewer viewer, Arena *arena,
                                          const char *summary, GError **error);

@@ -1,5 +1,6 @@
 #include "store/schema.h"
 
+#include "whytap/v1/audit_service.pb-c.h"
 #include "whytap/v1/host_service.pb-c.h"
 
 /* A table without the last `count` of its columns. */
@@ -16,6 +17,15 @@
     {.name = "cached_input_tokens", .field = "usage.cached_input_tokens"}
 // clang-format on
 
+static const Column audit_event_columns[] = {
+    {.name = "happened_at", .field = "at"},
+    {.name = "actor"},
+    {.name = "action"},
+    {.name = "subject"},
+    {.name = "detail"},
+};
+const Table schema_audit_event = TABLE("audit_event", audit_event, 0, audit_event_columns);
+
 static const Column host_columns[] = {
     {.name = "body", .is_whole = true},
     {.name = "name"},
@@ -29,6 +39,8 @@ const Table schema_host = TABLE("host", host, 0, host_columns);
 
 static const Column task_columns[] = {
     {.name = "task_id"},
+    {.name = "project"},
+    {.name = "submitted_by"},
     {.name = "goal"},
     {.name = "status"},
     {.name = "host"},

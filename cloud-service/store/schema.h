@@ -13,6 +13,7 @@
 /* Seen within three heartbeats. */
 #define SCHEMA_HOST_IS_ONLINE "seen_at > whytap_now() - 15000000"
 
+extern const Table schema_audit_event;
 extern const Table schema_host;
 extern const Table schema_task;
 extern const Table schema_task_start;

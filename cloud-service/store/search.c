@@ -5,6 +5,7 @@
 #include "base/fault.h"
 #include "message/message.h"
 #include "search_terms/search_terms.h"
+#include "store/indexer.h"
 #include "store/listing.h"
 #include "store/schema.h"
 
@@ -20,6 +21,7 @@ enum {
 typedef struct {
     Store *store;
     Arena *arena;
+    const char *project;
     /* Each is empty, or NULL for the host, if it does not narrow the search. */
     const char *terms, *tool_name, *page, *outcome, *host;
     size_t wanted;
@@ -36,7 +38,8 @@ static bool read_request(Search *search, const Pb__SearchDecisionsRequest *reque
     if (strlen(request->query) > LONGEST_QUERY)
         return FAULT(error, FAULT_INVALID_ARGUMENT, "query must be at most %d bytes",
                      LONGEST_QUERY);
-    search->terms = search_terms_of_query(search->arena, request->query);
+    search->terms = indexer_tag_terms(search->arena, search->project,
+                                      search_terms_of_query(search->arena, request->query));
     search->tool_name = request->tool_name;
     search->page = request->page;
     search->outcome = request->outcome ? outcome : "";
@@ -58,8 +61,9 @@ static bool find_ids(Search *search, const char *source, const char *id, const c
                      gint64 low, gint64 high, GError **error)
 {
     GString *query = arena_string(search->arena);
-    g_string_printf(query, "SELECT s.id FROM %s WHERE %s >= $1 AND %s < $2 AND %s", source, id, id,
-                    match);
+    g_string_printf(query,
+                    "SELECT s.id FROM %s WHERE s.project = $9 AND %s >= $1 AND %s < $2 AND %s",
+                    source, id, id, match);
     if (*search->tool_name)
         g_string_append(query, STEP_HAS("planner_decision_log", "tool_name = $5"));
     if (*search->page)
@@ -67,7 +71,8 @@ static bool find_ids(Search *search, const char *source, const char *id, const c
     if (*search->outcome)
         g_string_append(query, STEP_HAS("step_verdict", "outcome = $7"));
     if (search->host)
-        g_string_append(query, " AND s.task_id IN (SELECT task_id FROM task WHERE host = $8)");
+        g_string_append(
+            query, " AND s.task_id IN (SELECT task_id FROM task WHERE project = $9 AND host = $8)");
     g_string_append_printf(query, " ORDER BY %s DESC LIMIT $3", id);
 
     const SqlRows *rows = sql_pool_query(
@@ -75,7 +80,7 @@ static bool find_ids(Search *search, const char *source, const char *id, const c
         SQL_PARAMS(sql_integer(low), sql_integer(high),
                    sql_integer((gint64)(search->wanted - search->ids->len)),
                    sql_text(search->terms), sql_text(search->tool_name), sql_text(search->page),
-                   sql_text(search->outcome), sql_text(search->host)),
+                   sql_text(search->outcome), sql_text(search->host), sql_text(search->project)),
         error);
     if (!rows)
         return false;
@@ -89,9 +94,9 @@ static bool find_ids(Search *search, const char *source, const char *id, const c
  * the index for the rest. */
 static bool find_by_terms_on_postgresql(Search *search, gint64 high, GError **error)
 {
-    const SqlRows *newest =
-        sql_pool_query(search->store->pool, search->arena, "SELECT max(id) FROM decision_search",
-                       SQL_NO_PARAMS, error);
+    const SqlRows *newest = sql_pool_query(search->store->pool, search->arena,
+                                           "SELECT max(id) FROM decision_search WHERE project = $1",
+                                           SQL_PARAMS(sql_text(search->project)), error);
     if (!newest)
         return false;
     high = CLAMP(high, 0, newest->cells[0].integer + 1);
@@ -111,7 +116,7 @@ static bool find_by_terms_on_postgresql(Search *search, gint64 high, GError **er
     }
     /* The OFFSET keeps the planner from scanning by id in the hope of an early match. */
     return find_ids(search,
-                    "(SELECT id, task_id, step_index FROM decision_search"
+                    "(SELECT id, task_id, step_index, project FROM decision_search"
                     " WHERE string_to_array(words, ' ') @> string_to_array($4, ' ') OFFSET 0) s",
                     "s.id", "TRUE", 0, high, error);
 }
@@ -148,8 +153,9 @@ static bool read_page(Page *page, Search *search, int page_size, const char *pag
         .index = "decision_search",
         .order = {{"decision_search.id", SQL_INTEGER}},
         .descending = true,
-        .identity = arena_printf(arena, "%s\n%s\n%s\n%s\n%s", search->terms, search->tool_name,
-                                 search->page, search->outcome, search->host ? search->host : ""),
+        .identity = arena_printf(arena, "%s\n%s\n%s\n%s\n%s\n%s", search->project, search->terms,
+                                 search->tool_name, search->page, search->outcome,
+                                 search->host ? search->host : ""),
     };
     PageRequest request;
     if (!listing_parse_request(&request, arena, &listing, page_size, page_token, error))
@@ -173,8 +179,11 @@ Pb__SearchDecisionsResponse *store_search_decisions(Store *store, Viewer viewer,
                                                     GError **error)
 {
     g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(gint64));
-    Search search = {
-        .store = store, .arena = arena, .host = viewer_host_filter(viewer), .ids = ids};
+    Search search = {.store = store,
+                     .arena = arena,
+                     .project = viewer.project ? viewer.project : "",
+                     .host = viewer_host_filter(viewer),
+                     .ids = ids};
     if (!read_request(&search, request, error))
         return NULL;
     Page page;

@@ -1,4 +1,5 @@
-/* Finding decisions by their words. A decision is found once it has been indexed. */
+/* Finding the decisions of the viewer's project by their words. A decision is found once it has
+ * been indexed. */
 #pragma once
 
 #include "store/viewer.h"

@@ -50,21 +50,25 @@ void store_release_trace_lease(Store *store, const char *holder)
         SQL_PARAMS(sql_text(holder)), NULL);
 }
 
-GPtrArray *store_find_due_traces(Store *store, Arena *arena, TraceSearch search, GError **error)
+GPtrArray *store_find_due_traces(Store *store, Arena *arena, TraceSearch search,
+                                 const char *projects, GError **error)
 {
     const char *query = arena_printf(
         arena,
         "SELECT t.task_id, t.state, m.sent FROM"
-        " (SELECT task_id, created_at, status, " STATE " AS state FROM task %s LIMIT %d) t"
+        " (SELECT task_id, created_at, status, project, " STATE " AS state FROM task %s LIMIT %d) t"
         " LEFT JOIN trace_mark m ON m.task_id = t.task_id"
         " WHERE CASE t.status WHEN 'deleted' THEN m.task_id IS NOT NULL"
         " ELSE t." SCHEMA_STATUS_IS_FINAL " AND t.state <> coalesce(m.state, '')"
+        " AND ($1 IS NULL OR replace(',' || $1 || ',', ',' || t.project || ',', '') <> ',' || $1 "
+        "|| ',')"
         " AND coalesce(m.retry_at, 0) <= whytap_now() END"
         " ORDER BY t.created_at, t.task_id LIMIT %d",
         search == TRACE_SEARCH_SCAN ? AFTER_SCAN_POSITION
                                     : "ORDER BY created_at DESC, task_id DESC",
         SCAN_TASKS, TRACE_MOST_DUE);
-    const SqlRows *rows = sql_pool_query(store->pool, arena, query, SQL_NO_PARAMS, error);
+    const SqlRows *rows =
+        sql_pool_query(store->pool, arena, query, SQL_PARAMS(sql_text(projects)), error);
     if (!rows)
         return NULL;
 

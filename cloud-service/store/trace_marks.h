@@ -33,8 +33,10 @@ typedef enum {
 
 enum { TRACE_MOST_DUE = 200 };
 
-/* Up to TRACE_MOST_DUE of TraceMark, oldest first. A deleted task is due if it has a mark. */
-GPtrArray *store_find_due_traces(Store *store, Arena *arena, TraceSearch search, GError **error);
+/* Up to TRACE_MOST_DUE of TraceMark, oldest first. A deleted task is due if it has a mark.
+ * `projects` has the names of those that count, with commas between; NULL for all. */
+GPtrArray *store_find_due_traces(Store *store, Arena *arena, TraceSearch search,
+                                 const char *projects, GError **error);
 
 bool store_advance_trace_scan(Store *store, GError **error);
 

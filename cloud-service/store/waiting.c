@@ -2,22 +2,28 @@
 
 #include "message/message.h"
 #include "store/hosts.h"
-#include "store/schema.h"
+#include "store/queue.h"
+#include "store/spend.h"
+#include "store/table.h"
 
+/* Of one project. */
 typedef struct {
+    const char *project;
     bool is_paused;
-    const GPtrArray *hosts; /* those that are online */
-    GPtrArray *devices;     /* theirs */
+    Pb__DailyBudget *budget; /* NULL if there is none */
+    const GPtrArray *hosts;  /* those that are online */
+    GPtrArray *devices;      /* theirs */
 } Fleet;
 
-static bool read_fleet(Fleet *fleet, Store *store, Viewer viewer, Arena *arena, GError **error)
+static bool read_fleet(Fleet *fleet, Store *store, Arena *arena, const char *project,
+                       GError **error)
 {
-    const SqlRows *paused =
-        sql_pool_query(store->pool, arena, "SELECT " SCHEMA_QUEUE_IS_PAUSED, SQL_NO_PARAMS, error);
-    if (!paused)
+    fleet->project = project;
+    if (!store_read_queue_paused(&fleet->is_paused, store, error))
         return false;
-    fleet->is_paused = paused->cells[0].integer;
-    fleet->hosts = store_online_hosts(store, viewer, arena, error);
+    if (!store_read_budget(&fleet->budget, store, arena, project, error))
+        return false;
+    fleet->hosts = store_online_hosts(store, VIEWER_PROJECT(project), arena, error);
     if (!fleet->hosts)
         return false;
     fleet->devices = arena_list(arena);
@@ -124,6 +130,8 @@ static const char *explain(Arena *arena, const Fleet *fleet, GHashTable *held, c
         return "the queue is paused";
     if (task->device)
         return arena_printf(arena, "the device %s has claimed it", task->device);
+    if (fleet->budget && fleet->budget->spent)
+        return "the project's daily budget is spent; it starts again at 00:00 UTC";
     if (fleet->hosts->len == 0)
         return "no host is online";
     return explain_by_devices(arena, fleet, task);
@@ -139,14 +147,17 @@ bool store_explain_waiting(Store *store, Viewer viewer, Arena *arena, Pb__Task *
     }
     if (queued->len == 0)
         return true;
-    Fleet fleet;
-    if (!read_fleet(&fleet, store, viewer, arena, error))
+    if (!viewer_check_sees_all(viewer, error))
         return false;
     GHashTable *held = read_held(store, arena, queued, error);
     if (!held)
         return false;
+    Fleet fleet = {0};
     for (guint i = 0; i < queued->len; i++) {
         Pb__Task *task = queued->pdata[i];
+        bool is_read = fleet.project && g_str_equal(fleet.project, task->project);
+        if (!is_read && !read_fleet(&fleet, store, arena, task->project, error))
+            return false;
         task->waiting_reason = explain(arena, &fleet, held, task);
     }
     return true;

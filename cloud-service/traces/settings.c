@@ -2,6 +2,7 @@
 
 #include "base/fault.h"
 #include "base/text.h"
+#include "event/event.h"
 #include "http/url.h"
 #include "message/message.h"
 #include "traces/attribute.h"
@@ -35,6 +36,8 @@ static const Setting rows[] = {
      .help = "NAME=VALUE,… for the traces' resource"},
     {AT(content), .variable = CONTENT, .fallback = "false",
      .help = "true also sends goals, prompts, replies and arguments"},
+    {AT(projects), .variable = "WHYTAP_TRACE_PROJECTS",
+     .help = "send only these projects' tasks, with commas between (default: all)"},
     {AT(exporter), .variable = "OTEL_TRACES_EXPORTER",
      .help = "none, or otlp, whose default collector is http://localhost:4318"},
     {AT(disabled), .variable = "OTEL_SDK_DISABLED", .help = "true sends no traces"},
@@ -171,6 +174,19 @@ static const char *make_url(Arena *arena, TraceOption option, GError **error)
     return NULL;
 }
 
+static bool read_projects(const char **projects, Arena *arena, const char *list, GError **error)
+{
+    if (!list)
+        return true;
+    g_auto(GStrv) names = g_strsplit(list, ",", -1);
+    for (char **name = names; *name; name++) {
+        if (!event_check_id_field("each name in WHYTAP_TRACE_PROJECTS", g_strstrip(*name), error))
+            return false;
+    }
+    *projects = arena_adopt(arena, g_strjoinv(",", names), g_free);
+    return true;
+}
+
 bool trace_target_resolve(TraceTarget *target, Arena *arena, const TraceSettings *settings,
                           GError **error)
 {
@@ -185,6 +201,8 @@ bool trace_target_resolve(TraceTarget *target, Arena *arena, const TraceSettings
                            error) ||
         !read_milliseconds(&target->delay_ms, arena,
                            (Pair){"OTEL_BSP_SCHEDULE_DELAY", settings->delay}, error))
+        return false;
+    if (!read_projects(&target->projects, arena, settings->projects, error))
         return false;
     target->headers = make_headers(arena, choose(arena, "HEADERS", settings->headers), error);
     if (!target->headers)

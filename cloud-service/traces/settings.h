@@ -19,6 +19,7 @@ typedef struct {
     const char *resource_attributes;
     const char *delay;
     const char *content;
+    const char *projects;
 } TraceSettings;
 
 extern const SettingGroup trace_settings;
@@ -31,6 +32,7 @@ typedef struct {
     gint64 delay_ms; /* between looks for tasks that have ended */
     Pb__Resource *resource;
     bool with_content;
+    const char *projects; /* names with commas between, and no spaces; NULL for all */
 } TraceTarget;
 
 /* Fails with INVALID_ARGUMENT, naming the variable and quoting no header. */

@@ -105,6 +105,7 @@ static PendingSpan *span_new(Trace *trace, Arena *arena, SpanFields fields)
     attribute_text(fields.attributes, "gen_ai.operation.name", fields.operation);
     attribute_text(fields.attributes, "gen_ai.conversation.id", trace->task->task_id);
     attribute_text(fields.attributes, "whytap.task.id", trace->task->task_id);
+    attribute_text(fields.attributes, "whytap.project", trace->task->project);
     MESSAGE_SET_LIST(span, attributes, fields.attributes.list);
 
     trace->first = MIN(trace->first, fields.start);
@@ -266,6 +267,7 @@ GPtrArray *trace_end(Trace *trace, Arena *arena, const GPtrArray *misses)
                    message_enum_name(arena, &pb__history__descriptor, task->history));
     attribute_number(attributes, "whytap.task.step_count", task->step_count);
     attribute_text(attributes, "whytap.task.host", short_name(arena, task->host));
+    attribute_text(attributes, "whytap.task.submitted_by", short_name(arena, task->submitted_by));
     attribute_text(attributes, "whytap.task.device", short_name(arena, task->device));
     if (trace->with_content)
         content_of_task(attributes, task);

@@ -42,7 +42,8 @@ static bool export_task(Outbox *outbox, const Exporter *exporter, TraceMark *mar
 static int export_due(bool *met_refusal, Exporter *exporter, TraceSearch search, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    const GPtrArray *marks = store_find_due_traces(exporter->store, arena, search, error);
+    const GPtrArray *marks =
+        store_find_due_traces(exporter->store, arena, search, exporter->target.projects, error);
     if (!marks)
         return -1;
     Outbox *outbox = outbox_new(arena, exporter);

@@ -7,7 +7,8 @@ whytap_module(skill_store
 # The cloud's migrations that also make a host's skills.db, as NAME_IN_SKILLS_DB=NAME_IN_THE_CLOUD.
 # They may touch only the skill tables. A skills.db records the names on the left, so they are fixed.
 set(migrations
-  0001_shelf.sql=0010_shelf.sql)
+  0001_shelf.sql=0010_shelf.sql
+  0002_skill_projects.sql=0019_skill_projects.sql)
 
 set(copies "")
 foreach(pair IN LISTS migrations)

@@ -10,9 +10,10 @@
 /* Past this share of the skills, one query for all is quicker than one for each. */
 enum { RELOAD_ONE_IN = 10 };
 
-#define SELECT_ENTRIES                                                                          \
-    "SELECT s.skill_id, stamp, version, state, platform, app, wording, goal_terms, text_terms," \
-    " vector FROM skill s LEFT JOIN skill_vector v ON v.skill_id = s.skill_id AND model = $1"
+#define SELECT_ENTRIES                                                                             \
+    "SELECT s.skill_id, stamp, version, state, platform, app, wording, goal_terms, text_terms,"    \
+    " vector, project FROM skill s LEFT JOIN skill_vector v ON v.skill_id = s.skill_id AND model " \
+    "= $1"
 
 struct Catalog {
     SqlPool *pool;
@@ -72,6 +73,7 @@ static Entry *entry_new(const SqlValue *row, size_t width)
     entry->goal_terms = keep(&spare, row[7]);
     entry->text_terms = keep(&spare, row[8]);
     entry->vector = vector_of_bytes(keep(&spare, row[9]), row[9].size);
+    entry->project = keep(&spare, row[10]);
     return entry;
 }
 

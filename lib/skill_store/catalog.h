@@ -7,7 +7,8 @@
 
 /* A skill's current version. */
 typedef struct {
-    const char *skill_id;
+    const char *skill_id; /* its key, as database.h has it */
+    const char *project;
     gint64 stamp;
     guint32 version;
     bool is_active;

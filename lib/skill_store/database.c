@@ -4,6 +4,28 @@
 #include "message/message.h"
 #include "message/timestamp.h"
 
+#include <string.h>
+
+#define DEFAULT_PROJECT "default"
+
+const char *skill_db_project(const SkillStoreCall *call)
+{
+    return call->project ? call->project : DEFAULT_PROJECT;
+}
+
+const char *skill_db_key(const SkillStoreCall *call, const char *skill_id)
+{
+    if (g_str_equal(skill_db_project(call), DEFAULT_PROJECT))
+        return skill_id;
+    return arena_printf(call->arena, "%s/%s", call->project, skill_id);
+}
+
+static const char *id_in_key(const char *key)
+{
+    const char *slash = strchr(key, '/');
+    return slash ? slash + 1 : key;
+}
+
 Pb__SkillRecord *skill_db_parse_record(Arena *arena, const SqlValue *row)
 {
     Pb__SkillRecord *record = message_new(arena, &pb__skill_record__descriptor);
@@ -31,17 +53,17 @@ Skill *skill_db_parse_skill(Arena *arena, const SqlValue *row, GError **error)
     return skill;
 }
 
-Skill *skill_db_read(Sql *sql, Arena *arena, const char *skill_id, guint32 version, GError **error)
+Skill *skill_db_read(Sql *sql, Arena *arena, const char *key, guint32 version, GError **error)
 {
     const SqlRows *rows =
         sql_query(sql, arena,
                   "SELECT " SKILL_DB_RECORD_COLUMNS ", body" SKILL_DB_FROM_VERSIONS
                   " WHERE skill_id = $1 AND v.version = coalesce(nullif($2, 0), skill.version)",
-                  SQL_PARAMS(sql_text(skill_id), sql_integer(version)), error);
+                  SQL_PARAMS(sql_text(key), sql_integer(version)), error);
     if (rows && rows->count == 0)
         return FAULT_NULL(error, FAULT_NOT_FOUND, "there is no %sskill %s",
                           version ? arena_printf(arena, "version %u of the ", version) : "",
-                          skill_id);
+                          id_in_key(key));
     return rows ? skill_db_parse_skill(arena, rows->cells, error) : NULL;
 }
 
@@ -68,11 +90,11 @@ bool skill_db_write(SqlPool *pool, bool (*body)(Sql *sql, void *context, GError 
 }
 
 /* Random, since a counter would repeat itself after a restore from a backup. */
-bool skill_db_stamp(Sql *sql, const char *skill_id, GError **error)
+bool skill_db_stamp(Sql *sql, const char *key, GError **error)
 {
     SqlValue stamp = sql_integer((gint64)g_random_int() << 31 ^ g_random_int());
     if (!sql_execute(sql, "UPDATE skill SET stamp = $2 WHERE skill_id = $1",
-                     SQL_PARAMS(sql_text(skill_id), stamp), error))
+                     SQL_PARAMS(sql_text(key), stamp), error))
         return false;
     return sql_execute(sql, "UPDATE shelf SET stamp = $1", SQL_PARAMS(stamp), error);
 }

@@ -26,6 +26,8 @@ typedef struct {
 static bool is_eligible(const Entry *entry, const Ranking *ranking)
 {
     const Pb__SearchSkillsRequest *request = ranking->request;
+    if (!g_str_equal(entry->project, ranking->project))
+        return false;
     return (entry->is_active || request->include_inactive) &&
            (!request->platform || !entry->platform || entry->platform == (int)request->platform) &&
            (!*request->app || !*entry->app || g_str_equal(entry->app, request->app));

@@ -16,6 +16,7 @@ typedef struct {
     /* The question. */
     Arena *arena;
     const Pb__SearchSkillsRequest *request;
+    const char *project;
     guint limit;
     Vector query_vector; /* may be empty */
 

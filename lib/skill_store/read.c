@@ -13,19 +13,19 @@ Pb__GetSkillResponse *skill_store_get(const SkillStoreCall *call,
 {
     if (!event_check_id_field("skill_id", request->skill_id, error))
         return NULL;
+    const char *key = skill_db_key(call, request->skill_id);
     Pb__GetSkillResponse *response = message_new(call->arena, &pb__get_skill_response__descriptor);
     g_auto(SqlLease) lease = sql_pool_lease(call->skill_store->pool, error);
     if (!lease.sql)
         return NULL;
-    response->skill =
-        skill_db_read(lease.sql, call->arena, request->skill_id, request->version, error);
+    response->skill = skill_db_read(lease.sql, call->arena, key, request->version, error);
     if (!response->skill)
         return NULL;
     const SqlRows *rows =
         sql_query(lease.sql, call->arena,
                   "SELECT " SKILL_DB_RECORD_COLUMNS ", skill.version" SKILL_DB_FROM_VERSIONS
                   " WHERE skill_id = $1 ORDER BY v.version DESC LIMIT 100",
-                  SQL_PARAMS(sql_text(request->skill_id)), error);
+                  SQL_PARAMS(sql_text(key)), error);
     if (!rows)
         return NULL;
     GPtrArray *versions = arena_list(call->arena);
@@ -60,9 +60,11 @@ static const char *fill_page(GPtrArray *skills, const SkillStoreCall *call, gint
         const SqlRows *rows =
             sql_pool_query(call->skill_store->pool, call->arena,
                            "SELECT " SKILL_DB_RECORD_COLUMNS ", body, number" SKILL_DB_FROM_VERSIONS
-                           " WHERE v.version = skill.version AND number <= $1"
+                           " WHERE v.version = skill.version AND project = $3 AND number <= $1"
                            " ORDER BY number DESC LIMIT $2",
-                           SQL_PARAMS(sql_integer(first), sql_integer(ROWS_PER_QUERY)), error);
+                           SQL_PARAMS(sql_integer(first), sql_integer(ROWS_PER_QUERY),
+                                      sql_text(skill_db_project(call))),
+                           error);
         if (!rows)
             return NULL;
         for (size_t i = 0; i < rows->count; i++) {

@@ -117,6 +117,7 @@ Pb__SearchSkillsResponse *skill_store_search(const SkillStoreCall *call,
     Ranking ranking = {
         .arena = call->arena,
         .request = request,
+        .project = skill_db_project(call),
         .limit = request->limit ? MIN(request->limit, MOST_MATCHES) : DEFAULT_MATCHES,
     };
     if (!embed_query(&response->words_only, call, &ranking, error))

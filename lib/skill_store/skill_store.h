@@ -25,12 +25,23 @@ void skill_store_free(SkillStore *skill_store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkillStore, skill_store_free)
 
 typedef struct {
+    const char *action; /* as the audit log names it */
+    const char *skill_id;
+    const char *detail; /* may be NULL */
+} SkillChange;
+
+typedef struct SkillStoreCall SkillStoreCall;
+
+struct SkillStoreCall {
     SkillStore *skill_store;
-    Arena *arena;       /* for the response */
-    Deadline deadline;  /* bounds the wait for the embedding endpoint */
-    const char *author; /* of a version that is put */
-    bool is_operator;   /* a person, whose put brings back a skill that was set aside */
-} SkillStoreCall;
+    Arena *arena;        /* for the response */
+    Deadline deadline;   /* bounds the wait for the embedding endpoint */
+    const char *author;  /* of a version that is put */
+    bool is_operator;    /* a person, whose put brings back a skill that was set aside */
+    const char *project; /* whose skills these are; NULL for "default", as a host's own are */
+    /* Called within the transaction of each change, which fails with it. May be NULL. */
+    bool (*on_change)(Sql *sql, const SkillStoreCall *call, SkillChange change, GError **error);
+};
 
 /* These two succeed even if the embedding endpoint is down. */
 Pb__SearchSkillsResponse *skill_store_search(const SkillStoreCall *call,

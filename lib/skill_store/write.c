@@ -17,6 +17,7 @@ typedef struct {
     const void *request;
     Skill *result;
     guint32 newest_format; /* that the caller of a put knows */
+    const char *key;       /* set by apply */
 } Change;
 
 static bool apply(Change *change, bool (*body)(Sql *sql, void *context, GError **error),
@@ -24,14 +25,25 @@ static bool apply(Change *change, bool (*body)(Sql *sql, void *context, GError *
 {
     if (!event_check_id_field("skill_id", change->skill_id, error))
         return false;
+    change->key = skill_db_key(change->call, change->skill_id);
     return skill_db_write(change->call->skill_store->pool, body, change, error);
+}
+
+static bool report_change(Sql *sql, const Change *change, const char *action, const char *detail,
+                          GError **error)
+{
+    const SkillStoreCall *call = change->call;
+    if (!call->on_change)
+        return true;
+    return call->on_change(sql, call, (SkillChange){action, change->skill_id, detail}, error);
 }
 
 /* Copies what a search needs into the skill's row. Deletes its vectors if its text has changed. The
  * count of failures in a row is the current version's, so it starts again. */
-static bool make_current(Sql *sql, Arena *arena, const Skill *skill, GError **error)
+static bool make_current(Sql *sql, Arena *arena, const char *key, const Skill *skill,
+                         GError **error)
 {
-    SqlValue id = sql_text(skill->skill_id);
+    SqlValue id = sql_text(key);
     const char *text = text_shorten(arena, skill_embedding_text(arena, skill), LONGEST_TEXT, "");
     if (!sql_execute(sql,
                      "DELETE FROM skill_vector WHERE skill_id = $1"
@@ -50,7 +62,7 @@ static bool make_current(Sql *sql, Arena *arena, const Skill *skill, GError **er
                                 sql_text(terms_of_text(arena, text)), sql_text(text)),
                      error))
         return false;
-    return skill_db_stamp(sql, skill->skill_id, error);
+    return skill_db_stamp(sql, key, error);
 }
 
 /* Works out again which version is the current one, and leaves it in the result. */
@@ -62,50 +74,60 @@ static bool choose_current(Sql *sql, Change *change, GError **error)
         "SELECT coalesce(max(version) FILTER (WHERE clean_replays > 0 OR failed_replays = 0),"
         " max(version)), (SELECT version FROM skill WHERE skill_id = $1)"
         " FROM skill_version WHERE skill_id = $1",
-        SQL_PARAMS(sql_text(change->skill_id)), error);
+        SQL_PARAMS(sql_text(change->key)), error);
     if (!rows)
         return false;
     gint64 chosen = rows->cells[0].integer, former = rows->cells[1].integer;
-    change->result = skill_db_read(sql, arena, change->skill_id, (guint32)chosen, error);
+    change->result = skill_db_read(sql, arena, change->key, (guint32)chosen, error);
     if (!change->result)
         return false;
     if (chosen == former)
         return true;
-    return make_current(sql, arena, change->result, error);
+    return make_current(sql, arena, change->key, change->result, error);
 }
 
-/* Runs an UPDATE of the skill's row, whose id is $1, that ends with "RETURNING 1". */
-static bool change_state(Sql *sql, const Change *change, const char *update, SqlParams params,
-                         GError **error)
+/* Runs an UPDATE of the skill's row, whose key is $1, that ends with "RETURNING 1". */
+static bool change_state(Sql *sql, const Change *change, const char *action, const char *update,
+                         SqlParams params, GError **error)
 {
     const SqlRows *rows = sql_query(sql, change->call->arena, update, params, error);
     if (!rows)
         return false;
     if (rows->count == 0)
         return true;
-    return skill_db_stamp(sql, change->skill_id, error);
+    if (!report_change(sql, change, action, NULL, error))
+        return false;
+    return skill_db_stamp(sql, change->key, error);
 }
 
-static bool add_version(Sql *sql, const SkillStoreCall *call, const Skill *skill, GError **error)
+static bool add_version(Sql *sql, const Change *change, const Skill *skill, GError **error)
 {
+    const SkillStoreCall *call = change->call;
     Skill flow = *skill;
     flow.record = NULL;
     ProtobufCBinaryData body = message_pack(call->arena, &flow.base);
-    SqlValue id = sql_text(skill->skill_id);
+    SqlValue id = sql_text(change->key);
     const char *origin =
         message_enum_name(call->arena, &pb__skill_origin__descriptor, (int)skill->record->origin);
     if (!sql_execute(sql,
-                     "INSERT INTO skill (skill_id, number) VALUES ($1,"
+                     "INSERT INTO skill (skill_id, project, number) VALUES ($1, $2,"
                      " (SELECT coalesce(max(number), 0) + 1 FROM skill)) ON CONFLICT DO NOTHING",
-                     SQL_PARAMS(id), error))
+                     SQL_PARAMS(id, sql_text(skill_db_project(call))), error))
         return false;
-    return sql_execute(sql,
-                       "INSERT INTO skill_version (skill_id, version, origin, author, task_id,"
-                       " created_at, body) VALUES ($1, (SELECT coalesce(max(version), 0) + 1"
-                       " FROM skill_version WHERE skill_id = $1), $2, $3, $4, whytap_now(), $5)",
-                       SQL_PARAMS(id, sql_text(origin), sql_text(call->author),
-                                  sql_text(skill->record->task_id), sql_blob(body.data, body.len)),
-                       error);
+    const SqlRows *added =
+        sql_query(sql, call->arena,
+                  "INSERT INTO skill_version (skill_id, version, origin, author, task_id,"
+                  " created_at, body) VALUES ($1, (SELECT coalesce(max(version), 0) + 1"
+                  " FROM skill_version WHERE skill_id = $1), $2, $3, $4, whytap_now(), $5)"
+                  " RETURNING version",
+                  SQL_PARAMS(id, sql_text(origin), sql_text(call->author),
+                             sql_text(skill->record->task_id), sql_blob(body.data, body.len)),
+                  error);
+    if (!added)
+        return false;
+    const char *detail =
+        arena_printf(call->arena, "version %" G_GINT64_FORMAT, added->cells[0].integer);
+    return report_change(sql, change, "skill.put", detail, error);
 }
 
 /* What an agent learns again with other values is no new version. Nor does a run while the skill is
@@ -130,18 +152,18 @@ static bool put(Sql *sql, void *context, GError **error)
     Change *change = context;
     const Skill *skill = change->request;
     g_autoptr(GError) cause = NULL;
-    const Skill *current = skill_db_read(sql, change->call->arena, skill->skill_id, 0, &cause);
+    const Skill *current = skill_db_read(sql, change->call->arena, change->key, 0, &cause);
     if (!current && !fault_is(cause, FAULT_NOT_FOUND))
         return fault_pass(error, &cause);
     if (is_new_version(current, skill, change->newest_format) &&
-        !add_version(sql, change->call, skill, error))
+        !add_version(sql, change, skill, error))
         return false;
     if (change->call->is_operator &&
-        !change_state(sql, change,
+        !change_state(sql, change, "skill.enable",
                       "UPDATE skill SET state = 'active', failures_in_a_row = 0 WHERE skill_id = $1"
                       " AND state <> 'disabled' AND (state <> 'active' OR failures_in_a_row > 0)"
                       " RETURNING 1",
-                      SQL_PARAMS(sql_text(skill->skill_id)), error))
+                      SQL_PARAMS(sql_text(change->key)), error))
         return false;
     return choose_current(sql, change, error);
 }
@@ -174,7 +196,7 @@ Pb__PutSkillResponse *skill_store_put(const SkillStoreCall *call,
     if (!apply(&change, put, error))
         return NULL;
     if (call->skill_store->backlog)
-        backlog_embed_now(call->skill_store->backlog, skill->skill_id, call->deadline);
+        backlog_embed_now(call->skill_store->backlog, change.key, call->deadline);
     Pb__PutSkillResponse *response = message_new(call->arena, &pb__put_skill_response__descriptor);
     response->skill = change.result;
     return response;
@@ -184,7 +206,7 @@ static bool delete_skill(Sql *sql, void *context, GError **error)
 {
     const Change *change = context;
     Arena *arena = change->call->arena;
-    SqlParams id = SQL_PARAMS(sql_text(change->skill_id));
+    SqlParams id = SQL_PARAMS(sql_text(change->key));
     const char *const tables[] = {"skill", "skill_version", "skill_replay", "skill_vector"};
     const SqlRows *found =
         sql_query(sql, arena, "SELECT 1 FROM skill WHERE skill_id = $1", id, error);
@@ -197,7 +219,9 @@ static bool delete_skill(Sql *sql, void *context, GError **error)
                          id, error))
             return false;
     }
-    return skill_db_stamp(sql, change->skill_id, error);
+    if (!report_change(sql, change, "skill.delete", NULL, error))
+        return false;
+    return skill_db_stamp(sql, change->key, error);
 }
 
 Pb__DeleteSkillResponse *skill_store_delete(const SkillStoreCall *call,
@@ -213,13 +237,12 @@ static bool switch_state(Sql *sql, void *context, GError **error)
     Change *change = context;
     const Pb__SwitchSkillRequest *request = change->request;
     if (!change_state(
-            sql, change,
+            sql, change, request->active ? "skill.enable" : "skill.disable",
             "UPDATE skill SET state = $2, failures_in_a_row = 0 WHERE skill_id = $1 RETURNING 1",
-            SQL_PARAMS(sql_text(change->skill_id),
-                       sql_text(request->active ? "active" : "disabled")),
+            SQL_PARAMS(sql_text(change->key), sql_text(request->active ? "active" : "disabled")),
             error))
         return false;
-    change->result = skill_db_read(sql, change->call->arena, change->skill_id, 0, error);
+    change->result = skill_db_read(sql, change->call->arena, change->key, 0, error);
     return change->result != NULL;
 }
 
@@ -238,7 +261,7 @@ Pb__SwitchSkillResponse *skill_store_switch(const SkillStoreCall *call,
 static bool count_replay(Sql *sql, const Change *change, GError **error)
 {
     const Pb__RecordReplayRequest *request = change->request;
-    SqlValue id = sql_text(request->skill_id);
+    SqlValue id = sql_text(change->key);
     SqlValue failed = sql_integer(request->failure != NULL);
     const char *failure =
         request->failure ? text_shorten(change->call->arena, request->failure, LONGEST_FAILURE, "…")
@@ -256,7 +279,7 @@ static bool count_replay(Sql *sql, const Change *change, GError **error)
                      " WHERE skill_id = $1 AND version = $3",
                      SQL_PARAMS(id, failed, sql_integer(request->version)), error))
         return false;
-    return change_state(sql, change,
+    return change_state(sql, change, "skill.set_aside",
                         "UPDATE skill SET state = 'set_aside' WHERE skill_id = $1"
                         " AND state = 'active' AND failures_in_a_row >= $2 RETURNING 1",
                         SQL_PARAMS(id, sql_integer(FAILURES_TO_SET_ASIDE)), error);
@@ -266,12 +289,12 @@ static bool record_replay(Sql *sql, void *context, GError **error)
 {
     Change *change = context;
     const Pb__RecordReplayRequest *request = change->request;
-    if (!skill_db_read(sql, change->call->arena, request->skill_id, request->version, error))
+    if (!skill_db_read(sql, change->call->arena, change->key, request->version, error))
         return false;
     const SqlRows *added =
         sql_query(sql, change->call->arena,
                   "INSERT INTO skill_replay VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING 1",
-                  SQL_PARAMS(sql_text(request->task_id), sql_text(request->skill_id)), error);
+                  SQL_PARAMS(sql_text(request->task_id), sql_text(change->key)), error);
     if (!added)
         return false;
     if (added->count == 0)

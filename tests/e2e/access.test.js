@@ -13,11 +13,13 @@ const ALLOWED = {
   anyone: "Health.Check Health.Watch ServerReflection.ServerReflectionInfo",
   host: `HostService.Report HostService.Plan HostService.Heartbeat HostService.ClaimTask
     HostService.StartTask HostService.RenewLease SkillService.RecordReplay`,
-  operator: `TaskService.SubmitTask TaskService.CancelTask TaskService.DeleteTask
+  operator: `TaskService.DeleteTask TaskService.RemoveHost AuditService.ListAuditEvents
     InsightService.AskAgain SkillService.DeleteSkill SkillService.SwitchSkill`,
   "host operator": "SkillService.PutSkill",
-  "reader operator": "TaskService.ListHosts InsightService.GetOverview",
-  "host reader operator": `TaskService.GetTask TaskService.ListTasks TaskService.ListDecisions
+  "submitter operator": "TaskService.SubmitTask TaskService.CancelTask",
+  "reader submitter operator": `TaskService.ListHosts InsightService.GetOverview
+    InsightService.GetSpend`,
+  "host reader submitter operator": `TaskService.GetTask TaskService.ListTasks TaskService.ListDecisions
     TaskService.ListModelMisses TaskService.GetScreenshot TaskService.SearchDecisions
     TaskService.WatchTask InsightService.GetCaller SkillService.SearchSkills
     SkillService.ListSkills SkillService.GetSkill`,
@@ -43,6 +45,7 @@ async function knock(client, method, token) {
 test("every method that reflection lists is open to its roles and to nobody else", async (t) => {
   const cloud = await startCloud(t);
   await cloud.createToken("operator");
+  await cloud.createToken("submitter");
   for (const role of ["host", "operator"]) {
     await cloud.createToken(role, `revoked-${role}`);
     await revoke(cloud, `revoked-${role}`);
@@ -63,7 +66,7 @@ test("every method that reflection lists is open to its roles and to nobody else
   for (const method of methods) {
     const allowed = roles.get(shortName(method));
     for (const [holder, token] of Object.entries(tokens)) {
-      const isLive = ["host", "reader", "operator"].includes(holder);
+      const isLive = ["host", "reader", "submitter", "operator"].includes(holder);
       const refusal = isLive ? /PERMISSION_DENIED/ : /UNAUTHENTICATED/;
       const isAllowed = allowed.includes(holder) || allowed.includes("anyone");
       const expected = isAllowed ? /OK|INVALID_ARGUMENT|FAILED_PRECONDITION/ : refusal;

@@ -100,7 +100,7 @@ test("an export has every task but the deleted, and keeps null apart from empty"
   });
   const absent = { purpose: null, expected_outcome: null, page: null, scene_summary: null };
   const unset = { latency_ms: 0, forced: false, saw_screenshot: false };
-  assert.deepEqual(decision, { ...WHOLE[1].decision, ...absent, ...unset });
+  assert.deepEqual(decision, { ...WHOLE[1].decision, ...absent, ...unset, flow: null });
   assert.deepEqual([second.decision.usage, third.decision.usage.input_tokens], [null, 0]);
   assert.equal(rest.find((line) => line.step_screenshot).step_screenshot.image.data, "AP+A/w==");
   const lost = rest.find((line) => line.task?.task_id === "lost");

@@ -168,6 +168,8 @@ for (const [engine, newDatabase] of Object.entries(ENGINES)) {
     assert.deepEqual(await call("insight.GetCaller", {}), {
       name: "ada",
       role: "operator",
+      project: "default",
+      queue_paused: false,
       models: ["scripted", "larger"],
     });
 

@@ -64,7 +64,8 @@ const char **fixture_report(Store *store, Arena *arena, const char *host, void *
     GPtrArray *batch = arena_list(arena);
     for (; *records; records++) {
         ReportedEvent *reported = ARENA_NEW(arena, ReportedEvent, 1);
-        *reported = (ReportedEvent){VIEWER_HOST(host), event_new(arena, *records), NULL};
+        *reported =
+            (ReportedEvent){.viewer = VIEWER_HOST(host), .event = event_new(arena, *records)};
         assert_ok(event_check(reported->event, error));
         g_ptr_array_add(batch, reported);
     }

@@ -15,7 +15,8 @@ static const SkillStoreCall *open_skill_store(Arena *arena, const char *path,
     SkillStore *skill_store = arena_adopt(arena, skill_store_open(path, &settings, error),
                                           (GDestroyNotify)skill_store_free);
     SkillStoreCall *call = ARENA_NEW(arena, SkillStoreCall, 1);
-    *call = (SkillStoreCall){skill_store, arena, DEADLINE_NEVER, "me", false};
+    *call = (SkillStoreCall){
+        .skill_store = skill_store, .arena = arena, .deadline = DEADLINE_NEVER, .author = "me"};
     return skill_store ? call : NULL;
 }
 

@@ -209,8 +209,8 @@ static PendingWrite *begin(Ingest *ingest, Arena *arena, const char *task_id, in
 {
     ReportedEvent *reported = ARENA_NEW(arena, ReportedEvent, 1);
     *reported = (ReportedEvent){
-        VIEWER_HOST("h"), event_new(arena, &fixture_decision(arena, task_id, step_index)->base),
-        NULL};
+        .viewer = VIEWER_HOST("h"),
+        .event = event_new(arena, &fixture_decision(arena, task_id, step_index)->base)};
     GPtrArray *batch = arena_list(arena);
     g_ptr_array_add(batch, reported);
     return ingest_begin(ingest, batch, 1);
@@ -256,7 +256,7 @@ TEST(reports_leases_and_token_checks_work_while_reads_hold_every_connection_of_t
         readers[i] = sql_pool_lease(store->pool, error);
     assert_null(REPORT(store, "h", fixture_decision(arena, "t", 1))[0]);
     assert_ok(store_renew_lease(&(bool){false}, store, VIEWER_HOST("h"), "t", 1000, error));
-    assert_fault(store_find_token(store, arena, "wrong", error), FAULT_UNAUTHENTICATED, "");
+    assert_fault(store_read_token(store, arena, "wrong", error), FAULT_UNAUTHENTICATED, "");
     assert_true(store_ping(store));
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
         sql_lease_end(&readers[i]);
@@ -272,8 +272,9 @@ TEST(only_a_backlog_of_reports_counts_as_overload)
     GPtrArray *pile = arena_list(arena);
     for (int step = 1; step <= 100; step++) {
         ReportedEvent *reported = ARENA_NEW(arena, ReportedEvent, 1);
-        *reported = (ReportedEvent){
-            VIEWER_HOST("h"), event_new(arena, &fixture_decision(arena, "t", step)->base), NULL};
+        *reported =
+            (ReportedEvent){.viewer = VIEWER_HOST("h"),
+                            .event = event_new(arena, &fixture_decision(arena, "t", step)->base)};
         g_ptr_array_add(pile, reported);
     }
     gint64 before = g_get_monotonic_time();

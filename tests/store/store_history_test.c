@@ -201,7 +201,7 @@ TEST(a_viewer_reaches_nothing_of_a_task_that_is_not_its_own)
     Pb__ListModelMissesRequest *misses =
         message_new(arena, &pb__list_model_misses_request__descriptor);
     misses->task_id = "t";
-    const Viewer strangers[] = {VIEWER_HOST("other"), {0}};
+    const Viewer strangers[] = {VIEWER_HOST("other"), {.project = DEFAULT_PROJECT}};
     for (const Viewer *viewer = strangers; viewer < strangers + G_N_ELEMENTS(strangers); viewer++) {
 #define ASSERT_DENIED(call) assert_fault(call, FAULT_PERMISSION_DENIED, "")
         ASSERT_DENIED(store_get_task(store, *viewer, arena, "t", error));

@@ -25,8 +25,11 @@ static void *call_cloud(const SkillClientCall *call, const char *method,
 
 static SkillStoreCall skill_store_call(const SkillClientCall *call)
 {
-    return (SkillStoreCall){call->skill_client->skill_store, call->arena, call->deadline,
-                            "this host", call->is_by_hand};
+    return (SkillStoreCall){.skill_store = call->skill_client->skill_store,
+                            .arena = call->arena,
+                            .deadline = call->deadline,
+                            .author = "this host",
+                            .is_operator = call->is_by_hand};
 }
 
 #define DEFINE(name, Method, method)                                                         \

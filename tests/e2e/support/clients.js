@@ -5,7 +5,13 @@ import grpc from "@grpc/grpc-js";
 import { loadSync } from "@grpc/proto-loader";
 import { ROOT } from "./programs.js";
 
-const SERVICES = { host: "Host", tasks: "Task", insight: "Insight", skills: "Skill" };
+const SERVICES = {
+  host: "Host",
+  tasks: "Task",
+  insight: "Insight",
+  skills: "Skill",
+  audit: "Audit",
+};
 const definition = loadSync(
   Object.values(SERVICES).map((name) => `whytap/v1/${name.toLowerCase()}_service.proto`),
   { includeDirs: [join(ROOT, "proto")], keepCase: true, defaults: true, enums: String },

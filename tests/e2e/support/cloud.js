@@ -56,8 +56,9 @@ class Cloud {
     if (signal === "SIGTERM") assertExit(result, 0);
   }
 
-  async createToken(role, name = role) {
+  async createToken(role, name = role, project = undefined) {
     const args = ["token", "create", "--role", role, "--name", name];
+    if (project) args.push("--project", project);
     this.tokens[name] = assertExit(await cloudService(args, this.env), 0).stdout.trim();
   }
 
