@@ -32,7 +32,9 @@ export function dealValues(job, seed) {
 
 /** A check that a name is gone could not hold beside a record that has all of its words. */
 function lookAlikesOf(job, name) {
-  const checksAbsence = job.checks.some((check) => check.hides?.includes("{{name}}"));
+  const checksAbsence = job.checks.some((check) =>
+    (check.hides ?? check.absent)?.includes("{{name}}"),
+  );
   return [`${name}s`, checksAbsence ? name.slice(0, -1) : `${name} copy`];
 }
 

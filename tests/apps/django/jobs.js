@@ -141,7 +141,7 @@ export const jobs = {
       ...runAction("Delete selected products"),
       tap(/^Yes, I.m sure/),
     ],
-    checks: [{ shows: "Successfully deleted 1 product" }, { hides: "{{name}}" }],
+    checks: [{ shows: "Successfully deleted 1 product" }, { absent: "{{name}}" }],
     wants: ({ name }) => [removed("products", name)],
     bug: "moves it to the end of the list",
     bugEffects: ({ name }) => [changed("products", name, { last: true })],
