@@ -260,7 +260,7 @@ const char *checks_find_mismatch(Arena *arena, Pb__Sign *const *signs, size_t co
 {
     const char *mismatch = NULL;
     for (size_t i = 0; i < count && !mismatch; i++) {
-        if (context->is_strict || !skill_sign_needs_own_wait(signs[i]))
+        if (context->is_strict || !skill_sign_takes_steps(signs[i]))
             mismatch = check_one(arena, signs[i], context);
     }
     return mismatch;

@@ -17,7 +17,7 @@ typedef struct {
 } CheckContext;
 
 /* NULL if all the signs hold; otherwise what is wrong, as a clause. Unless the context is strict,
- * it leaves out those that need a wait of their own. */
+ * it leaves out those that scroll or ask the model. */
 const char *checks_find_mismatch(Arena *arena, Pb__Sign *const *signs, size_t count,
                                  const CheckContext *context);
 

@@ -155,8 +155,11 @@ static Move finish(const Replay *replay, Arena *arena, const Screen *screen)
     const Skill *skill = replay->skill;
     const CheckContext context = {.screen = screen, .has_changed = true, .values = replay->values};
     Move move = {.kind = MOVE_FINISH};
-    const char *why =
-        checks_find_mismatch(arena, skill->final_signs, skill->n_final_signs, &context);
+    const char *why = NULL;
+    for (size_t i = 0; i < skill->n_final_signs && !why; i++) {
+        if (!skill_sign_needs_own_wait(skill->final_signs[i]))
+            why = checks_find_mismatch(arena, &skill->final_signs[i], 1, &context);
+    }
     if (why)
         return stop(move, OBSTACLE_OTHER, why);
 

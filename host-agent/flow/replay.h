@@ -18,7 +18,7 @@ typedef enum {
     MOVE_NEEDLESS, /* its effect is there already; call replay_pass */
     MOVE_READ,     /* take the move's `values` for the replay's, and call replay_pass */
     MOVE_ASK,      /* this step is the model's to do */
-    MOVE_FINISH,   /* there are no more steps, and the final checks hold */
+    MOVE_FINISH,   /* there are no more steps, and the final checks that need no wait hold */
     MOVE_MISMATCH, /* do nothing on this screen */
 } MoveKind;
 

@@ -77,10 +77,15 @@ bool skill_sign_takes_target(const Pb__Sign *sign)
            sign->kind == PB__SIGN_KIND__SIGN_KIND_COUNT;
 }
 
-bool skill_sign_needs_own_wait(const Pb__Sign *sign)
+bool skill_sign_takes_steps(const Pb__Sign *sign)
 {
     return sign->kind == PB__SIGN_KIND__SIGN_KIND_ABSENT ||
-           sign->kind == PB__SIGN_KIND__SIGN_KIND_ASK || sign->timeout_seconds > 0;
+           sign->kind == PB__SIGN_KIND__SIGN_KIND_ASK;
+}
+
+bool skill_sign_needs_own_wait(const Pb__Sign *sign)
+{
+    return skill_sign_takes_steps(sign) || sign->timeout_seconds > 0;
 }
 
 static bool check_count(const char *text, GError **error)
@@ -172,8 +177,8 @@ bool skill_check_step(const Skill *skill, const FlowStep *step, GError **error)
             return false;
     }
     for (size_t i = 0; i < step->n_signs; i++) {
-        if (skill_sign_needs_own_wait(step->signs[i]))
-            return INVALID(error, "absent, ask and timeout belong under finally, not in a step");
+        if (skill_sign_takes_steps(step->signs[i]))
+            return INVALID(error, "absent and ask belong under finally, not in a step");
         if (!skill_check_sign(step->signs[i], examples, step->target != NULL, error))
             return false;
     }

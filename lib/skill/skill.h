@@ -34,7 +34,10 @@ bool skill_check_expected_state(const char *state, GError **error);
 
 bool skill_sign_takes_target(const Pb__Sign *sign);
 
-/* Whether the sign scrolls, asks the model or has a timeout, so that no one screen settles it. */
+/* Whether the sign scrolls or asks the model, so that no one screen settles it. */
+bool skill_sign_takes_steps(const Pb__Sign *sign);
+
+/* Whether it takes steps, or has a timeout. */
 bool skill_sign_needs_own_wait(const Pb__Sign *sign);
 
 bool skill_step_reads(const FlowStep *step);

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { DEFAULT_WAIT_SECONDS = 5, LONGEST_WAIT_SECONDS = 60, LONGEST_QUOTE = 100 };
+enum { LONGEST_QUOTE = 100 };
 
 static const char *text_argument(const ToolCall *call, const char *name)
 {
@@ -226,8 +226,6 @@ bool action_open_url(ToolCall *call, GError **error)
 
 bool action_wait(ToolCall *call, GError **error)
 {
-    double seconds = number_argument(call, "seconds");
-    seconds = seconds > 0 ? MIN(seconds, LONGEST_WAIT_SECONDS) : DEFAULT_WAIT_SECONDS;
-    Deadline until = deadline_within(call->deadline, (gint64)seconds * 1000);
+    Deadline until = deadline_within(call->deadline, tool_wait_seconds(call->arguments) * 1000);
     return device_await_reaction(call->device, call->arena, deadline_left_ms(until), error);
 }

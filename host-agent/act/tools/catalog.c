@@ -143,3 +143,10 @@ bool tool_check_argument(const Tool *tool, const Parameter *parameter, const jso
     return FAULT(error, FAULT_INVALID_ARGUMENT, "%s needs a valid %s (%s)", tool->name,
                  parameter->name, choices ? choices : tool_json_type(parameter->type));
 }
+
+gint64 tool_wait_seconds(const json_t *arguments)
+{
+    enum { DEFAULT_SECONDS = 5, LONGEST_SECONDS = 60 };
+    const double seconds = json_number_value(json_object_get(arguments, "seconds"));
+    return seconds > 0 ? (gint64)MIN(seconds, LONGEST_SECONDS) : DEFAULT_SECONDS;
+}

@@ -117,3 +117,6 @@ bool tool_check_argument(const Tool *tool, const Parameter *parameter, const jso
 
 /* The name of the type in a JSON schema. */
 const char *tool_json_type(ParameterType type);
+
+/* How long a call of `wait` may take. */
+gint64 tool_wait_seconds(const json_t *arguments);

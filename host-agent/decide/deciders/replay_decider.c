@@ -322,6 +322,21 @@ static const char *check_step(void *context, Arena *arena, const Screen *screen)
                         screen_diff_has_change(check->before, screen));
 }
 
+/* How long the signs of the step that is due may take. A `wait` ends at the first change, so its
+ * signs get its time too. */
+static WaitLimits limits_for_signs(const Replay *replay, const Run *run, const Step *step)
+{
+    const FlowStep *due = replay_due_step(replay);
+    gint64 seconds = 0;
+    if (tool_has(due->tool_name, TOOL_WAITS))
+        seconds = tool_wait_seconds(step->arguments);
+    for (size_t i = 0; i < due->n_signs; i++)
+        seconds = MAX(seconds, due->signs[i]->timeout_seconds);
+    const WaitLimits usual = run_wait_limits(run);
+    return (WaitLimits){MAX(usual.unchanged_ms, seconds * 1000),
+                        MAX(usual.total_ms, seconds * 1000)};
+}
+
 static void stop_after_step(ReplayDecider *self, const Run *run, const Step *step, const char *why)
 {
     hand_over(self, run,
@@ -350,7 +365,8 @@ static bool judge_skill_step(ReplayDecider *self, const Run *run, Step *step, GE
 
     const char *mismatch = NULL;
     StepCheck check = {replay, step->before};
-    if (!run_wait_until(&mismatch, run, step->arena, check_step, &check, error))
+    if (!run_wait_within(&mismatch, run, step->arena, limits_for_signs(replay, run, step),
+                         check_step, &check, error))
         return false;
     if (replay->skill->steps[replay->next]->n_signs > 0)
         step->outcome = mismatch ? PB__OUTCOME__OUTCOME_NOT_MET : PB__OUTCOME__OUTCOME_MET;

@@ -1,4 +1,5 @@
 whytap_test(wording whytap_skill)
+whytap_test(authored_checks whytap_learn whytap_fake_recording)
 whytap_test(skill_file whytap_learn)
 whytap_test(skill_learn whytap_learn whytap_fake_recording)
 whytap_test(skill_reuse whytap_learn whytap_fake_recording)

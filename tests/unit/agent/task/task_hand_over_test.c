@@ -86,6 +86,55 @@ TEST(a_task_with_neither_a_skill_nor_a_model_is_refused)
     assert_text(task_fixture_status(task), "error");
 }
 
+TEST(an_answer_that_only_a_model_can_read_is_an_error_without_one)
+{
+    TaskFixture *task = task_fixture_new(arena);
+    task->context.model.planner = NULL;
+    task_fixture_replay(task, SKILL("Send") "answer: model\n");
+    assert_fault(task_fixture_run(task, error), FAULT_INVALID_ARGUMENT, "no model to read");
+    assert_text(memory_driver_actions(task->phone), "");
+}
+
+/* The screen changes at once, and again long after the usual wait has ended. */
+static void pay_slowly(MemoryDriver *phone)
+{
+    gint64 *paid_at = phone->context;
+    if (phone->actions->len == 0)
+        return;
+    if (*paid_at == 0)
+        *paid_at = g_get_monotonic_time() + G_TIME_SPAN_SECOND * 3 / 2;
+    const gint64 left = *paid_at - g_get_monotonic_time();
+    if (left < G_TIME_SPAN_SECOND)
+        phone->source = memory_screen(phone->arena, left > 0 ? "Paying" : "Done", NULL);
+}
+
+TEST(a_steps_signs_wait_for_their_timeout_or_for_the_seconds_of_a_wait)
+{
+    const char *const steps[] = {
+        "{tool: tap, target: Next, signs: {shows: Done, timeout: 60}}",
+        "{tool: tap, target: Next}, {tool: wait, arguments: {seconds: 30}, signs: {shows: Done}}",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+        TaskFixture *task = task_fixture_new(arena);
+        task->context.model.planner = NULL;
+        task->phone->context = &(gint64){0};
+        task->phone->on_read = pay_slowly;
+        task_fixture_replay(task, arena_printf(arena, "{goal: Pay, steps: [%s]}", steps[i]));
+        assert_ok(task_fixture_run(task, error));
+        assert_text(task_fixture_status(task), "succeeded");
+    }
+}
+
+TEST(a_steps_sign_with_a_timeout_can_still_fail)
+{
+    TaskFixture *task = task_fixture_new(arena);
+    task->context.model.planner = NULL;
+    task_fixture_replay(
+        task, "{goal: Pay, steps: {tool: tap, target: Next, signs: {shows: Done, timeout: 1}}}");
+    assert_ok(task_fixture_run(task, error));
+    assert_contains(task->world->ending->summary, "does not show \"Done\"");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -96,6 +145,9 @@ int main(void)
         cmocka_unit_test(a_skills_action_whose_reply_is_lost_is_not_repeated),
         cmocka_unit_test(a_skill_files_final_checks_hold_for_the_model_that_takes_over),
         cmocka_unit_test(a_task_with_neither_a_skill_nor_a_model_is_refused),
+        cmocka_unit_test(an_answer_that_only_a_model_can_read_is_an_error_without_one),
+        cmocka_unit_test(a_steps_signs_wait_for_their_timeout_or_for_the_seconds_of_a_wait),
+        cmocka_unit_test(a_steps_sign_with_a_timeout_can_still_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
