@@ -15,6 +15,8 @@ const LlmAdaptation llm_adaptations[] = {
     {LLM_NO_PARALLEL_FLAG, "no-parallel-flag", "parallel_tool_calls",
      "leave out parallel_tool_calls"},
     {LLM_NO_THINKING, "no-thinking", "enable_thinking", "send enable_thinking false"},
+    {LLM_NO_CACHE_BREAKPOINT, "no-cache-breakpoint", "prompt_cache_|developer",
+     "leave caching to the server"},
     {0},
 };
 

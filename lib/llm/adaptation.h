@@ -12,6 +12,7 @@ typedef enum {
     LLM_NO_REASONING_SUMMARY = 1 << 4,
     LLM_NO_PARALLEL_FLAG = 1 << 5,
     LLM_NO_THINKING = 1 << 6,
+    LLM_NO_CACHE_BREAKPOINT = 1 << 7,
 } LlmAdaptationFlag;
 
 /* A set of those flags. */

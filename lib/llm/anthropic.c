@@ -13,6 +13,10 @@ static const LlmVendor vendor = {
     .url_variable = "ANTHROPIC_BASE_URL",
     .key_offset = offsetof(LlmSettings, anthropic_api_key),
     .url_offset = offsetof(LlmSettings, anthropic_base_url),
+    .headers_variable = "ANTHROPIC_CUSTOM_HEADERS",
+    .headers_offset = offsetof(LlmSettings, anthropic_custom_headers),
+    .token_variable = "ANTHROPIC_AUTH_TOKEN",
+    .token_offset = offsetof(LlmSettings, anthropic_auth_token),
     .own_url = "https://api.anthropic.com",
     .default_model = "claude-sonnet-5-6",
 };
@@ -36,7 +40,9 @@ static void add_headers(GPtrArray *headers, Arena *arena, const LlmAccess *acces
                         const LlmQuestion *question)
 {
     g_ptr_array_add(headers, arena_printf(arena, "anthropic-version: %s", access->version));
-    if (access->key)
+    if (access->token)
+        g_ptr_array_add(headers, arena_printf(arena, "Authorization: Bearer %s", access->token));
+    else if (access->key)
         g_ptr_array_add(headers, arena_printf(arena, "x-api-key: %s", access->key));
     if (thinks(question) && !(question->adaptations & LLM_ADAPTIVE_THINKING))
         g_ptr_array_add(headers,

@@ -4,6 +4,7 @@
 #include "base/retry.h"
 #include "base/text.h"
 #include "http/pool.h"
+#include "llm/custom_headers.h"
 
 enum {
     REPLY_LIMIT = 16 << 20,
@@ -37,6 +38,7 @@ static HttpReply *post(LlmClient *client, Arena *arena, const LlmQuestion *quest
     g_autoptr(Arena) scratch = arena_new();
     GPtrArray *headers = arena_list(scratch);
     endpoint->provider->add_headers(headers, scratch, &endpoint->access, question);
+    llm_custom_headers_apply(headers, endpoint->custom_headers);
     g_ptr_array_add(headers, NULL);
     HttpRequest request = {
         .method = "POST",

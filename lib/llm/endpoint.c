@@ -3,12 +3,20 @@
 #include "base/fault.h"
 #include "base/text.h"
 #include "http/url.h"
+#include "llm/custom_headers.h"
 
 #include <string.h>
 
 static const char *key_of(const LlmVendor *vendor, const LlmSettings *settings)
 {
     return G_STRUCT_MEMBER(const char *, settings, vendor->key_offset);
+}
+
+static const char *token_of(const LlmVendor *vendor, const LlmSettings *settings)
+{
+    if (!vendor->token_variable)
+        return NULL;
+    return G_STRUCT_MEMBER(const char *, settings, vendor->token_offset);
 }
 
 static const char *url_of(const LlmVendor *vendor, const LlmSettings *settings)
@@ -39,6 +47,9 @@ static const LlmProvider *choose_provider(const LlmSettings *settings, GError **
     }
     if (settings->anthropic_api_key || (settings->anthropic_base_url && !settings->openai_api_key))
         return &llm_anthropic;
+    /* Other tools read ANTHROPIC_AUTH_TOKEN too, so it does not overrule what is set for OpenAI. */
+    if (!settings->openai_api_key && !settings->openai_base_url)
+        return &llm_anthropic;
     /* OpenAI's own models call tools and reason at once only through Responses. */
     return at_own_address(llm_openai_chat.vendor, settings) ? &llm_openai_responses
                                                             : &llm_openai_chat;
@@ -47,7 +58,8 @@ static const LlmProvider *choose_provider(const LlmSettings *settings, GError **
 static bool check_settings(const LlmProvider *provider, const LlmSettings *settings, GError **error)
 {
     const LlmVendor *vendor = provider->vendor;
-    if (!key_of(vendor, settings) && at_own_address(vendor, settings))
+    if (!key_of(vendor, settings) && !token_of(vendor, settings) &&
+        at_own_address(vendor, settings))
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "the provider %s needs %s, or %s for a server that takes no key",
                      provider->name, vendor->key_variable, vendor->url_variable);
@@ -85,6 +97,9 @@ const LlmEndpoint *llm_endpoint_resolve(Arena *arena, const LlmSettings *setting
         .url = url_join(arena, url_of(vendor, settings), provider->path),
         .address = url_for_display(arena, url_of(vendor, settings)),
         .access.key = arena_strdup(arena, key_of(vendor, settings)),
+        .access.token = arena_strdup(arena, token_of(vendor, settings)),
+        .custom_headers = llm_custom_headers_parse(
+            arena, G_STRUCT_MEMBER(const char *, settings, vendor->headers_offset)),
         .access.version =
             copy_or_default(arena, settings->anthropic_version, LLM_DEFAULT_ANTHROPIC_VERSION),
         .max_tokens = or_default(settings->max_tokens, LLM_DEFAULT_MAX_TOKENS),

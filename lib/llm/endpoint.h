@@ -11,6 +11,7 @@ typedef struct {
     const char *url;     /* where requests go; it may hold credentials */
     const char *address; /* the base URL, fit for a log */
     LlmAccess access;
+    const GPtrArray *custom_headers;
     gint64 max_tokens;
     gint64 thinking_budget;
     gint64 timeout_seconds;

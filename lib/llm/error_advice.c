@@ -6,7 +6,7 @@ static bool provider_mentions(const LlmReply *reply, const char *pattern)
     return g_regex_match_simple(pattern, reply->reason, 0, 0);
 }
 
-/* $KEY and $URL stand for the vendor's variables. */
+/* $KEY, $URL and $HEADERS stand for the vendor's variables. */
 static const char *advice_for(const LlmReply *reply)
 {
     if (reply->breakdown == LLM_TIMED_OUT)
@@ -17,6 +17,10 @@ static const char *advice_for(const LlmReply *reply)
         return "check that its server is running and that $URL is right";
 
     long status = reply->status;
+    if (provider_mentions(reply, "anthropic-workspace-id"))
+        return "set $HEADERS to \"anthropic-workspace-id: ID\", with the id of a workspace that "
+               "the "
+               "key may use";
     if (status == 401 || status == 403)
         return "check $KEY";
     if (status == 402 || provider_mentions(reply, "quota|spend|credit|billing"))
@@ -35,10 +39,13 @@ static const char *advice_for(const LlmReply *reply)
            "tools";
 }
 
-const char *llm_advise(Arena *arena, const LlmVendor *vendor, const LlmReply *reply)
+const char *llm_advise(Arena *arena, const LlmEndpoint *endpoint, const LlmReply *reply)
 {
+    const LlmVendor *vendor = endpoint->provider->vendor;
+    const char *key = endpoint->access.token ? vendor->token_variable : vendor->key_variable;
     GString *advice = g_string_append(arena_string(arena), advice_for(reply));
-    g_string_replace(advice, "$KEY", vendor->key_variable, 0);
+    g_string_replace(advice, "$KEY", key, 0);
+    g_string_replace(advice, "$HEADERS", vendor->headers_variable, 0);
     g_string_replace(advice, "$URL", vendor->url_variable, 0);
     return advice->str;
 }

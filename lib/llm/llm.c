@@ -102,7 +102,7 @@ static const char *explain(Arena *arena, const Llm *llm, const LlmReply *last)
     if (llm_reply_was_answered(last))
         return arena_printf(arena, "the model gave no usable tool call: %s", last->reason);
     return arena_printf(arena, "the model %s could not be used: %s; %s", llm->description,
-                        last->reason, llm_advise(arena, llm->endpoint->provider->vendor, last));
+                        last->reason, llm_advise(arena, llm->endpoint, last));
 }
 
 Pb__PlanResponse *llm_plan(Llm *llm, Arena *arena, const Pb__PlanRequest *request,

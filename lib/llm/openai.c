@@ -7,6 +7,8 @@ const LlmVendor llm_openai = {
     .url_variable = "OPENAI_BASE_URL",
     .key_offset = offsetof(LlmSettings, openai_api_key),
     .url_offset = offsetof(LlmSettings, openai_base_url),
+    .headers_variable = "OPENAI_CUSTOM_HEADERS",
+    .headers_offset = offsetof(LlmSettings, openai_custom_headers),
     .own_url = "https://api.openai.com/v1",
     .default_model = "gpt-5.6-terra",
 };

@@ -33,6 +33,17 @@ static json_t *write_input(const LlmQuestion *question)
     return json_pack("[{ss so}]", "role", "user", "content", parts);
 }
 
+/* From GPT-5.6, the server's own breakpoint is at the last message, which differs at every step. It
+ * would charge extra to write a cache that is never read. `instructions` can take no breakpoint. */
+static void add_cached_system_prompt(json_t *body, const char *prompt)
+{
+    json_t *message =
+        json_pack("{ss s[{ss ss s{ss}}]}", "role", "developer", "content", "type", "input_text",
+                  "text", prompt, "prompt_cache_breakpoint", "mode", "explicit");
+    json_array_insert_new(json_object_get(body, "input"), 0, message);
+    json_object_set_new(body, "prompt_cache_options", json_pack("{ss}", "mode", "explicit"));
+}
+
 static json_t *write_request(Arena *arena, const LlmQuestion *question)
 {
     json_t *body = llm_openai_begin_request(arena, question);
@@ -41,9 +52,13 @@ static json_t *write_request(Arena *arena, const LlmQuestion *question)
     if (!(question->adaptations & LLM_NO_REASONING_SUMMARY))
         json_object_set_new(body, "reasoning", json_pack("{ss}", "summary", "auto"));
     json_object_set_new(body, "tools", write_tools(question->tools));
-    if (question->system_prompt)
-        json_object_set_new(body, "instructions", json_string(question->system_prompt));
     json_object_set_new(body, "input", write_input(question));
+    if (!question->system_prompt)
+        return body;
+    if (question->adaptations & LLM_NO_CACHE_BREAKPOINT)
+        json_object_set_new(body, "instructions", json_string(question->system_prompt));
+    else
+        add_cached_system_prompt(body, question->system_prompt);
     return body;
 }
 

@@ -44,13 +44,16 @@ typedef struct {
 
 typedef struct {
     const char *key;     /* NULL for a server that needs none */
+    const char *token;   /* a bearer token, which takes the key's place; may be NULL */
     const char *version; /* of the API, for a provider that asks for it */
 } LlmAccess;
 
 /* Whose keys and addresses a provider uses. */
 typedef struct {
-    const char *key_variable, *url_variable;
-    size_t key_offset, url_offset; /* within LlmSettings */
+    const char *key_variable, *url_variable, *headers_variable;
+    size_t key_offset, url_offset, headers_offset; /* within LlmSettings */
+    const char *token_variable; /* NULL if it takes no bearer token but its key */
+    size_t token_offset;
     const char *own_url;
     const char *default_model;
 } LlmVendor;

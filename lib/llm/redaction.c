@@ -2,6 +2,7 @@
 
 #include "base/json_doc.h"
 #include "http/url.h"
+#include "llm/custom_headers.h"
 
 #include <string.h>
 
@@ -32,6 +33,18 @@ static void add_url(GPtrArray *secrets, Arena *arena, const char *url)
         add(secrets, arena, found->pdata[i]);
 }
 
+/* A value such as "Bearer KEY" may be echoed without its first word. */
+static void add_headers(GPtrArray *secrets, Arena *arena, const char *text)
+{
+    const GPtrArray *headers = llm_custom_headers_parse(arena, text);
+    for (guint i = 0; i < headers->len; i++) {
+        const char *value = g_strchug(arena_strdup(arena, strchr(headers->pdata[i], ':') + 1));
+        const char *space = strrchr(value, ' ');
+        add(secrets, arena, value);
+        add(secrets, arena, space ? space + 1 : NULL);
+    }
+}
+
 static int longest_first(const void *left, const void *right)
 {
     return (int)strlen(*(char *const *)right) - (int)strlen(*(char *const *)left);
@@ -43,6 +56,9 @@ const LlmRedaction *llm_redaction_new(Arena *arena, const LlmSettings *settings)
     redaction->secrets = arena_list(arena);
     add(redaction->secrets, arena, settings->anthropic_api_key);
     add(redaction->secrets, arena, settings->openai_api_key);
+    add(redaction->secrets, arena, settings->anthropic_auth_token);
+    add_headers(redaction->secrets, arena, settings->anthropic_custom_headers);
+    add_headers(redaction->secrets, arena, settings->openai_custom_headers);
     add_url(redaction->secrets, arena, settings->anthropic_base_url);
     add_url(redaction->secrets, arena, settings->openai_base_url);
     g_ptr_array_sort(redaction->secrets, longest_first);

@@ -3,6 +3,7 @@
 #include "base/fault.h"
 #include "http/url.h"
 #include "llm/adaptation.h"
+#include "llm/custom_headers.h"
 #include "llm/provider.h"
 
 #define MOST_TOKENS 1000000
@@ -77,6 +78,20 @@ static const Setting rows[] = {
         .offset = offsetof(LlmSettings, anthropic_api_key),
     },
     {
+        .variable = "ANTHROPIC_AUTH_TOKEN",
+        .help = "a bearer token in place of that key, for a gateway or Amazon Bedrock",
+        .kind = SETTING_SECRET,
+        .offset = offsetof(LlmSettings, anthropic_auth_token),
+    },
+    {
+        .variable = "ANTHROPIC_CUSTOM_HEADERS",
+        .help = "more headers for Anthropic, as Name: value, one on each line",
+        .kind = SETTING_SECRET,
+        .has_spaces = true,
+        .offset = offsetof(LlmSettings, anthropic_custom_headers),
+        .check = llm_custom_headers_check,
+    },
+    {
         .variable = "ANTHROPIC_BASE_URL",
         .help = "another address for Anthropic's API, without /v1",
         .kind = SETTING_URL,
@@ -103,6 +118,14 @@ static const Setting rows[] = {
         .offset = offsetof(LlmSettings, openai_base_url),
         .check = url_check,
     },
+    {
+        .variable = "OPENAI_CUSTOM_HEADERS",
+        .help = "more headers for OpenAI or a compatible server, as Name: value, one on each line",
+        .kind = SETTING_SECRET,
+        .has_spaces = true,
+        .offset = offsetof(LlmSettings, openai_custom_headers),
+        .check = llm_custom_headers_check,
+    },
     {0},
 };
 
@@ -110,6 +133,6 @@ const SettingGroup llm_settings = {"Model", rows};
 
 bool llm_settings_name_a_provider(const LlmSettings *settings)
 {
-    return settings->provider || settings->anthropic_api_key || settings->anthropic_base_url ||
-           settings->openai_api_key || settings->openai_base_url;
+    return settings->provider || settings->anthropic_api_key || settings->anthropic_auth_token ||
+           settings->anthropic_base_url || settings->openai_api_key || settings->openai_base_url;
 }

@@ -16,10 +16,13 @@ typedef struct {
     gint64 timeout_seconds;  /* for one decision, retries included */
     const char *adaptations; /* names, separated by commas */
     const char *anthropic_api_key;
+    const char *anthropic_auth_token;
     const char *anthropic_base_url;
+    const char *anthropic_custom_headers;
     const char *anthropic_version;
     const char *openai_api_key;
     const char *openai_base_url;
+    const char *openai_custom_headers;
 } LlmSettings;
 
 /* Fills an LlmSettings. */

@@ -252,7 +252,7 @@ TEST(a_refused_certificate_is_not_taken_for_a_server_that_is_down)
 {
     const LlmReply reply = {.breakdown = LLM_BAD_CERTIFICATE};
     assert_text(
-        llm_advise(arena, &llm_openai, &reply),
+        llm_advise(arena, &(LlmEndpoint){.provider = &llm_openai_chat}, &reply),
         "check OPENAI_BASE_URL, and that the system trusts the authority of its certificate");
 }
 

@@ -154,11 +154,14 @@ TEST(a_responses_request_holds_the_image_and_asks_not_to_be_stored)
     assert_text(sent->path, "/v1/responses");
     assert_json(sent->json,
                 "{'model': 'scripted', 'max_output_tokens': 8192, 'store': false,"
-                " 'reasoning': {'summary': 'auto'}, 'instructions': 'Drive the phone.',"
+                " 'reasoning': {'summary': 'auto'}, 'prompt_cache_options': {'mode': 'explicit'},"
                 " 'tools': [{'type': 'function', 'name': 'tap', 'description': 'Does it.',"
                 "            'parameters': {'type': 'object'}, 'strict': false}],"
                 " 'tool_choice': 'auto', 'parallel_tool_calls': false,"
-                " 'input': [{'role': 'user', 'content': ["
+                " 'input': [{'role': 'developer', 'content': ["
+                "   {'type': 'input_text', 'text': 'Drive the phone.',"
+                "    'prompt_cache_breakpoint': {'mode': 'explicit'}}]},"
+                " {'role': 'user', 'content': ["
                 "   {'type': 'input_image', 'image_url': 'data:image/png;base64,AAEC',"
                 "    'detail': 'auto'},"
                 "   {'type': 'input_text', 'text': 'Goal: buy tea.'}]}]}");
@@ -279,6 +282,50 @@ TEST(a_setting_names_the_form_up_front)
     assert_text(json_doc_text(scripted_model_sent(model, 1, "tool_choice"), "type"), "auto");
 }
 
+TEST(a_refused_cache_breakpoint_is_left_out)
+{
+    ScriptedModel *model = SCRIPTED_MODEL(.provider = "openai-responses");
+    SCRIPT(model->peer, REFUSAL("Unknown parameter: prompt_cache_options."));
+    SCRIPT(model->peer, .json = RESPONSES_TAP);
+    scripted_model_respond(model);
+    assert_lacks(scripted_peer_request(model->peer, 1)->body, "prompt_cache");
+    assert_non_null(scripted_model_sent(model, 1, "instructions"));
+}
+
+TEST(custom_headers_are_added_or_take_the_place_of_ours)
+{
+    ScriptedModel *model =
+        SCRIPTED_MODEL(.provider = "openai",
+                       .openai_custom_headers = "X-Team: qa\r\n\nauthorization: Basic abc\n",
+                       .anthropic_custom_headers = "X-Other: 1");
+    SCRIPT(model->peer, .json = CHAT_TAP);
+    scripted_model_respond(model);
+    assert_text(scripted_model_header(model, 0, "x-team"), "qa");
+    assert_text(scripted_model_header(model, 0, "authorization"), "Basic abc");
+    assert_null(scripted_model_header(model, 0, "x-other"));
+}
+
+TEST(a_bearer_token_replaces_the_key_and_no_error_quotes_it_or_a_header)
+{
+    ScriptedModel *model =
+        SCRIPTED_MODEL(.provider = "anthropic", .anthropic_auth_token = "token-canary-1",
+                       .anthropic_custom_headers = "X-Gateway: Bearer gate-canary-2");
+    SCRIPT(model->peer, .status = 401,
+           .json = "{'error': {'message': 'Bad token-canary-1 or gate-canary-2'}}");
+    assert_fault(scripted_model_plan(model, error), FAULT_FAILED_PRECONDITION,
+                 "Bad [redacted] or [redacted]; check ANTHROPIC_AUTH_TOKEN");
+    assert_text(scripted_model_header(model, 0, "authorization"), "Bearer token-canary-1");
+    assert_null(scripted_model_header(model, 0, "x-api-key"));
+}
+
+TEST(a_key_that_needs_a_workspace_is_told_so)
+{
+    ScriptedModel *model = SCRIPTED_MODEL(.provider = "anthropic");
+    SCRIPT(model->peer, REFUSAL("anthropic-workspace-id is required with this key."));
+    assert_fault(scripted_model_plan(model, error), FAULT_FAILED_PRECONDITION,
+                 "set ANTHROPIC_CUSTOM_HEADERS to \"anthropic-workspace-id: ID\"");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -301,6 +348,10 @@ int main(void)
         cmocka_unit_test(a_refused_reasoning_summary_is_left_out),
         cmocka_unit_test(an_adaptation_that_does_not_help_is_tried_once_and_forgotten),
         cmocka_unit_test(a_setting_names_the_form_up_front),
+        cmocka_unit_test(a_refused_cache_breakpoint_is_left_out),
+        cmocka_unit_test(custom_headers_are_added_or_take_the_place_of_ours),
+        cmocka_unit_test(a_bearer_token_replaces_the_key_and_no_error_quotes_it_or_a_header),
+        cmocka_unit_test(a_key_that_needs_a_workspace_is_told_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
