@@ -5,7 +5,7 @@ import test from "node:test";
 import { startCloud } from "./support/cloud.js";
 import { connectMcp } from "./support/mcp.js";
 import { finish, startModel, tap } from "./support/model.js";
-import { refusal } from "./support/phone.js";
+import { refusal, startPhone } from "./support/phone.js";
 import { assertExit, BIN, folder, hostAgent, launch, until } from "./support/programs.js";
 import { knowSettings, startSettings } from "./support/settings.js";
 
@@ -70,7 +70,7 @@ test("goals and skills run in the same session, tell their progress, and can be 
   const run = await call(
     "run_goal",
     { goal: "Turn on dark mode" },
-    { onprogress: (each) => told.push(each.progress) },
+    { onprogress: ({ progress }) => Number.isInteger(progress) && told.push(progress) },
   );
   assert.deepEqual([run.structuredContent.status, told.slice(0, 2)], ["succeeded", [1, 2]]);
   assert.deepEqual(run.find("switch", "Dark theme").state, ["checked"]);
@@ -127,6 +127,45 @@ test("a screen outside --allow is neither shown nor touched", async (t) => {
   assert.deepEqual([/Display/.test(text), content.length], [false, 1]);
   assert.ok((await call("tap", tap(2).args)).isError);
   assert.deepEqual(app.taps, []);
+});
+
+test("a client is told of progress while a session takes long to start", async (t) => {
+  const told = [];
+  const intercept = async ({ path }) => {
+    if (path === "/session") await until(() => told.length > 0, "a notification");
+  };
+  const phone = await startPhone(t, { intercept });
+  const { call } = await connectMcp(t, phone.flags);
+  const screen = await call("read_screen", {}, { onprogress: (each) => told.push(each.progress) });
+  assert.ok(screen.find("button", "More") && told[0] > 0 && told[0] < 1);
+});
+
+test("a client of the revision that has no handshake is served", async (t) => {
+  const phone = await startPhone(t);
+  const request = (method, params, version = "2026-07-28") => {
+    const _meta = { "io.modelcontextprotocol/protocolVersion": version };
+    return JSON.stringify({ jsonrpc: "2.0", id: method, method, params: { ...params, _meta } });
+  };
+  const input = [
+    request("server/discover"),
+    request("tools/list"),
+    request("tools/call", { name: "read_screen" }),
+    request("tools/list", {}, "2099-01-01"),
+  ].join("\n");
+  const options = { env: { HOME: folder() }, input };
+  const { stdout } = assertExit(
+    await launch(join(BIN, "host-agent"), ["mcp", ...phone.flags], options).ended,
+    0,
+  );
+  const [found, listed, called, refused] = stdout.trim().split("\n").map(JSON.parse);
+  assert.ok(found.result.supportedVersions.includes("2026-07-28"));
+  for (const { result } of [found, listed, called]) assert.equal(result.resultType, "complete");
+  assert.deepEqual([listed.result.ttlMs, listed.result.cacheScope], [0, "private"]);
+  assert.match(called.result.content[0].text, /button "More"/);
+  assert.deepEqual(
+    [refused.error.code, refused.error.data],
+    [-32022, { supported: found.result.supportedVersions, requested: "2099-01-01" }],
+  );
 });
 
 test("a bad line is answered, and never ends the session", async () => {

@@ -8,7 +8,14 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LONGEST_LINE_MIB = 4, MOST_WAITING = 256, CHUNK = 16384 };
+enum { LONGEST_LINE_MIB = 4, MOST_WAITING = 256, CHUNK = 16384, REMINDER_MS = 5000 };
+
+/* What the sender of the current request has been told. */
+typedef struct {
+    int step;
+    int reminders; /* since that step */
+    gint64 sent_at;
+} Progress;
 
 struct JsonRpc {
     int input;
@@ -21,6 +28,7 @@ struct JsonRpc {
     Monitor monitor; /* for the output, and all below */
     GQueue waiting;  /* of json_t */
     json_t *current;
+    Progress progress;
     bool is_at_end;
 };
 
@@ -39,6 +47,31 @@ static void send_error(JsonRpc *rpc, const json_t *request, int code, const char
 {
     send_message(rpc, json_pack("{sO? s{si ss}}", "id", json_object_get(request, "id"), "error",
                                 "code", code, "message", message));
+}
+
+/* Likewise. `progress` is stolen. */
+static void send_progress(JsonRpc *rpc, json_t *progress, const char *message)
+{
+    const json_t *meta = json_object_get(json_object_get(rpc->current, "params"), "_meta");
+    json_t *token = json_object_get(meta, "progressToken");
+    if (token)
+        send_message(rpc,
+                     json_pack("{ss s{sO sO ss}}", "method", "notifications/progress", "params",
+                               "progressToken", token, "progress", progress, "message", message));
+    json_decref(progress);
+}
+
+/* Progress must grow with each notification, so these approach the next step's number. */
+static void remind_if_due(JsonRpc *rpc)
+{
+    MONITOR_HOLD(&rpc->monitor);
+    Progress *progress = &rpc->progress;
+    if (!rpc->current || rpc->is_cancelled || deadline_elapsed_ms(progress->sent_at) < REMINDER_MS)
+        return;
+    progress->reminders++;
+    progress->sent_at = g_get_monotonic_time();
+    const double fraction = progress->reminders / (progress->reminders + 1.0);
+    send_progress(rpc, json_real(progress->step + fraction), "Still working");
 }
 
 static void cancel(JsonRpc *rpc, const json_t *id)
@@ -91,6 +124,7 @@ static void *read_lines(void *context)
     JsonRpc *rpc = context;
     g_autoptr(GString) line = g_string_new(NULL);
     while (!rpc->is_stopping) {
+        remind_if_due(rpc);
         char chunk[CHUNK];
         if (poll(&(struct pollfd){rpc->input, POLLIN, 0}, 1, DEADLINE_POLL_MS) <= 0)
             continue;
@@ -141,6 +175,7 @@ const json_t *jsonrpc_next(JsonRpc *rpc, Arena *arena)
            monitor_wait(&rpc->monitor, rpc->stop))
         continue;
     rpc->current = deadline_check(rpc->stop, NULL) ? g_queue_pop_head(&rpc->waiting) : NULL;
+    rpc->progress = (Progress){.sent_at = g_get_monotonic_time()};
     return rpc->current ? json_doc_adopt(arena, rpc->current) : NULL;
 }
 
@@ -167,21 +202,19 @@ bool jsonrpc_answer(JsonRpc *rpc, json_t *result)
     return is_wanted;
 }
 
-void jsonrpc_refuse(JsonRpc *rpc, int code, const char *message)
+void jsonrpc_refuse(JsonRpc *rpc, int code, const char *message, json_t *data)
 {
     MONITOR_HOLD(&rpc->monitor);
     if (!atomic_exchange(&rpc->is_cancelled, false))
-        send_error(rpc, rpc->current, code, message);
+        send_message(rpc, json_pack("{sO s{si ss sO*}}", "id", json_object_get(rpc->current, "id"),
+                                    "error", "code", code, "message", message, "data", data));
+    json_decref(data);
     rpc->current = NULL;
 }
 
 void jsonrpc_send_progress(JsonRpc *rpc, int progress, const char *message)
 {
     MONITOR_HOLD(&rpc->monitor);
-    const json_t *meta = json_object_get(json_object_get(rpc->current, "params"), "_meta");
-    json_t *token = json_object_get(meta, "progressToken");
-    if (token)
-        send_message(rpc,
-                     json_pack("{ss s{sO si ss}}", "method", "notifications/progress", "params",
-                               "progressToken", token, "progress", progress, "message", message));
+    rpc->progress = (Progress){.step = progress, .sent_at = g_get_monotonic_time()};
+    send_progress(rpc, json_integer(progress), message);
 }

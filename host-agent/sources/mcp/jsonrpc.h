@@ -12,6 +12,7 @@ enum {
     JSONRPC_INVALID_REQUEST = -32600,
     JSONRPC_NO_SUCH_METHOD = -32601,
     JSONRPC_INVALID_PARAMS = -32602,
+    JSONRPC_UNSUPPORTED_VERSION = -32022,
 };
 
 typedef struct JsonRpc JsonRpc;
@@ -28,9 +29,10 @@ const json_t *jsonrpc_next(JsonRpc *rpc, Arena *arena);
 Deadline jsonrpc_deadline(JsonRpc *rpc);
 
 /* Each ends the current request. If it was cancelled, nothing is sent, and the first returns false.
- * `result` is stolen. */
+ * `result` and `data` are stolen, and `data` may be NULL. */
 bool jsonrpc_answer(JsonRpc *rpc, json_t *result);
-void jsonrpc_refuse(JsonRpc *rpc, int code, const char *message);
+void jsonrpc_refuse(JsonRpc *rpc, int code, const char *message, json_t *data);
 
-/* Says that the current request has got further, if its sender asked to be told. */
+/* Says that the current request has got further, if its sender asked to be told. Such a sender
+ * is also told every few seconds that it is still being served, or it might give up. */
 void jsonrpc_send_progress(JsonRpc *rpc, int progress, const char *message);
