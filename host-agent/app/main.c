@@ -46,7 +46,8 @@ static const CommandSettings flush_settings[] = {
     CLOUD, {&settings_state, 0}, {&settings_output, 0}, {0},
 };
 static const CommandSettings doctor_settings[] = {
-    {&settings_device, 0}, CLOUD, {&settings_state, 0}, {&settings_output, 0}, MODEL, {0},
+    {&settings_report, 0}, {&settings_device, 0}, CLOUD, {&settings_state, 0},
+    {&settings_output, 0}, MODEL, {0},
 };
 // clang-format on
 

@@ -18,6 +18,9 @@ static const Setting device_rows[] = {
     {AT(settle_ms), .flag = "settle-ms", .variable = "WHYTAP_SETTLE_MS", .placeholder = "N",
      SETTING_RANGE(100, 60000), .fallback = "2000",
      .help = "how long the app may take to show an action's effect"},
+    {AT(device_wait_seconds), .flag = "device-wait", .variable = "WHYTAP_DEVICE_WAIT",
+     .placeholder = "SECONDS", SETTING_RANGE(0, 86400), .fallback = "120",
+     .help = "how long to wait for a device that is in use"},
     {AT(files), .flag = "file", .placeholder = "NAME=PATH", .kind = SETTING_LIST,
      .help = "a file that the task may upload by this name; may be repeated"},
     {0},
@@ -168,6 +171,13 @@ static const Setting source_rows[] = {
     {0},
 };
 const SettingGroup settings_source = {"Source", source_rows};
+
+static const Setting report_rows[] = {
+    {AT(report), .flag = "report", .placeholder = "FILE",
+     .help = "write versions, capabilities, timings and one page source here, for a bug report"},
+    {0},
+};
+const SettingGroup settings_report = {"Report", report_rows};
 
 static const Setting output_rows[] = {
     {AT(json), .flag = "json", .kind = SETTING_SWITCH, .help = "print one JSON document"},

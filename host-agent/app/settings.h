@@ -12,6 +12,7 @@ typedef struct {
     const char *capabilities;
     const char *app;
     gint64 settle_ms;
+    gint64 device_wait_seconds;
     const char *const *files;
 
     const char *cloud;
@@ -53,6 +54,7 @@ typedef struct {
 
     const char *source;
     bool targets;
+    const char *report;
     bool json;
 } AgentSettings;
 
@@ -72,6 +74,7 @@ extern const SettingGroup settings_serve;
 extern const SettingGroup settings_suite;
 extern const SettingGroup settings_transport;
 extern const SettingGroup settings_source;
+extern const SettingGroup settings_report;
 extern const SettingGroup settings_output;
 
 /* Whether the host calls the model itself. */

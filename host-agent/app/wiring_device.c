@@ -37,6 +37,7 @@ bool wiring_device_settings(DeviceSettings *device, Arena *arena, const AgentSet
         .url = settings->appium,
         .idle_seconds = settings->model.timeout_seconds + settings->cloud_timeout_seconds +
                         2 * WIRING_MODEL_MARGIN_SECONDS,
+        .wait_seconds = settings->device_wait_seconds,
         .settle_ms = settings->settle_ms,
     };
     if (settings->capabilities) {

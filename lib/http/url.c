@@ -124,3 +124,22 @@ const char *url_origin(Arena *arena, const char *url)
     return arena_adopt(
         arena, g_uri_join(G_URI_FLAGS_ENCODED, scheme, NULL, host, port, "", NULL, NULL), g_free);
 }
+
+const char *url_redirect(Arena *arena, const char *trusted, const char *from, const char *location)
+{
+    g_autofree char *resolved = g_uri_resolve_relative(from, location, G_URI_FLAGS_ENCODED, NULL);
+    if (!resolved || !url_check(resolved, NULL))
+        return NULL;
+    g_autoptr(GUri) old = parse(from);
+    g_autoptr(GUri) new = parse(resolved);
+    const char *scheme = g_uri_get_scheme(new);
+    if (g_str_equal(g_uri_get_scheme(old), "https") && !g_str_equal(scheme, "https"))
+        return NULL;
+
+    g_autoptr(GUri) owner = parse(trusted);
+    const bool is_trusted = g_strcmp0(url_origin(arena, trusted), url_origin(arena, resolved)) == 0;
+    char *url = g_uri_join(G_URI_FLAGS_ENCODED, scheme,
+                           is_trusted ? g_uri_get_userinfo(owner) : NULL, g_uri_get_host(new),
+                           g_uri_get_port(new), g_uri_get_path(new), g_uri_get_query(new), NULL);
+    return arena_adopt(arena, url, g_free);
+}

@@ -19,6 +19,11 @@ const char *url_for_display(Arena *arena, const char *url);
  * and returns NULL for what is not an http or https URL. */
 const char *url_origin(Arena *arena, const char *url);
 
+/* Where a redirect from `from` to `location` leads. It has the user and password of `trusted` if it
+ * has the same origin, and otherwise none. NULL if it is no http or https URL, or gives up https.
+ */
+const char *url_redirect(Arena *arena, const char *trusted, const char *from, const char *location);
+
 bool url_is_loopback(const char *url);
 
 /* What could be a key in `url`: its password, or its user if it has no password, the two as Basic

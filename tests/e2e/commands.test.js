@@ -90,7 +90,7 @@ test("doctor passes a sound setup, and says how to mend each broken part", async
   const [phone, model] = await Promise.all([startPhone(t), startModel(t, () => finish())]);
   const cloud = await startCloud(t, { env: model.env });
   const sound = assertExit(await hostAgent(["doctor", ...phone.flags], cloud.hostEnv), 0);
-  assert.match(sound.stdout, /^(ok .*\n){4}ok +model +scripted .*through the cloud\n$/);
+  assert.match(sound.stdout, /^(ok .*\n){6}ok +model +scripted .*through the cloud\n$/);
 
   const args = ["doctor", "--json", ...phone.flags, "--appium", `http://${await closedAddress()}`];
   const { json } = assertExit(

@@ -121,8 +121,9 @@ static bool press_key(DeviceDriver *driver, const char *key, GError **error)
     return receive_action(driver, error, "key %s", key);
 }
 
-static bool is_keyboard_shown(DeviceDriver *driver)
+static bool find_keyboard(DeviceDriver *driver, Rect *area)
 {
+    *area = phone_of(driver)->keyboard_area;
     return phone_of(driver)->is_keyboard_shown;
 }
 
@@ -196,7 +197,7 @@ static const DeviceDriverOps memory_driver_ops = {
     .read_log = read_log,
     .touch = touch,
     .press_key = press_key,
-    .is_keyboard_shown = is_keyboard_shown,
+    .find_keyboard = find_keyboard,
     .hide_keyboard = hide_keyboard,
     .focused_element = focused_element,
     .element_rect = element_rect,

@@ -25,6 +25,7 @@ struct MemoryDriver {
 
     const char *source; /* the screen that it shows, as Android XML */
     bool is_keyboard_shown;
+    Rect keyboard_area; /* empty if the device cannot tell */
     AppState app_state;
     int open_count, close_count, read_count;
 

@@ -193,7 +193,14 @@ bool action_answer_dialog(ToolCall *call, GError **error)
         return false;
     if (text)
         text = secrets_expand(call->arena, call->secrets, call->goal, text);
-    return device_answer_dialog(call->device, flag_argument(call, "accept"), text, error);
+    g_autoptr(GError) cause = NULL;
+    if (device_answer_dialog(call->device, call->arena, flag_argument(call, "accept"), text,
+                             &cause))
+        return true;
+    /* That error quotes the buttons, which must not be shown from outside the scope. */
+    if (fault_is(cause, FAULT_INVALID_ARGUMENT) && !tool_check_scope(call, error))
+        return false;
+    return fault_pass(error, &cause);
 }
 
 static bool go_within_scope(ToolCall *call, const char *place,

@@ -1,5 +1,6 @@
 /* Opening and closing a device. */
 #include "base/fault.h"
+#include "device/lock.h"
 #include "device/settle.h"
 #include "device/state.h"
 #include "driver/appium_driver.h"
@@ -35,6 +36,7 @@ static DeviceDriver *choose_driver(Arena *arena, const DeviceSettings *settings,
         .capabilities = settings->capabilities,
         .secrets = settings->secrets,
         .idle_seconds = settings->idle_seconds,
+        .wait_seconds = settings->wait_seconds,
         .focus_wait_ms = settings->settle_ms,
         .stop = stop,
     };
@@ -71,6 +73,8 @@ Device *device_open(const DeviceSettings *settings, const char *app, Deadline st
     device->volatility = volatility_new(settings->settle_ms);
     device->driver = choose_driver(device->arena, settings, stop);
 
+    if (!device_reserve(device->arena, &device->settings, stop, error))
+        return NULL;
     if (!device->driver->ops->open(device->driver, error))
         return NULL;
     if (app && !open_start_app(device, app, error))

@@ -19,16 +19,18 @@ typedef struct {
     const json_t *capabilities; /* may be NULL */
     const ScreenSecret *secrets;
     gint64 idle_seconds;     /* the longest gap between commands */
+    gint64 wait_seconds;     /* how long to wait for a device that is in use */
     gint64 settle_ms;        /* how long an app may take to show an action's effect */
     const UploadFile *files; /* ends with a row of zeros; may be NULL */
     DeviceDriver *driver;    /* used in place of Appium, unless it is NULL */
+    bool is_reserved;        /* set by device_reserve */
 } DeviceSettings;
 
 typedef struct Device Device;
 
-/* Starts a session, opens `app` unless it is NULL, and reads the screen. Borrows what the settings
- * point to. Fails with INVALID_ARGUMENT if the capabilities or `app` are wrong, with CANCELLED, or
- * with UNAVAILABLE. */
+/* Waits until no other command uses the device, starts a session, opens `app` unless it is NULL,
+ * and reads the screen. Borrows what the settings point to. Fails with INVALID_ARGUMENT if the
+ * capabilities or `app` are wrong, with CANCELLED, or with UNAVAILABLE. */
 Device *device_open(const DeviceSettings *settings, const char *app, Deadline stop, GError **error);
 
 /* Ends the session. */
@@ -46,6 +48,16 @@ bool device_may_visit(const DeviceSettings *settings, const char *url);
 
 /* Asks the server for its version, with no session. */
 const char *device_server_version(Arena *arena, const char *url, Deadline stop, GError **error);
+
+typedef struct {
+    guint32 source_ms, screenshot_ms;
+    const char *screenshot_error; /* NULL if one was taken */
+    const char *source;           /* with secrets unmasked */
+    const json_t *capabilities;   /* those that the server gave the session; may be NULL */
+} DeviceMeasurement;
+
+/* Times a read of the page source, and a screenshot. */
+bool device_measure(Device *device, Arena *arena, DeviceMeasurement *measurement, GError **error);
 
 /* Reading. */
 
@@ -133,8 +145,10 @@ bool device_press_key(Device *device, const char *key, GError **error);
 
 bool device_hide_keyboard(Device *device, GError **error);
 
-/* `text` is for a dialog that has a field, and may be NULL. */
-bool device_answer_dialog(Device *device, bool accept, const char *text, GError **error);
+/* `text` is for a dialog that has a field, and may be NULL. Fails with INVALID_ARGUMENT, and lists
+ * the buttons, if none of them clearly gives that answer. */
+bool device_answer_dialog(Device *device, Arena *step, bool accept, const char *text,
+                          GError **error);
 
 /* Apps. */
 
@@ -166,5 +180,6 @@ bool device_set_orientation(Device *device, bool is_landscape, GError **error);
  * NULL. */
 const char *device_app_incident(Device *device, Arena *arena, const Screen *screen);
 
-/* The last lines of the device's log, with secrets masked; NULL if there are none to be had. */
+/* The latest crash report in the device's log and its last lines, with secrets masked; NULL if
+ * there are none to be had. */
 const char *device_log_tail(Device *device, Arena *arena);

@@ -1,6 +1,11 @@
 /* Answering dialogs. */
 #include "base/fault.h"
+#include "device/dialog_buttons.h"
+#include "device/settle.h"
 #include "device/state.h"
+#include "screen/secret.h"
+
+enum { LONGEST_LABEL = 80 };
 
 /* NULL if the screen has none, or several. */
 static const ScreenElement *only_field(const Screen *screen)
@@ -41,9 +46,78 @@ static bool fill_dialog(Device *device, const char *text, GError **error)
     return type_into_dialog(device, text, error);
 }
 
-bool device_answer_dialog(Device *device, bool accept, const char *text, GError **error)
+/* The index of the button that gives the answer, or -1. */
+static int choose_button(const Device *device, Arena *step, const DialogButton *buttons, int count,
+                         bool accept, GError **error)
+{
+    const int index = dialog_choose_button(buttons, count, accept);
+    if (index >= 0)
+        return index;
+    GString *labels = arena_string(step);
+    for (int i = 0; i < count; i++) {
+        const char *label = secret_mask(step, device->secrets, buttons[i].label);
+        g_string_append_printf(labels, "%s%s", i > 0 ? ", " : "",
+                               screen_quote_short(step, label, LONGEST_LABEL));
+    }
+    g_set_error(error, fault_quark(), FAULT_INVALID_ARGUMENT,
+                "no button clearly %s this alert, so none was pressed; tap one of %s",
+                accept ? "accepts" : "dismisses", count > 0 ? labels->str : "its controls");
+    return -1;
+}
+
+static bool press_by_label(Device *device, Arena *step, bool accept, GError **error)
+{
+    DeviceDriver *driver = device->driver;
+    const GPtrArray *labels = driver->ops->dialog_labels(driver, step, error);
+    if (!labels)
+        return false;
+    DialogButton *buttons = ARENA_NEW(step, DialogButton, labels->len);
+    for (guint i = 0; i < labels->len; i++)
+        buttons[i].label = labels->pdata[i];
+    const int index = choose_button(device, step, buttons, (int)labels->len, accept, error);
+    if (index < 0)
+        return false;
+    return driver->ops->press_dialog_button(driver, buttons[index].label, error);
+}
+
+/* The screen is read again, since the alert may have gone, or a keyboard may have moved it. */
+static bool tap_on_screen(Device *device, Arena *step, bool accept, GError **error)
+{
+    const Screen *seen = device->screen;
+    if (!device_settle(device, step, error))
+        return false;
+    if (device->screen == seen && !settle_read_once(device, step, error))
+        return false;
+
+    const Screen *screen = device->screen;
+    DialogButton *buttons = ARENA_NEW(step, DialogButton, screen->count);
+    int *ids = ARENA_NEW(step, int, screen->count);
+    int count = 0;
+    for (int i = 0; i < screen->count; i++) {
+        const ScreenElement *element = &screen->elements[i];
+        if (!dialog_is_android_button(element->test_id))
+            continue;
+        buttons[count] = (DialogButton){element->label ? element->label : "", element->test_id};
+        ids[count++] = element->id;
+    }
+    if (count == 0)
+        return FAULT(error, FAULT_NOT_FOUND,
+                     "no alert is open; if the app draws a dialog of its own, tap its button");
+    const int index = choose_button(device, step, buttons, count, accept, error);
+    if (index < 0)
+        return false;
+    return device_press(device, step, screen_element(screen, ids[index]), DEVICE_TAP, error);
+}
+
+bool device_answer_dialog(Device *device, Arena *step, bool accept, const char *text,
+                          GError **error)
 {
     if (text && !fill_dialog(device, text, error))
         return false;
-    return device->driver->ops->answer_dialog(device->driver, accept, error);
+    const DeviceDriverOps *ops = device->driver->ops;
+    if (ops->answer_dialog)
+        return ops->answer_dialog(device->driver, accept, error);
+    if (ops->dialog_labels)
+        return press_by_label(device, step, accept, error);
+    return tap_on_screen(device, step, accept, error);
 }

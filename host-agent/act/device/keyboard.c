@@ -2,6 +2,7 @@
 
 #include "base/fault.h"
 #include "device/state.h"
+#include "screen/rect.h"
 
 #define WOULD_NOT_CLOSE "the keyboard is in the way, and would not close"
 
@@ -15,11 +16,23 @@ bool device_hide_keyboard(Device *device, GError **error)
     return device->driver->ops->hide_keyboard(device->driver, error);
 }
 
+/* What a keyboard covers that the source leaves out; empty if there is none. */
+static Rect area_not_in_source(Device *device)
+{
+    const Screen *screen = device->screen;
+    Rect area = {0};
+    if (screen->keyboard || !device->driver->ops->find_keyboard ||
+        !device->driver->ops->find_keyboard(device->driver, &area))
+        return (Rect){0};
+    if (!rect_is_empty(area))
+        return area;
+    const int top = screen->height * KEYBOARD_TOP_PERCENT / 100;
+    return (Rect){0, top, screen->width, screen->height - top};
+}
+
 static bool is_open_but_not_in_source(Device *device)
 {
-    if (device->screen->keyboard || !device->driver->ops->is_keyboard_shown)
-        return false;
-    return device->driver->ops->is_keyboard_shown(device->driver);
+    return !rect_is_empty(area_not_in_source(device));
 }
 
 bool keyboard_covers(Device *device, const ScreenElement *element, int y)
@@ -28,7 +41,8 @@ bool keyboard_covers(Device *device, const ScreenElement *element, int y)
         return true;
     if (y * 100 <= device->screen->height * KEYBOARD_TOP_PERCENT)
         return false;
-    return is_open_but_not_in_source(device);
+    const Rect area = area_not_in_source(device);
+    return !rect_is_empty(area) && y >= area.y;
 }
 
 bool keyboard_can_be_hidden(Device *device)

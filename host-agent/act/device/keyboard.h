@@ -3,7 +3,7 @@
 
 #include "device/device.h"
 
-/* Where a page source leaves the keyboard out, it is assumed to cover everything below this. */
+/* A keyboard whose rectangle is unknown is assumed to cover everything below this. */
 enum { KEYBOARD_TOP_PERCENT = 40 };
 
 /* Whether the keyboard may cover `element` at height `y`. */

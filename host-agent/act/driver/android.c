@@ -1,9 +1,12 @@
 #include "driver/android.h"
 
 #include "base/fault.h"
+#include "driver/android_keyboard.h"
 #include "driver/android_permissions.h"
 #include "driver/native.h"
 #include "driver/webdriver.h"
+
+#include <string.h>
 
 #define APP_ID_KEY "appId"
 
@@ -33,6 +36,18 @@ static GPtrArray *read_log(DeviceDriver *driver, Arena *arena)
     return kept;
 }
 
+/* AndroidRuntime reports an uncaught exception, and DEBUG a crash in native code. */
+static LogLineKind classify_log_line(const char *line)
+{
+    if (!strstr(line, "AndroidRuntime") && !strstr(line, "DEBUG"))
+        return LOG_ORDINARY;
+    if (!g_regex_match_simple("\\A[-\\d:. ]*[EF][ /](AndroidRuntime|DEBUG) *[:(]", line,
+                              G_REGEX_RAW, 0))
+        return LOG_ORDINARY;
+    const bool is_start = strstr(line, "FATAL EXCEPTION") || strstr(line, "*** *** ***");
+    return is_start ? LOG_CRASH_START : LOG_CRASH_DETAIL;
+}
+
 static bool press_key(DeviceDriver *driver, const char *key, GError **error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
@@ -42,14 +57,6 @@ static bool press_key(DeviceDriver *driver, const char *key, GError **error)
         return webdriver_send(driver, APPIUM_EXECUTE, script, error);
     }
     return webdriver_refuse_key(key, error);
-}
-
-static bool is_keyboard_shown(DeviceDriver *driver)
-{
-    g_autoptr(Arena) arena = arena_new();
-    json_t *script = appium_script("mobile: isKeyboardShown", "[]");
-    const json_t *is_shown = webdriver_read(driver, arena, APPIUM_EXECUTE, script, NULL);
-    return json_is_true(is_shown);
 }
 
 static bool replace_text(DeviceDriver *driver, const char *handle, const char *text, GError **error)
@@ -111,6 +118,13 @@ static AppState app_state(DeviceDriver *driver, const char *id)
     return native_app_state(driver, APP_ID_KEY, id);
 }
 
+/* Before Android 10, the package installer asked. */
+static bool is_permission_prompt(const char *id)
+{
+    return g_str_has_suffix(id, ".permissioncontroller") ||
+           g_str_has_suffix(id, ".android.packageinstaller");
+}
+
 static bool clear_app(DeviceDriver *driver, const char *id, GError **error)
 {
     if (!native_send_to_app(driver, "mobile: clearApp", APP_ID_KEY, id, error))
@@ -130,24 +144,26 @@ const DeviceDriverOps android_driver_ops = {
     .open = webdriver_open,
     .close = webdriver_close,
     .action_count = webdriver_action_count,
+    .session_capabilities = webdriver_session_capabilities,
     .read_source = native_read_source,
     .screenshot = webdriver_screenshot,
     .read_log = read_log,
+    .classify_log_line = classify_log_line,
     .touch = native_touch,
     .press_key = press_key,
-    .is_keyboard_shown = is_keyboard_shown,
-    .hide_keyboard = webdriver_hide_keyboard,
-    .focused_element = native_focused_element,
+    .find_keyboard = android_find_keyboard,
+    .hide_keyboard = android_hide_keyboard,
+    .focused_element = android_focused_field,
     .element_rect = native_element_rect,
     .replace_text = replace_text,
     .set_value = set_value,
     .push_file = push_file,
     .dialog_text = webdriver_dialog_text,
-    .answer_dialog = webdriver_answer_dialog,
     .open_url = open_url,
     .open_app = open_app,
     .close_app = close_app,
     .app_state = app_state,
+    .is_permission_prompt = is_permission_prompt,
     .restart_app = native_restart_app,
     .clear_app = clear_app,
     .set_permission = android_set_permission,

@@ -2,19 +2,19 @@
 
 #include "base/fault.h"
 #include "base/retry.h"
-#include "base/text.h"
-#include "http/http.h"
+#include "driver/appium_reply.h"
+#include "driver/keep_alive.h"
 #include "http/url.h"
-#include "screen/secret.h"
 
-#include <string.h>
+#define NEW_SESSION "/session"
 
 enum {
     OPEN_TIMEOUT_MS = 600 * 1000, /* a first session builds and installs the driver's own apps */
     COMMAND_TIMEOUT_MS = 120 * 1000,
     BRIEF_TIMEOUT_MS = 10 * 1000,
     REPLY_LIMIT = 64 << 20,
-    LONGEST_MESSAGE = 400,
+    LONGEST_ASKED_WAIT_MS = 30 * 1000,
+    MOST_REDIRECTS = 30,
 };
 
 struct Appium {
@@ -23,8 +23,11 @@ struct Appium {
     const ScreenSecret *secrets;
     Deadline stop;
     HttpClient *http;
-    const char *session; /* "/session/ID"; NULL while there is none */
+    const char *session;   /* "/session/ID"; NULL while there is none */
+    KeepAlive *keep_alive; /* likewise */
+    const json_t *capabilities;
     guint action_count;
+    gint64 asked_wait_ms; /* by the last reply, as retry_wait takes it */
 };
 
 typedef struct {
@@ -34,25 +37,6 @@ typedef struct {
     bool is_action;
     Deadline deadline;
 } Command;
-
-/* Keyed by WebDriver's `error` field, since one HTTP status covers several errors. */
-static const struct {
-    const char *name;
-    Fault code;
-} error_codes[] = {
-    {"invalid session id", FAULT_FAILED_PRECONDITION},
-    {"invalid argument", FAULT_INVALID_ARGUMENT},
-    {"move target out of bounds", FAULT_INVALID_ARGUMENT},
-    {"no such alert", FAULT_NOT_FOUND},
-    {"no such element", FAULT_NOT_FOUND},
-    {"no such window", FAULT_NOT_FOUND},
-    {"script timeout", FAULT_UNKNOWN},
-    {"timeout", FAULT_UNKNOWN},
-    {"unexpected alert open", FAULT_ABORTED},
-    {"unknown command", FAULT_UNIMPLEMENTED},
-    {"unknown method", FAULT_UNIMPLEMENTED},
-    {"unsupported operation", FAULT_UNIMPLEMENTED},
-};
 
 Appium *appium_new(Arena *arena, const char *url, const ScreenSecret *secrets, Deadline stop)
 {
@@ -67,63 +51,44 @@ Appium *appium_new(Arena *arena, const char *url, const ScreenSecret *secrets, D
     return appium;
 }
 
-/* The first line of a server's message. Secrets are masked before it is shortened, so that no part
- * of one is left. */
-static const char *safe_message(const Appium *appium, Arena *arena, const char *message)
+static bool is_redirect(const HttpReply *reply)
 {
-    const char *masked = secret_mask(arena, appium->secrets, message ? message : "");
-    masked = url_hide_credentials(arena, appium->url, masked);
-    return text_shorten(arena, arena_copy(arena, masked, strcspn(masked, "\n")), LONGEST_MESSAGE,
-                        "…");
+    return reply->status / 100 == 3 && http_reply_header(reply, "location");
 }
 
-static void set_command_error(const Appium *appium, Arena *arena, const json_t *value,
-                              GError **error)
+/* A device cloud answers a new session with "See Other" until the session has started. No other
+ * command that has a body may become a GET, since that would pass for its success. */
+static bool may_follow(const Command *command, const HttpReply *reply)
 {
-    const char *name = json_doc_text(value, "error");
-    const char *message = safe_message(appium, arena, json_doc_text(value, "message"));
-    Fault code = FAULT_UNAVAILABLE;
-    for (size_t i = 0; i < G_N_ELEMENTS(error_codes); i++) {
-        if (g_str_equal(name, error_codes[i].name))
-            code = error_codes[i].code;
-    }
-    /* Appium forwards a command to the device, and that reply can be lost too. It gives no error
-     * code for this, only a message. */
-    if (code == FAULT_UNAVAILABLE &&
-        g_regex_match_simple("proxy|socket|ECONN|EPIPE|time(d )?out|disconnected", message,
-                             G_REGEX_CASELESS, 0))
-        code = FAULT_UNKNOWN;
-    if (code == FAULT_FAILED_PRECONDITION)
-        message = "Appium has ended the session: it was idle for longer than newCommandTimeout or "
-                  "a device cloud allows, or the browser or the driver died";
-    g_set_error_literal(error, fault_quark(), code,
-                        *message ? message : safe_message(appium, arena, name));
+    if (g_str_equal(command->method, "GET"))
+        return true;
+    return g_str_equal(command->path, NEW_SESSION) &&
+           (reply->status == 302 || reply->status == 303);
 }
 
-static json_t *parse_reply(const Appium *appium, Arena *arena, const HttpReply *reply,
-                           GError **error)
+static const HttpReply *send_request(Appium *appium, Arena *arena, const HttpRequest *request,
+                                     Deadline deadline, GError **error)
 {
-    const json_t *root = json_doc_parse(arena, reply->body->str, reply->body->len, NULL);
-    json_t *value = json_object_get(root, "value");
-    if (value && reply->status < 300)
-        return value;
-    if (reply->status == 401 || reply->status == 403)
-        return FAULT_NULL(error, FAULT_PERMISSION_DENIED,
-                          "Appium at %s answered HTTP %ld; check the user and key in WHYTAP_APPIUM",
-                          appium->shown_url, reply->status);
-    if (!json_doc_text(value, "error"))
-        return FAULT_NULL(error, reply->status < 500 ? FAULT_UNIMPLEMENTED : FAULT_UNKNOWN,
-                          "%s answered HTTP %ld, and not as Appium does", appium->shown_url,
-                          reply->status);
-    set_command_error(appium, arena, value, error);
+    g_autoptr(GError) cause = NULL;
+    keep_alive_begin_command(appium->keep_alive);
+    const HttpReply *reply = http_send(appium->http, arena, request, deadline, &cause);
+    keep_alive_end_command(appium->keep_alive);
+    if (reply)
+        return reply;
+    if (fault_is(cause, FAULT_CANCELLED) || fault_is(cause, FAULT_RESOURCE_EXHAUSTED))
+        return FAULT_NULL(error, cause->code, "%s", cause->message);
+    g_set_error(error, fault_quark(), FAULT_UNKNOWN, "no answer from Appium at %s (%s)",
+                appium->shown_url, cause->message);
+    fault_set_reason(error, APPIUM_NO_ANSWER);
     return NULL;
 }
 
-static json_t *transmit(Appium *appium, Arena *arena, const Command *command, GError **error)
+static const HttpReply *send_command(Appium *appium, Arena *arena, const Command *command,
+                                     GError **error)
 {
     /* On every command, since a screen can echo a secret that was typed earlier. */
     const char *const sensitive[] = {"X-Appium-Is-Sensitive: true", NULL};
-    const HttpRequest request = {
+    HttpRequest request = {
         .method = command->method,
         .url = url_join(arena, appium->url, command->path),
         .headers = appium->secrets && appium->secrets->text ? sensitive : NULL,
@@ -131,16 +96,30 @@ static json_t *transmit(Appium *appium, Arena *arena, const Command *command, GE
         .reply_limit = REPLY_LIMIT,
         .at_most_once = command->is_action,
     };
-    g_autoptr(GError) cause = NULL;
-    const HttpReply *reply = http_send(appium->http, arena, &request, command->deadline, &cause);
-    if (reply)
-        return parse_reply(appium, arena, reply, error);
-    if (fault_is(cause, FAULT_CANCELLED) || fault_is(cause, FAULT_RESOURCE_EXHAUSTED))
-        return FAULT_NULL(error, cause->code, "%s", cause->message);
-    g_set_error(error, fault_quark(), FAULT_UNKNOWN, "no answer from Appium at %s (%s)",
-                appium->shown_url, cause->message);
-    fault_set_reason(error, APPIUM_NO_ANSWER);
-    return NULL;
+    for (int redirects = 0;; redirects++) {
+        const HttpReply *reply = send_request(appium, arena, &request, command->deadline, error);
+        if (!reply || !is_redirect(reply))
+            return reply;
+        const char *location = http_reply_header(reply, "location");
+        const char *next = url_redirect(arena, appium->url, request.url, location);
+        if (!next || !may_follow(command, reply) || redirects == MOST_REDIRECTS)
+            return FAULT_NULL(error, FAULT_UNIMPLEMENTED,
+                              "%s answered HTTP %ld, a redirect to %s that cannot be followed",
+                              appium->shown_url, reply->status,
+                              next ? url_origin(arena, next) : "an insecure or invalid address");
+        request.method = "GET";
+        request.url = next;
+        request.json = NULL;
+    }
+}
+
+static json_t *transmit(Appium *appium, Arena *arena, const Command *command, GError **error)
+{
+    const HttpReply *reply = send_command(appium, arena, command, error);
+    if (!reply)
+        return NULL;
+    appium->asked_wait_ms = http_reply_wait_ms(reply, LONGEST_ASKED_WAIT_MS);
+    return appium_reply_parse(arena, reply, appium->url, appium->secrets, error);
 }
 
 static json_t *transmit_with_retries(Appium *appium, Arena *arena, const Command *command,
@@ -154,8 +133,10 @@ static json_t *transmit_with_retries(Appium *appium, Arena *arena, const Command
             return value;
         if (fault_is(cause, FAULT_UNKNOWN))
             cause->code = FAULT_UNAVAILABLE;
+        const bool is_busy = fault_has_reason(cause, APPIUM_BUSY);
+        const gint64 wait_ms = is_busy ? appium->asked_wait_ms : RETRY_BY_POLICY;
         if (!fault_is(cause, FAULT_UNAVAILABLE) ||
-            !retry_wait(&retry, command->deadline, RETRY_BY_POLICY)) {
+            !retry_wait(&retry, command->deadline, wait_ms)) {
             if (deadline_check(appium->stop, error))
                 fault_pass(error, &cause);
             return NULL;
@@ -177,6 +158,12 @@ json_t *appium_read(Appium *appium, Arena *arena, const char *path, json_t *body
 {
     Command command = session_command(appium, arena, path, body);
     return transmit_with_retries(appium, arena, &command, error);
+}
+
+json_t *appium_try_read(Appium *appium, Arena *arena, const char *path, json_t *body)
+{
+    Command command = session_command(appium, arena, path, body);
+    return transmit(appium, arena, &command, NULL);
 }
 
 json_t *appium_act(Appium *appium, Arena *arena, const char *path, json_t *body, GError **error)
@@ -223,26 +210,65 @@ static bool grace_is_over(void *context)
     return !deadline_check(delayed->grace, NULL);
 }
 
-bool appium_open(Appium *appium, Arena *arena, const json_t *request, GError **error)
+static const json_t *request_session(Appium *appium, Arena *arena, const json_t *body,
+                                     GError **error)
 {
     DelayedStop delayed = {appium->stop, DEADLINE_NEVER};
     Deadline deadline =
         deadline_within((Deadline){G_MAXINT64, grace_is_over, &delayed}, OPEN_TIMEOUT_MS);
-    const json_t *value =
-        transmit(appium, arena, &(Command){"POST", "/session", request, true, deadline}, error);
+    return transmit(appium, arena, &(Command){"POST", NEW_SESSION, body, true, deadline}, error);
+}
+
+/* Only a refusal is repeated. After a lost reply there may be a session already. */
+static const json_t *queue_for_session(Appium *appium, Arena *arena, const SessionRequest *request,
+                                       GError **error)
+{
+    Retry retry = {.first_ms = 1000, .longest_ms = 15000};
+    const Deadline patience = deadline_within(appium->stop, request->wait_seconds * 1000);
+    for (;;) {
+        g_autoptr(GError) cause = NULL;
+        const json_t *value = request_session(appium, arena, request->body, &cause);
+        if (value)
+            return value;
+        const bool is_busy = fault_has_reason(cause, APPIUM_BUSY);
+        if (is_busy && retry.count == 0 && request->wait_seconds > 0)
+            g_message("waiting for a free device: %s", cause->message);
+        if (!is_busy || !retry_wait(&retry, patience, appium->asked_wait_ms)) {
+            if (deadline_check(appium->stop, error))
+                fault_pass(error, &cause);
+            return NULL;
+        }
+    }
+}
+
+bool appium_open(Appium *appium, Arena *arena, const SessionRequest *request, GError **error)
+{
+    const json_t *value = queue_for_session(appium, arena, request, error);
     if (!value)
         return false;
     const char *id = json_doc_text(value, "sessionId");
     if (!id)
         return FAULT(error, FAULT_UNIMPLEMENTED, "%s gave no session id", appium->shown_url);
     appium->session = arena_printf(arena, "/session/%s", url_escape(arena, id));
+    appium->capabilities = json_object_get(value, "capabilities");
+
+    /* Every driver answers this one by itself, with nothing sent to the device. */
+    const char *path = arena_printf(arena, "%s/timeouts", appium->session);
+    appium->keep_alive = keep_alive_start(url_join(arena, appium->url, path),
+                                          request->keep_alive_ms, request->idle_seconds * 1000);
     return true;
+}
+
+const json_t *appium_capabilities(const Appium *appium)
+{
+    return appium->capabilities;
 }
 
 void appium_close(Appium *appium)
 {
     if (!appium->session)
         return;
+    g_clear_pointer(&appium->keep_alive, keep_alive_stop);
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GError) error = NULL;
     Command command = {"DELETE", g_steal_pointer(&appium->session),

@@ -10,6 +10,8 @@
 
 /* The reason code of an error in which the server itself did not reply. */
 #define APPIUM_NO_ANSWER "APPIUM_NO_ANSWER"
+/* That of an UNAVAILABLE from a device cloud that has no free device, or gets too many requests. */
+#define APPIUM_BUSY "APPIUM_BUSY"
 
 typedef struct Appium Appium;
 
@@ -19,8 +21,18 @@ Appium *appium_new(Arena *arena, const char *url, const ScreenSecret *secrets, D
 /* The server's status, which needs no session. */
 json_t *appium_status(Appium *appium, Arena *arena, GError **error);
 
+typedef struct {
+    const json_t *body;
+    gint64 wait_seconds;  /* how long to keep asking a server that is busy */
+    gint64 idle_seconds;  /* how long to keep the session alive with no command, */
+    gint64 keep_alive_ms; /* by a request after each such time */
+} SessionRequest;
+
 /* The session's id is kept in `arena`. */
-bool appium_open(Appium *appium, Arena *arena, const json_t *request, GError **error);
+bool appium_open(Appium *appium, Arena *arena, const SessionRequest *request, GError **error);
+
+/* Those that the server gave for the session; may be NULL. */
+const json_t *appium_capabilities(const Appium *appium);
 
 /* Ends the session if there is one, even after `stop`. */
 void appium_close(Appium *appium);
@@ -30,6 +42,9 @@ void appium_close(Appium *appium);
 
 /* A command that changes nothing. It is retried. */
 json_t *appium_read(Appium *appium, Arena *arena, const char *path, json_t *body, GError **error);
+
+/* The same with one try and no error, for a command that a driver may lack. */
+json_t *appium_try_read(Appium *appium, Arena *arena, const char *path, json_t *body);
 
 /* A command that does something. It is sent once, whatever happens. */
 json_t *appium_act(Appium *appium, Arena *arena, const char *path, json_t *body, GError **error);

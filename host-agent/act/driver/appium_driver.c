@@ -12,6 +12,20 @@ static const DeviceDriverOps *const platforms[] = {
     [SCREEN_WEB] = &web_driver_ops,
 };
 
+/* So that a session outlives one that is lost. */
+enum { KEEP_ALIVES_PER_TIMEOUT = 3 };
+
+static SessionRequest describe_session(Arena *arena, const AppiumSettings *settings)
+{
+    const gint64 timeout_ms = capabilities_cloud_idle_seconds(settings->capabilities) * 1000;
+    return (SessionRequest){
+        .body = capabilities_request(arena, settings->capabilities, settings->idle_seconds),
+        .wait_seconds = settings->wait_seconds,
+        .idle_seconds = settings->idle_seconds,
+        .keep_alive_ms = timeout_ms / KEEP_ALIVES_PER_TIMEOUT,
+    };
+}
+
 DeviceDriver *appium_driver_new(Arena *arena, const AppiumSettings *settings)
 {
     WebDriver *session = ARENA_NEW(arena, WebDriver, 1);
@@ -19,7 +33,7 @@ DeviceDriver *appium_driver_new(Arena *arena, const AppiumSettings *settings)
         .driver.ops = platforms[appium_driver_platform(settings->capabilities)],
         .arena = arena,
         .appium = appium_new(arena, settings->url, settings->secrets, settings->stop),
-        .request = capabilities_request(arena, settings->capabilities, settings->idle_seconds),
+        .request = describe_session(arena, settings),
         .has_capabilities = settings->capabilities != NULL,
         .secrets = settings->secrets,
         .focus_wait_ms = settings->focus_wait_ms,

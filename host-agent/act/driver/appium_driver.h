@@ -9,6 +9,7 @@ typedef struct {
     const json_t *capabilities; /* may be NULL */
     const ScreenSecret *secrets;
     gint64 idle_seconds;  /* the longest gap between commands */
+    gint64 wait_seconds;  /* how long to queue for a device cloud's device */
     gint64 focus_wait_ms; /* how long a field may take to get the focus */
     Deadline stop;        /* cancels any command */
 } AppiumSettings;

@@ -2,10 +2,13 @@
 
 #include "base/fault.h"
 #include "base/file.h"
+#include "driver/driver_settings.h"
 
 #include <string.h>
 
 #define PREFIX "appium:"
+
+enum { USUAL_CLOUD_IDLE_SECONDS = 90 };
 
 /* The names that WebDriver itself defines, which take no prefix. */
 static const char *const standard_names[] = {
@@ -140,14 +143,19 @@ json_t *capabilities_read(Arena *arena, const char *path, GError **error)
     return flat;
 }
 
-const char *capabilities_text(const json_t *capabilities, const char *name)
+json_t *capabilities_get(const json_t *capabilities, const char *name)
 {
     g_autofree char *prefixed = g_strconcat(PREFIX, name, NULL);
     const char *key = prefixed;
     const json_t *parent = find_parent(capabilities, &key);
+    return json_object_get(parent, key);
+}
+
+const char *capabilities_text(const json_t *capabilities, const char *name)
+{
     const char *text = json_doc_text(capabilities, name);
     if (!text)
-        text = json_doc_text(parent, key);
+        text = json_string_value(capabilities_get(capabilities, name));
     return text && *text ? text : NULL;
 }
 
@@ -165,6 +173,48 @@ bool capabilities_ask_for_browser(const json_t *capabilities)
            capabilities_text_equals(capabilities, "automationName", "Safari");
 }
 
+bool capabilities_ask_for_own_phone(const json_t *capabilities)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach((json_t *)capabilities, name, value)
+    {
+        if (strchr(name, ':') && !g_regex_match_simple("\\A(appium|goog|moz):", name, 0, 0))
+            return false;
+    }
+    return capabilities_text_equals(capabilities, "platformName", "Android") ||
+           capabilities_text_equals(capabilities, "platformName", "iOS");
+}
+
+const char *capabilities_phone_name(Arena *arena, const json_t *capabilities)
+{
+    const char *udid = capabilities_text(capabilities, "udid");
+    if (udid && g_ascii_strcasecmp(udid, "auto") != 0)
+        return arena_printf(arena, "udid %s", udid);
+    const char *emulator = capabilities_text(capabilities, "avd");
+    if (emulator)
+        return arena_printf(arena, "avd %s", emulator);
+    /* UiAutomator2 ignores deviceName, and XCUITest picks a simulator by it. */
+    const char *simulator = capabilities_text(capabilities, "deviceName");
+    const char *version = capabilities_text(capabilities, "platformVersion");
+    if (!udid && simulator && capabilities_text_equals(capabilities, "platformName", "iOS"))
+        return arena_printf(arena, "simulator %s %s", simulator, version ? version : "");
+    return NULL;
+}
+
+gint64 capabilities_cloud_idle_seconds(const json_t *capabilities)
+{
+    const char *name;
+    json_t *options;
+    json_object_foreach((json_t *)capabilities, name, options)
+    {
+        const json_int_t seconds = json_integer_value(json_object_get(options, "idleTimeout"));
+        if (g_str_has_suffix(name, ":options") && seconds > 0)
+            return MIN(seconds, USUAL_CLOUD_IDLE_SECONDS);
+    }
+    return USUAL_CLOUD_IDLE_SECONDS;
+}
+
 /* Zero means that the session never expires. */
 static void extend_timeout(json_t *capabilities, gint64 seconds)
 {
@@ -177,25 +227,11 @@ static void extend_timeout(json_t *capabilities, gint64 seconds)
         json_object_set_new(parent, name, json_integer(seconds));
 }
 
-/* Without this setting, an Android source does not say which way a list can scroll. */
-static void ask_for_scroll_actions(json_t *capabilities)
-{
-    const char *name = PREFIX "settings[includeA11yActionsInPageSource]";
-    const char *settings = PREFIX "settings";
-    const json_t *parent = find_parent(capabilities, &settings);
-    if (json_object_get(json_object_get(parent, settings), "includeA11yActionsInPageSource"))
-        return;
-    parent = find_parent(capabilities, &name);
-    if (!json_object_get(parent, name))
-        json_object_set_new(capabilities, name, json_true());
-}
-
 json_t *capabilities_request(Arena *arena, const json_t *capabilities, gint64 idle_seconds)
 {
     json_t *wanted = capabilities ? json_deep_copy(capabilities) : json_object();
     extend_timeout(wanted, idle_seconds);
-    if (capabilities_text_equals(wanted, "automationName", "UiAutomator2"))
-        ask_for_scroll_actions(wanted);
+    driver_settings_add_defaults(wanted);
     if (capabilities_ask_for_browser(wanted) && !json_object_get(wanted, "unhandledPromptBehavior"))
         json_object_set_new(wanted, "unhandledPromptBehavior", json_string("ignore"));
     return json_doc_adopt(

@@ -46,6 +46,8 @@ typedef struct {
     double latitude, longitude; /* in degrees */
 } Location;
 
+typedef enum { LOG_ORDINARY, LOG_CRASH_START, LOG_CRASH_DETAIL } LogLineKind;
+
 typedef struct DeviceDriver DeviceDriver;
 
 /* A function that is marked "optional" is NULL where the platform lacks it. */
@@ -57,6 +59,8 @@ typedef struct {
     void (*close)(DeviceDriver *driver);
     /* How many actions have been sent, including those that failed. */
     guint (*action_count)(const DeviceDriver *driver);
+    /* Optional. What the server says of the device and its driver; may be NULL. */
+    const json_t *(*session_capabilities)(DeviceDriver *driver);
 
     /* Reads. */
 
@@ -71,6 +75,8 @@ typedef struct {
     GBytes *(*screenshot)(DeviceDriver *driver, Arena *arena, GError **error);
     /* The device's log, oldest line first, with secrets unmasked. Empty if it cannot be read. */
     GPtrArray *(*read_log)(DeviceDriver *driver, Arena *arena);
+    /* Optional. Whether a line of that log belongs to the report of a crash. */
+    LogLineKind (*classify_log_line)(const char *line);
 
     /* Touches and keys. */
 
@@ -82,8 +88,9 @@ typedef struct {
                          GError **error);
     /* Fails with INVALID_ARGUMENT if the platform has no key of that name. */
     bool (*press_key)(DeviceDriver *driver, const char *key, GError **error);
-    /* Optional. For a platform whose page source leaves the keyboard out. */
-    bool (*is_keyboard_shown)(DeviceDriver *driver);
+    /* Optional. For a platform whose page source may leave the keyboard out. Says whether it is
+     * open, and sets `*area` to where, or to an empty rectangle if that is unknown. */
+    bool (*find_keyboard)(DeviceDriver *driver, Rect *area);
     bool (*hide_keyboard)(DeviceDriver *driver, GError **error);
     bool hiding_keyboard_may_submit;
 
@@ -118,7 +125,12 @@ typedef struct {
     const char *(*dialog_text)(DeviceDriver *driver, Arena *arena, GError **error);
     /* Optional. Without it, a dialog's field is typed into like any other. */
     bool (*fill_dialog)(DeviceDriver *driver, const char *text, GError **error);
+    /* Optional. Only for a platform that knows for certain which answer is which. */
     bool (*answer_dialog)(DeviceDriver *driver, bool accept, GError **error);
+    /* Optional, as a pair. The labels of a dialog's buttons, and a press of one of them. With
+     * neither these nor `answer_dialog`, a button is found on the screen and tapped. */
+    GPtrArray *(*dialog_labels)(DeviceDriver *driver, Arena *arena, GError **error);
+    bool (*press_dialog_button)(DeviceDriver *driver, const char *label, GError **error);
 
     /* Apps. All but `open_url` are optional. */
 
@@ -126,6 +138,8 @@ typedef struct {
     bool (*open_app)(DeviceDriver *driver, const char *id, GError **error);
     bool (*close_app)(DeviceDriver *driver, const char *id, GError **error);
     AppState (*app_state)(DeviceDriver *driver, const char *id);
+    /* Whether `id` is the part of the system that asks for a permission on another app's behalf. */
+    bool (*is_permission_prompt)(const char *id);
 
     /* Setting a device up. All are optional. In a browser, `app` is a site's address. */
 

@@ -62,15 +62,21 @@ bool native_open_deep_link(DeviceDriver *driver, const char *url, GError **error
                           appium_script("mobile: deepLink", "[{ss}]", "url", url), error);
 }
 
-const char *native_focused_element(DeviceDriver *driver, Arena *arena, GError **error)
+const char *native_active_element(DeviceDriver *driver, Arena *arena, GError **error)
+{
+    const json_t *reference = webdriver_read(driver, arena, "/element/active", NULL, error);
+    return webdriver_element_path(arena, reference);
+}
+
+const char *native_await_focus(DeviceDriver *driver, Arena *arena, FocusFinder *find,
+                               GError **error)
 {
     const WebDriver *session = webdriver_of(driver);
     Retry retry = {.first_ms = 50, .longest_ms = 400};
     Deadline deadline = deadline_within(session->stop, session->focus_wait_ms);
     for (;;) {
         g_autoptr(GError) cause = NULL;
-        const json_t *reference = webdriver_read(driver, arena, "/element/active", NULL, &cause);
-        const char *handle = webdriver_element_path(arena, reference);
+        const char *handle = find(driver, arena, &cause);
         if (handle)
             return handle;
         if (cause && !fault_is(cause, FAULT_NOT_FOUND))
@@ -80,16 +86,20 @@ const char *native_focused_element(DeviceDriver *driver, Arena *arena, GError **
     }
 }
 
-Rect native_element_rect(DeviceDriver *driver, const char *handle)
+Rect native_parse_rect(const json_t *box)
 {
-    g_autoptr(Arena) arena = arena_new();
-    const json_t *box =
-        webdriver_read(driver, arena, arena_printf(arena, "%s/rect", handle), NULL, NULL);
     double x = json_number_value(json_object_get(box, "x"));
     double y = json_number_value(json_object_get(box, "y"));
     double width = json_number_value(json_object_get(box, "width"));
     double height = json_number_value(json_object_get(box, "height"));
     return rect_from_edges(x, y, x + width, y + height);
+}
+
+Rect native_element_rect(DeviceDriver *driver, const char *handle)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const char *path = arena_printf(arena, "%s/rect", handle);
+    return native_parse_rect(webdriver_read(driver, arena, path, NULL, NULL));
 }
 
 bool native_clear_element(DeviceDriver *driver, const char *handle, GError **error)

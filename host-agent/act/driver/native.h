@@ -15,6 +15,18 @@ bool native_open_deep_link(DeviceDriver *driver, const char *url, GError **error
 /* Fails with INVALID_ARGUMENT if a phone and a browser could disagree on the URL's host. */
 bool native_check_url(const char *url, GError **error);
 
+/* Returns the handle of the element that has the focus. While none has, it returns NULL with
+ * NOT_FOUND or with no error. */
+typedef const char *FocusFinder(DeviceDriver *driver, Arena *arena, GError **error);
+FocusFinder native_active_element;
+
+/* Calls `find` until it finds one, as DeviceDriverOps.focused_element must. */
+const char *native_await_focus(DeviceDriver *driver, Arena *arena, FocusFinder *find,
+                               GError **error);
+
+/* From an object of x, y, width and height. Empty for NULL. */
+Rect native_parse_rect(const json_t *box);
+
 bool native_clear_element(DeviceDriver *driver, const char *handle, GError **error);
 bool native_send_text(DeviceDriver *driver, const char *handle, const char *text, GError **error);
 
@@ -30,7 +42,6 @@ bool native_push_file(DeviceDriver *driver, const char *path, const FileContent 
 bool native_read_source(DeviceDriver *driver, Arena *arena, const Screen *last, PageSource *source,
                         GError **error);
 bool native_touch(DeviceDriver *driver, Gesture gesture, GError **error);
-const char *native_focused_element(DeviceDriver *driver, Arena *arena, GError **error);
 Rect native_element_rect(DeviceDriver *driver, const char *handle);
 bool native_replace_text(DeviceDriver *driver, const char *handle, const char *text,
                          GError **error);

@@ -283,6 +283,7 @@ const DeviceDriverOps web_driver_ops = {
     .open = open_session,
     .close = webdriver_close,
     .action_count = webdriver_action_count,
+    .session_capabilities = webdriver_session_capabilities,
     .read_source = read_source,
     .follow_new_tab = follow_new_tab,
     .screenshot = webdriver_screenshot,

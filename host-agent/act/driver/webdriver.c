@@ -12,6 +12,11 @@ json_t *webdriver_read(DeviceDriver *driver, Arena *arena, const char *path, jso
     return appium_read(webdriver_of(driver)->appium, arena, path, body, error);
 }
 
+json_t *webdriver_try_read(DeviceDriver *driver, Arena *arena, const char *path, json_t *body)
+{
+    return appium_try_read(webdriver_of(driver)->appium, arena, path, body);
+}
+
 json_t *webdriver_act(DeviceDriver *driver, Arena *arena, const char *path, json_t *body,
                       GError **error)
 {
@@ -36,6 +41,9 @@ void webdriver_explain_connect_error(const GError *cause, bool has_capabilities,
     if (fault_has_reason(cause, APPIUM_NO_ANSWER)) {
         prefix = "";
         advice = "start it with `appium`, or give its address with --appium";
+    } else if (fault_has_reason(cause, APPIUM_BUSY)) {
+        prefix = "";
+        advice = "try again later, or wait longer with --device-wait";
     } else if (fault_is(cause, FAULT_UNIMPLEMENTED)) {
         advice = "check the port and the base path (such as /wd/hub) in --appium";
     } else if (!has_capabilities) {
@@ -52,7 +60,7 @@ bool webdriver_open(DeviceDriver *driver, GError **error)
 {
     WebDriver *session = webdriver_of(driver);
     g_autoptr(GError) cause = NULL;
-    if (appium_open(session->appium, session->arena, session->request, &cause))
+    if (appium_open(session->appium, session->arena, &session->request, &cause))
         return true;
     webdriver_explain_connect_error(cause, session->has_capabilities, error);
     return false;
@@ -66,6 +74,11 @@ void webdriver_close(DeviceDriver *driver)
 guint webdriver_action_count(const DeviceDriver *driver)
 {
     return appium_action_count(((const WebDriver *)driver)->appium);
+}
+
+const json_t *webdriver_session_capabilities(DeviceDriver *driver)
+{
+    return appium_capabilities(webdriver_of(driver)->appium);
 }
 
 /* No script runs while a browser's dialog is open, so this builds what the page's reader would

@@ -10,7 +10,7 @@ typedef struct {
     DeviceDriver driver;
     Arena *arena;
     Appium *appium;
-    const json_t *request; /* for a new session */
+    SessionRequest request;
     bool has_capabilities;
     const ScreenSecret *secrets;
     gint64 focus_wait_ms;
@@ -23,9 +23,10 @@ static inline WebDriver *webdriver_of(DeviceDriver *driver)
     return (WebDriver *)driver;
 }
 
-/* appium_read and appium_act on the driver's session. */
+/* appium_read, appium_try_read and appium_act on the driver's session. */
 json_t *webdriver_read(DeviceDriver *driver, Arena *arena, const char *path, json_t *body,
                        GError **error);
+json_t *webdriver_try_read(DeviceDriver *driver, Arena *arena, const char *path, json_t *body);
 json_t *webdriver_act(DeviceDriver *driver, Arena *arena, const char *path, json_t *body,
                       GError **error);
 
@@ -56,6 +57,7 @@ bool webdriver_refuse_key(const char *key, GError **error);
 bool webdriver_open(DeviceDriver *driver, GError **error);
 void webdriver_close(DeviceDriver *driver);
 guint webdriver_action_count(const DeviceDriver *driver);
+const json_t *webdriver_session_capabilities(DeviceDriver *driver);
 GBytes *webdriver_screenshot(DeviceDriver *driver, Arena *arena, GError **error);
 bool webdriver_hide_keyboard(DeviceDriver *driver, GError **error);
 const char *webdriver_dialog_text(DeviceDriver *driver, Arena *arena, GError **error);

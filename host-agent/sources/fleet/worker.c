@@ -2,6 +2,7 @@
 
 #include "base/fault.h"
 #include "base/retry.h"
+#include "device/lock.h"
 #include "flow/page.h"
 #include "message/message.h"
 
@@ -38,6 +39,7 @@ static bool probe_device(Worker *worker, GError **error)
 {
     DeviceSettings settings = worker->context->resources.device_settings;
     settings.settle_ms = 0; /* any screen will do */
+    settings.wait_seconds = 0;
     g_autoptr(Device) device =
         device_open(&settings, worker->device->app, worker->context->resources.stop, error);
     if (device)
@@ -125,6 +127,7 @@ static bool run_task(Worker *worker, Arena *arena, const Pb__Task *task, Deadlin
 
     DeviceContext context = *worker->context;
     Lease *lease = lease_start(context.cloud, task->task_id, expiry);
+    context.resources.device_settings.is_reserved = true;
     context.resources.lease = lease;
     context.resources.stop = DEADLINE_NEVER;
     context.resources.stop_after_step = &worker->group->end_tasks;
@@ -153,6 +156,14 @@ static bool run_task(Worker *worker, Arena *arena, const Pb__Task *task, Deadlin
     return true;
 }
 
+/* Keeps other commands off the device until `arena` is freed. */
+static bool reserve_device(Worker *worker, Arena *arena, GError **error)
+{
+    DeviceSettings settings = worker->context->resources.device_settings;
+    settings.wait_seconds = 0;
+    return device_reserve(arena, &settings, worker->context->resources.stop, error);
+}
+
 /* False if the cloud could not be asked. The heartbeat logs that. */
 static bool take_task(Worker *worker)
 {
@@ -178,6 +189,11 @@ static bool take_task(Worker *worker)
     }
     if (!claim || !claim->task)
         return claim != NULL;
+    g_autoptr(Arena) reservation = arena_new();
+    if (!reserve_device(worker, reservation, &fault)) {
+        set_health(worker, fault);
+        return true;
+    }
     Deadline expiry;
     if (!start_task(&expiry, worker, arena, claim, &fault)) {
         g_warning("%s could not start its task: %s", worker->status->name, fault->message);
@@ -188,6 +204,7 @@ static bool take_task(Worker *worker)
     heartbeat_set_device(worker->group->heartbeat, worker->status);
     run_task(worker, arena, claim->task, expiry, &fault);
     worker->status->task_id = NULL;
+    g_clear_pointer(&reservation, arena_free);
     set_health(worker, fault);
     /* The probes miss some errors, such as the journal's. Without a pause, this
      * device would take every queued task and fail it, and a started task never runs again. */

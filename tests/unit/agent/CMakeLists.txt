@@ -1,6 +1,8 @@
+whytap_test(appium whytap_driver whytap_http whytap_fakes)
 whytap_test(capabilities whytap_driver)
 whytap_test(compact_prompt whytap_planner whytap_tools)
 whytap_test(device whytap_memory_driver)
+whytap_test(dialog_buttons whytap_device)
 whytap_test(screen_diff whytap_screen_diff)
 whytap_test(journal whytap_journal whytap_sql)
 whytap_test(picture whytap_picture PkgConfig::png PkgConfig::webp)

@@ -95,6 +95,30 @@ TEST(a_browser_that_only_its_driver_names_leaves_dialogs_open)
     assert_text(json_doc_text(wanted, "unhandledPromptBehavior"), "ignore");
 }
 
+TEST(the_users_own_setting_wins_wherever_it_is_written)
+{
+    const char *const own[] = {
+        "'appium:settings[waitForIdleTimeout]': 0",
+        "'appium:settings': {'waitForIdleTimeout': 0}",
+        "'appium:options': {'settings': {'waitForIdleTimeout': 0}}",
+        "'appium:options': {'settings[waitForIdleTimeout]': 0}",
+        "'appium:waitForIdleTimeout': 0",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(own); i++) {
+        const json_t *wanted =
+            requested(arena, arena_printf(arena, "{'platformName': 'iOS', %s}", own[i]));
+        assert_json(json_object_get(wanted, "appium:settings[waitForIdleTimeout]"), "0");
+        assert_json(json_object_get(wanted, "appium:settings[snapshotMaxDepth]"), "62");
+    }
+}
+
+TEST(another_driver_gets_no_settings)
+{
+    const json_t *wanted =
+        requested(arena, "{'platformName': 'Android', 'appium:automationName': 'Espresso'}");
+    assert_lacks(json_doc_dump(arena, wanted), "settings");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -105,6 +129,8 @@ int main(void)
         cmocka_unit_test(the_session_is_asked_to_outlast_the_models_thinking),
         cmocka_unit_test(a_capability_in_the_options_overrules_the_one_at_the_top),
         cmocka_unit_test(a_browser_that_only_its_driver_names_leaves_dialogs_open),
+        cmocka_unit_test(the_users_own_setting_wins_wherever_it_is_written),
+        cmocka_unit_test(another_driver_gets_no_settings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

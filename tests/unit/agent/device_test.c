@@ -380,6 +380,18 @@ TEST(a_file_is_refused_if_it_is_unknown_missing_or_too_large)
     assert_text(memory_driver_actions(phone), "");
 }
 
+TEST(a_keyboard_whose_rectangle_is_known_stays_for_a_target_above_it)
+{
+    MemoryDriver *phone =
+        phone_showing(arena, BUTTON("Next", "[0,1000][1000,1100]") BUTTON("Send", BOTTOM));
+    Device *device = open_device(arena, phone);
+    phone->is_keyboard_shown = true;
+    phone->keyboard_area = (Rect){0, 1200, 1000, 800};
+    assert_ok(device_press(device, arena, element(device, 1), DEVICE_TAP, error));
+    assert_ok(device_press(device, arena, element(device, 2), DEVICE_TAP, error));
+    assert_text(memory_driver_actions(phone), "tap Next; hide keyboard; tap Send");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -402,6 +414,7 @@ int main(void)
         cmocka_unit_test(a_slider_is_not_taken_to_show_a_number_that_it_does_not),
         cmocka_unit_test(a_bare_number_is_a_countdown_only_if_it_ticks_again),
         cmocka_unit_test(a_file_is_refused_if_it_is_unknown_missing_or_too_large),
+        cmocka_unit_test(a_keyboard_whose_rectangle_is_known_stays_for_a_target_above_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

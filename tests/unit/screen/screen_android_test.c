@@ -317,6 +317,17 @@ TEST(each_field_gets_the_caption_in_its_own_container)
                 "4 text 'Caption 1'\n5 field 'Caption 2' guessed\n6 text 'Caption 2'\n");
 }
 
+TEST(the_first_window_lies_over_the_others)
+{
+    assert_list(
+        sources_android(arena,
+                        "<node index='0' bounds='[0,200][1080,400]'>"
+                        "<node text='Lisbon' clickable='true' bounds='[0,200][1080,400]'/></node>"
+                        "<node index='1' bounds='[0,0][1080,1920]'>"
+                        "<node text='Book' clickable='true' bounds='[100,250][980,350]'/></node>"),
+        "1 button 'Lisbon'\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -348,6 +359,7 @@ int main(void)
         cmocka_unit_test(a_list_says_where_it_can_scroll_if_the_source_has_its_actions),
         cmocka_unit_test(a_surface_or_an_empty_web_view_is_said_to_be_unreadable),
         cmocka_unit_test(each_field_gets_the_caption_in_its_own_container),
+        cmocka_unit_test(the_first_window_lies_over_the_others),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -224,6 +224,9 @@ void android_describe(Node *node, Arena *arena, const XmlTag *tag)
 
     node->app = same_app ? node->parent->app : arena_strdup(arena, package);
     node->drawing_order = rect_coordinate(xml_number(tag, "drawing-order"));
+    /* Windows come with the topmost first. */
+    if (!node->parent->parent && xml_text(tag, "index"))
+        node->drawing_order = -rect_coordinate(xml_number(tag, "index"));
     node->element.rect = read_bounds(bounds ? bounds : "");
     if (id && !strstr(id, "_obfuscated"))
         node->element.test_id = node->element.identifier = arena_strdup(arena, id);
