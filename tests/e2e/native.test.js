@@ -1,18 +1,19 @@
-// Android and iOS actions, through the real Appium server to a scripted driver and phone.
+// Android and iOS actions, through the real Appium server and its real drivers, to a scripted phone.
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import test, { after, describe } from "node:test";
+import test, { describe } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MAIL, NOTES } from "./native/app.js";
-import { newPhone, startAppium } from "./native/appium.js";
+import { startAppium } from "./native/appium.js";
+import { CONTROLS } from "./native/controls.js";
+import { PROMPTS } from "./native/prompts.js";
 import { act, finish, inTurn, startModel, tap, type } from "./support/model.js";
 import { assertExit, file, folder, hostAgent } from "./support/programs.js";
 
 const UNICODE = 'תודה 谢谢 é 🙂 a&b "c"';
 
-const appium = await startAppium();
-after(appium.stop);
+const appium = await startAppium(test);
 
 const on = (tool, label) => (view) => act(tool, { element: view.find(null, label).id });
 const press = (label) => (view) => tap(view.find("button", label));
@@ -22,18 +23,18 @@ const set = (label, value) => (view) =>
 const key = (name) => act("press_key", { key: name });
 const openUrl = (url) => act("open_url", { url });
 
-const deviceFlags = (phone, url = appium.url) => [
-  ...["--appium", url, "--settle-ms", "300"],
-  ...["--capabilities", file("capabilities.json", JSON.stringify(phone.capabilities))],
-];
+const answer = (accept) => act("answer_dialog", { accept });
+
+const deviceFlags = (phone) => [...phone.flags, "--settle-ms", "300"];
 
 /**
  * Runs a task in which the model gives these replies, then finishes. `views[n]` is what it saw after
  * n steps, `errors` are those of the steps that failed, and `effects` is what the phone felt once
  * --app was open.
  */
-async function drive(t, platform, replies, { app = NOTES, goal = "Try it", flags, env } = {}) {
-  const phone = newPhone(platform);
+async function drive(t, platform, replies, options = {}) {
+  const { app = NOTES, goal = "Try it", flags, env, capabilities } = options;
+  const phone = await appium.newPhone(t, platform, capabilities);
   const model = await startModel(t, inTurn(...replies, finish()));
   const args = ["run", goal, ...deviceFlags(phone), "--app", app, "--json"];
   const run = await hostAgent([...args, ...(flags ?? ["--screenshots", "off"])], {
@@ -41,19 +42,15 @@ async function drive(t, platform, replies, { app = NOTES, goal = "Try it", flags
     ...env,
   });
   assertExit(run, 0);
-  assert.deepEqual(phone.refusals(), []);
+  assert.deepEqual(phone.unscriptedCommands, []);
   const { steps } = run.json;
-  const [opening, ...effects] = phone.effects();
+  const [opening, ...effects] = phone.effects;
   const errors = steps.flatMap((step) => step.error ?? []);
   return { run, phone, steps, errors, opening, effects, views: model.requests };
 }
 
 const firstRow = (view) => Number(view.find(null, /^Note \d+$/).label.split(" ")[1]);
 const pages = (steps) => steps.map((step) => step.page);
-
-/** Where each gesture began, in the units that the driver was sent. */
-const touchPoints = (phone) =>
-  phone.calls("performActions").map(([[{ actions }]]) => [actions[0].x, actions[0].y]);
 
 for (const platform of ["Android", "iOS"]) {
   const isAndroid = platform === "Android";
@@ -89,7 +86,7 @@ for (const platform of ["Android", "iOS"]) {
       const { phone, steps, errors, effects, views } = await drive(t, platform, replies);
       assert.deepEqual(errors, []);
       assert.deepEqual(effects, ["tap Star", "double tap Star", "long press Star"]);
-      assert.deepEqual(touchPoints(phone), Array(3).fill(isAndroid ? [420, 660] : [140, 220]));
+      assert.deepEqual(phone.touches, Array(3).fill([140, 220]));
       assert.deepEqual(
         steps.map((step) => step.screen_changed),
         [true, true, true, false],
@@ -169,14 +166,14 @@ for (const platform of ["Android", "iOS"]) {
       ];
       const app = "notes://archive";
       const { errors, effects, views } = await drive(t, platform, replies, { app });
-      const scroll = isAndroid ? ["hide the keyboard", "drag up"] : ["drag up"];
       assert.deepEqual(errors, []);
       assert.deepEqual(effects, [
         "tap Search",
         "Search = note",
-        ...scroll,
+        ...(isAndroid ? ["hide the keyboard"] : []),
+        "drag up",
         "tap Search",
-        ...scroll,
+        "drag up",
       ]);
       assert.ok(firstRow(views[2]) > 1 && firstRow(views[4]) > firstRow(views[2]));
     });
@@ -196,7 +193,7 @@ for (const platform of ["Android", "iOS"]) {
       const hide = isAndroid ? "hide the keyboard" : "key enter";
       const send = isAndroid ? [hide, "tap Send"] : [];
       assert.deepEqual(effects, ["tap Tags", "Tags = home", ...send, "tap Tags", hide]);
-      assert.equal(views[1].find("button", "Send").state.includes("covered"), !isAndroid);
+      assert.ok(views[1].find("button", "Send").state.includes("covered"));
       assert.deepEqual(views[1].all(null, "q"), []);
     });
 
@@ -232,7 +229,7 @@ for (const platform of ["Android", "iOS"]) {
         "key home",
       ]);
       assert.deepEqual(pages(steps), ["Note", "Mail", "Home", "Archive", "Home", "Home"]);
-      assert.match(errors.join("\n"), /^.*test\.whytap\.missing is not installed$/);
+      assert.match(errors.join("\n"), /^.*test\.whytap\.missing.*$/);
       assert.ok(steps.every((step) => step.incident === null));
     });
 
@@ -264,7 +261,8 @@ for (const platform of ["Android", "iOS"]) {
       assert.ok(views[1].prompt.includes(left) && views[3].prompt.includes(crashed));
       const tail = steps[2].device_log.trimEnd().split("\n");
       assert.equal(tail.length, 100);
-      assert.match(tail.at(-1), /FATAL EXCEPTION: cannot sync Draft$/);
+      assert.equal(tail.filter((line) => /exception: cannot sync Draft$/i.test(line)).length, 1);
+      assert.match(tail.at(-1), /released resource 150$/);
     });
 
     test("sliders and wheels are set, and read back", async (t) => {
@@ -366,7 +364,7 @@ for (const platform of ["Android", "iOS"]) {
     });
 
     test("a running stopwatch is neither a reaction nor progress", async (t) => {
-      const phone = newPhone(platform);
+      const phone = await appium.newPhone(t, platform);
       const model = await startModel(t, press("Lap"));
       const args = [...deviceFlags(phone), "--app", "controls://timers", "--screenshots", "off"];
       const run = await hostAgent(["run", "Try it", ...args, "--json"], model.env);
@@ -387,6 +385,62 @@ for (const platform of ["Android", "iOS"]) {
       const { errors, effects } = await drive(t, platform, replies, { app: "controls://offer" });
       assert.match(effects.join(), /^tap Accept \(\d+ s\)$/);
       assert.deepEqual(errors, ["the screen changed before the action, so it was not done"]);
+    });
+
+    test("a point of the picture is dragged to another", async (t) => {
+      const dragRye = ({ prompt }) => {
+        const scale = /picture of it is (\d+) by/.exec(prompt)[1] / 390;
+        const [x, y, to_y] = [195, 220, 120].map((points) => Math.round(points * scale));
+        return act("drag_point", { x, y, to_x: x, to_y });
+      };
+      const replies = [dragRye, act("wait", { seconds: 1 }), act("remember", { note: "Rye" })];
+      const options = { app: "controls://list", flags: ["--vision", "always"] };
+      const { errors, effects } = await drive(t, platform, replies, options);
+      assert.deepEqual([errors, effects], [[], ["drop Rye on Tea"]]);
+    });
+
+    test("a permission prompt is seen, is answered as asked, and is no incident", async (t) => {
+      const names = Object.keys(PROMPTS[platform]);
+      const replies = names.flatMap((name) =>
+        [true, false].flatMap((accept) => [press(`Use ${name}`), answer(accept)]),
+      );
+      const { errors, effects, steps, views } = await drive(t, platform, replies, {
+        app: "controls://prompts",
+        capabilities: isAndroid ? {} : { "appium:bundleId": CONTROLS },
+      });
+      assert.deepEqual(
+        effects.filter((effect) => !effect.startsWith("tap ")),
+        names.flatMap((name) => [`grant ${name}`, `refuse ${name}`]),
+      );
+      assert.deepEqual(errors, []);
+      assert.ok(views[1].find("button", /^Don’t allow$/i));
+      assert.deepEqual(
+        steps.flatMap((step) => step.incident ?? []),
+        [],
+      );
+    });
+
+    test("a prompt that is outside --allow can only be refused", async (t) => {
+      const replies = [press("Use location"), answer(true), answer(false)];
+      const { errors, effects } = await drive(t, platform, replies, {
+        app: "controls://prompts",
+        flags: ["--screenshots", "off", "--allow", `controls:,${CONTROLS}`],
+      });
+      assert.match(errors.join("\n"), /^this screen is outside the task's apps.*$/);
+      assert.deepEqual(
+        effects.filter((effect) => !effect.startsWith("tap ")),
+        ["refuse location"],
+      );
+    });
+
+    test("the driver's waits are short, unless the capabilities set them", async (t) => {
+      const ours = (await drive(t, platform, [])).phone.settings;
+      assert.equal(ours.waitForIdleTimeout, isAndroid ? 100 : 0.1);
+      const capabilities = isAndroid
+        ? { "appium:options": { settings: { waitForIdleTimeout: 7 } } }
+        : { "appium:waitForIdleTimeout": 7 };
+      const theirs = (await drive(t, platform, [], { capabilities })).phone.settings;
+      assert.deepEqual(theirs, { ...ours, waitForIdleTimeout: 7 });
     });
 
     test("a secret that the app echoes reaches only the phone", async (t) => {
@@ -423,6 +477,66 @@ for (const platform of ["Android", "iOS"]) {
     });
   });
 }
+
+test("an iPhone's prompt whose labels are unknown is not answered, but listed", async (t) => {
+  const replies = [press("Sijainti"), answer(false), answer(true)];
+  const { errors, effects } = await drive(t, "iOS", replies, { app: "controls://prompts" });
+  assert.deepEqual([effects, errors.length], [["tap Sijainti"], 2]);
+  for (const error of errors) assert.match(error, /"Salli kerran", .*"Älä salli"/);
+});
+
+test("an iPhone's tree is read as deep as React Native makes it", async (t) => {
+  const { views } = await drive(t, "iOS", [], { app: "controls://deep" });
+  assert.ok(views[0].find("button", "Deep"));
+});
+
+test("a crash of the app that an iPhone's session names is an incident", async (t) => {
+  const { steps, errors } = await drive(
+    t,
+    "iOS",
+    [press("Sync"), act("open_app", { app: NOTES })],
+    {
+      capabilities: { "appium:bundleId": NOTES },
+    },
+  );
+  assert.deepEqual([errors, pages(steps)], [[], ["Note", "Home", "Note"]]);
+  assert.equal(steps[0].incident, `${NOTES} crashed or quit`);
+});
+
+test("Android's popups are read, and what lies under one is not offered", async (t) => {
+  const replies = [press("City"), press("Lisbon"), press("Book")];
+  const { effects, errors, views } = await drive(t, "Android", replies, {
+    app: "controls://popup",
+  });
+  assert.deepEqual(effects, ["tap City", "tap Lisbon", "tap Book"]);
+  assert.deepEqual([errors, views[1].all(null, "Book"), views[0].all(null, "9:41")], [[], [], []]);
+});
+
+test("on Android, text reaches a field whose container has the focus too", async (t) => {
+  const replies = [fill("Email", "a@example.com")];
+  const { errors, effects } = await drive(t, "Android", replies, { app: "controls://web" });
+  assert.deepEqual([errors, effects], [[], ["tap Email", "Email = a@example.com"]]);
+});
+
+test("a keyboard that Android's source lacks is hidden only from over the target", async (t) => {
+  const replies = [
+    on("tap", "Title"),
+    press("Rename"),
+    on("tap", "Name"),
+    act("hide_keyboard"),
+    act("hide_keyboard"),
+    answer(true),
+    on("tap", "Title"),
+    press("Send"),
+  ];
+  const capabilities = { "appium:settings[enableMultiWindows]": false };
+  const { errors, effects } = await drive(t, "Android", replies, { capabilities });
+  assert.deepEqual(errors, []);
+  assert.deepEqual(effects, [
+    ...["tap Title", "tap Rename", "tap Name", "hide the keyboard", "tap OK", "accept Untitled"],
+    ...["tap Title", "hide the keyboard", "tap Send"],
+  ]);
+});
 
 test("a toast that one read has seen is told to the model, for one step", async (t) => {
   const replies = [press("Unlock"), press("Lap")];
@@ -488,48 +602,15 @@ test("an iPhone's keyboard that will not close is not touched, and enter closes 
   for (const error of errors.slice(1)) assert.match(error, /scroll.*press enter/);
 });
 
-test("an address that lacks the server's base path is explained", async () => {
-  const result = await hostAgent(["screen", ...deviceFlags(newPhone("iOS"), appium.origin)]);
+test("an address that lacks the server's base path is explained", async (t) => {
+  const { capabilities } = await appium.newPhone(t, "iOS");
+  const flags = ["--appium", appium.origin, "--capabilities", capabilities];
+  const result = await hostAgent(["screen", ...flags]);
   assertExit(result, 3, /base path/);
 });
 
-test("the scripted driver refuses what the real ones do not declare", async () => {
-  const send = async (path, body, method = "POST") => {
-    const headers = { "content-type": "application/json" };
-    const reply = await fetch(appium.url + path, { method, headers, body: JSON.stringify(body) });
-    return (await reply.json()).value;
-  };
-  const mobile = (name, args) => ["/execute/sync", { script: `mobile: ${name}`, args: [args] }];
-  const cases = {
-    Android: [
-      [mobile("activateApp", { appId: NOTES }), undefined],
-      [mobile("activateApp", { bundleId: NOTES }), "invalid argument"],
-      [mobile("pressKey", { keycode: 4, longPress: true }), "invalid argument"],
-      [mobile("pressButton", { name: "home" }), "unsupported operation"],
-      [["/alert/text", { text: "a" }], "unknown method"],
-      [["/se/log", { type: "syslog" }], "unknown error"],
-    ],
-    iOS: [
-      [mobile("activateApp", { bundleId: NOTES }), undefined],
-      [mobile("activateApp", { appId: NOTES }), "invalid argument"],
-      [mobile("deepLink", { url: "notes://", package: NOTES }), "invalid argument"],
-      [mobile("pressKey", { keycode: 4 }), "unsupported operation"],
-      [["/se/log", { type: "logcat" }], "unknown error"],
-    ],
-  };
-  for (const [platform, calls] of Object.entries(cases)) {
-    const phone = newPhone(platform);
-    const capabilities = { alwaysMatch: phone.capabilities };
-    const session = `/session/${(await send("/session", { capabilities })).sessionId}`;
-    for (const [[path, body], error] of calls)
-      assert.equal((await send(session + path, body))?.error, error, JSON.stringify(body));
-    assert.equal(phone.refusals().length, calls.length - 1);
-    await send(session, {}, "DELETE");
-  }
-});
-
 test("a suite's files are found beside it, and a bad file stops a command before it starts", async (t) => {
-  const phone = newPhone("Android");
+  const phone = await appium.newPhone(t, "Android");
   const upload = (view) =>
     act("upload_file", { element: view.find(null, "Attach").id, file: "list" });
   const model = await startModel(t, inTurn(upload, finish()));
@@ -550,9 +631,9 @@ test("a suite's files are found beside it, and a bad file stops a command before
     2,
     /uploads "list": no file was given/,
   );
-  assert.deepEqual(phone.effects(), []);
+  assert.deepEqual(phone.effects, []);
 
   writeFileSync(join(dirname(suite), "list.txt"), "eggs");
   assertExit(await runSuite(), 0);
-  assert.ok(phone.effects().includes("push /sdcard/Download/list.txt = eggs"));
+  assert.ok(phone.effects.includes("push /sdcard/Download/list.txt = eggs"));
 });

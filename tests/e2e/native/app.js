@@ -4,6 +4,7 @@ import { CONTROLS, Controls } from "./controls.js";
 export const NOTES = "test.whytap.notes";
 export const MAIL = "test.whytap.mail";
 export const HOME = "test.whytap.home";
+export const INSTALLED = [NOTES, MAIL, HOME, CONTROLS];
 
 const ROWS = 60;
 const ROW_HEIGHT = 60;
@@ -75,7 +76,7 @@ class Notes {
 
   submit(field) {
     this.say(field.secure ? "Unlocked" : `Saved ${field.value}`);
-    this.phone.log.push(this.status);
+    this.phone.log([this.status]);
   }
 
   open(url) {

@@ -1,4 +1,6 @@
 // A scripted app of controls that take more than a tap. controls://NAME opens the page NAME.
+import { FOREIGN_PROMPT, PROMPTS, showPrompt } from "./prompts.js";
+
 export const CONTROLS = "test.whytap.controls";
 
 const COUNTRIES = ["Norway", "Peru", "Poland", "Portugal"];
@@ -103,6 +105,40 @@ const PAGES = {
       button("Lap", line(150)),
       button("Unlock", line(200), unlock),
     ];
+  },
+
+  prompts(phone) {
+    const rows = Object.keys(PROMPTS[phone.platformName]).map((name, at) =>
+      button(`Use ${name}`, line(100 + at * 50), () => showPrompt(phone, name)),
+    );
+    const foreign = () => showPrompt(phone, "location", FOREIGN_PROMPT);
+    return () => [...rows, button("Sijainti", line(400), foreign)];
+  },
+
+  // Suggestions open in a window of their own, which does not take the focus.
+  popup(phone) {
+    const choose = () => {
+      phone.popup = undefined;
+    };
+    const suggest = () => {
+      const children = [button("Lisbon", [10, 140, 370, 70], choose)];
+      phone.popup = { kind: "frame", rect: [10, 140, 370, 70], children };
+    };
+    return () => [button("City", line(100), suggest), button("Book", line(150))];
+  },
+
+  web() {
+    const children = [{ kind: "field", label: "Email", rect: line(120) }];
+    const page = { kind: "frame", label: "Page", rect: [0, 100, 390, 400], children };
+    return () => [{ ...page, isWebView: true }];
+  },
+
+  // As deep as React Native's trees get.
+  deep() {
+    let view = button("Deep", line(100));
+    for (let depth = 0; depth < 55; depth++)
+      view = { kind: "frame", rect: [0, 95, 390, 50], children: [view] };
+    return () => [view];
   },
 
   offer() {

@@ -1,4 +1,5 @@
 // A scripted phone of 390 by 844 points: touches, a keyboard, dialogs and the life of its apps.
+import { setTimeout as sleep } from "node:timers/promises";
 import { HOME, NOTES, startApp } from "./app.js";
 import { CONTROLS } from "./controls.js";
 
@@ -16,18 +17,53 @@ const holds = ([left, top, width, height], { x, y }) =>
 
 export class Phone {
   running = new Map();
-  log = [];
   keyboard = false;
+  permissions = { "android.permission.CAMERA": false };
 
-  /** `note` is told, in words, of all that happens to the phone. */
-  constructor(note, platformName) {
-    this.isAndroid = platformName === "Android";
-    this.note = note;
+  // What has happened to it, in words; where each touch began; what its server was asked; and the
+  // commands that no stand-in knows.
+  effects = [];
+  touches = [];
+  requests = [];
+  unscriptedCommands = [];
+
+  // How slow it is. Only the benchmarks change these.
+  isNeverIdle = false;
+  sourceMs = 0;
+  screenshotMs = 0;
+  takesTimeToTouch = false;
+
+  constructor(platformName, udid) {
+    Object.assign(this, { platformName, udid, isAndroid: platformName === "Android" });
     this.show(HOME);
   }
 
   get views() {
-    return this.dialog?.children ?? this.app.views;
+    const modal = this.prompt ?? this.dialog;
+    return modal?.children ?? [...this.app.views, ...(this.popup ? [this.popup] : [])];
+  }
+
+  /** With their children, in the order in which they are drawn. */
+  get allViews() {
+    return this.views.flatMap((view) => [view, ...(view.children ?? [])]);
+  }
+
+  note(effect) {
+    this.effects.push(effect);
+  }
+
+  unscripted(command) {
+    this.unscriptedCommands.push(command);
+    return new Error(`${command} is not scripted`);
+  }
+
+  log(texts, isCrash = false) {
+    this.onLog?.(texts.map((text) => ({ text, isCrash })));
+  }
+
+  /** A web view says that it has the focus while a field in it does. */
+  hasFocus(view) {
+    return view === this.focus || Boolean(view.isWebView && view.children.includes(this.focus));
   }
 
   show(id) {
@@ -49,9 +85,19 @@ export class Phone {
     return this.running.delete(id);
   }
 
+  clear(id) {
+    this.note(`clear ${id}`);
+    this.running.delete(id);
+    if (this.app.id === id) this.show(HOME);
+  }
+
+  /** The system logs much after a crash. */
   crash(reason) {
-    for (let count = 1; count <= 150; count++) this.log.push(`synced item ${count}`);
-    this.log.push(`FATAL EXCEPTION: ${reason}`);
+    const chatter = (text) => Array.from({ length: 150 }, (_, at) => `${text} ${at + 1}`);
+    const uncaught = "*** Terminating app due to uncaught exception";
+    this.log(chatter("synced item"));
+    this.log([`${this.isAndroid ? "FATAL EXCEPTION" : uncaught}: ${reason}`], true);
+    this.log(chatter("released resource"));
     this.running.delete(this.app.id);
     this.show(HOME);
   }
@@ -71,8 +117,14 @@ export class Phone {
   }
 
   ask(title, field) {
-    const answer = (label, x) => ({ kind: "button", label, rect: [x, 340, 120, 40] });
-    const children = [field, answer("Cancel", 60), answer("OK", 210)];
+    const answer = (label, x, accept) => ({
+      kind: "button",
+      label,
+      id: `android:id/button${accept ? 1 : 2}`,
+      rect: [x, 340, 120, 40],
+      onTap: () => this.answer(accept),
+    });
+    const children = [field, answer("Cancel", 60, false), answer("OK", 210, true)];
     this.dialog = { kind: "dialog", label: title, rect: [40, 220, 310, 180], field, children };
     this.blur();
   }
@@ -95,11 +147,15 @@ export class Phone {
   }
 
   press(key) {
+    if (key === "back" && this.keyboard) {
+      this.keyboard = false;
+      return this.note("hide the keyboard");
+    }
     this.note(`key ${key}`);
     const { focus } = this;
     const fields = this.views.filter((view) => view.kind === "field");
     if (key === "home") this.show(HOME);
-    else if (key === "back" && this.keyboard) this.keyboard = false;
+    else if (key === "escape" && this.dialog) this.answer(false);
     else if (key === "back") this.app.back?.();
     else if (key === "tab") this.focus = fields[fields.indexOf(focus) + 1];
     else if (key === "backspace" && focus) this.write(focus, focus.value.slice(0, -1));
@@ -113,8 +169,10 @@ export class Phone {
    * Each stroke is `{from, to, downMs, upMs, holdMs, restMs}`. The last two are how long the finger
    * was still after it pressed, and before it lifted.
    */
-  touch(strokes) {
+  async touch(strokes) {
     const [first, second] = strokes;
+    this.touches.push([first.from.x, first.from.y]);
+    if (this.takesTimeToTouch) await sleep(strokes.at(-1).upMs);
     if (strokes.some(({ from, to }) => !holds(SCREEN, from) || !holds(SCREEN, to)))
       return this.note("touch off the screen");
     if (this.keyboard && strokes.some(({ from }) => holds(KEYBOARD, from)))
@@ -129,9 +187,7 @@ export class Phone {
 
   /** The view that is drawn last at a point takes the touch. */
   viewAt(point) {
-    return this.views
-      .flatMap((each) => [each, ...(each.children ?? [])])
-      .findLast((each) => holds(each.rect, point));
+    return this.allViews.findLast((each) => holds(each.rect, point));
   }
 
   tap(gesture, point) {
