@@ -18,6 +18,9 @@ typedef struct Appium Appium;
 /* Borrows `url` and `secrets`, and lives as long as `arena`. `stop` cancels any command. */
 Appium *appium_new(Arena *arena, const char *url, const ScreenSecret *secrets, Deadline stop);
 
+/* Another connection to an open session, for reads on another thread. It is not to be closed. */
+Appium *appium_new_reader(Arena *arena, const Appium *appium);
+
 /* The server's status, which needs no session. */
 json_t *appium_status(Appium *appium, Arena *arena, GError **error);
 

@@ -127,6 +127,20 @@ const PAGES = {
     return () => [button("City", line(100), suggest), button("Book", line(150))];
   },
 
+  form() {
+    let count = 0;
+    const fields = ["First", "Last"].map((label, at) => ({
+      kind: "field",
+      label,
+      rect: line(200 + at * 50),
+    }));
+    return () => [
+      text(`Count ${count}`, line(100)),
+      button("More", line(150), () => count++),
+      ...fields,
+    ];
+  },
+
   web() {
     const children = [{ kind: "field", label: "Email", rect: line(120) }];
     const page = { kind: "frame", label: "Page", rect: [0, 100, 390, 400], children };

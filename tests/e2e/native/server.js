@@ -67,7 +67,8 @@ export const commonRoutes = (phone, unitsPerPoint) => ({
 
 /**
  * A server, not yet listening, for routes such as "POST /element/E/value" within a session. Each is
- * a function of the body and the element's view. The phone's `requests` get the name of each.
+ * a function of the body and the element's view. The phone's `requests` get the name and
+ * the times of each.
  */
 export function newServer(scope, phone, routes) {
   async function answer(request) {
@@ -76,9 +77,11 @@ export function newServer(scope, phone, routes) {
     const [, id] = /\/element\/(\w+)\//.exec(pathname) ?? [];
     const path = pathname.replace(/^\/session\/[^/]+\/?$|^\/session\/[^/]+/, "");
     const route = `${request.method} ${id ? path.replace(id, "E") : path}`;
-    phone.requests.push({ route, at: performance.now() });
+    const entry = { route, at: performance.now() };
+    phone.requests.push(entry);
     if (!routes[route]) throw phone.unscripted(route);
     const value = await routes[route](raw ? JSON.parse(raw) : {}, id && findView(phone, id));
+    entry.endedAt = performance.now();
     return route === "POST /session" ? { sessionId: SESSION, capabilities: {} } : (value ?? null);
   }
   const server = createServer(async (request, response) => {
