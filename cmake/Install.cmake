@@ -29,6 +29,7 @@ install(DIRECTORY deploy/systemd/ DESTINATION lib/systemd/system FILES_MATCHING 
 install(DIRECTORY deploy/systemd/ examples/ DESTINATION "${CMAKE_INSTALL_DATADIR}/whytap/examples"
         PATTERN *.service EXCLUDE PATTERN node_modules EXCLUDE)
 install(DIRECTORY proto/whytap DESTINATION "${CMAKE_INSTALL_DATADIR}/whytap/proto")
+install(DIRECTORY schemas DESTINATION "${CMAKE_INSTALL_DATADIR}/whytap")
 install(DIRECTORY deploy/prometheus DESTINATION "${CMAKE_INSTALL_DATADIR}/whytap/deploy")
 install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(FILES README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}")

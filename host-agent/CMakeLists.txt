@@ -17,6 +17,7 @@ add_subdirectory(act/tools)
 # The loop over those stages, and what it replays and learns.
 add_subdirectory(task)
 add_subdirectory(flow)
+add_subdirectory(flow/language)
 add_subdirectory(learn)
 
 # Where tasks come from, and what gives each its decider and its observer.

@@ -3,35 +3,73 @@
 #include "app/journal_upkeep.h"
 #include "app/wiring.h"
 #include "base/fault.h"
+#include "suite/failure.h"
+#include "suite/folder.h"
 #include "suite/junit.h"
 #include "suite/results.h"
 #include "suite/scheduler.h"
+#include "suite/selection.h"
+#include "suite/validation.h"
 
 typedef struct {
     Arena *arena;
     const AgentSettings *settings;
-    const char *path;
     CaseOptions options;
     const Suite *suite;
+    const GPtrArray *cases; /* those that the flags select */
     DeviceContext shared;
     const char *no_model; /* why there is no planner, or NULL */
     GPtrArray *slots;
     GPtrArray *runs;
 } SuiteRun;
 
-/* Adds the suite's files, but for those that --file has given. */
-static bool add_uploads(SuiteRun *plan, GError **error)
+static bool select_cases(SuiteRun *plan, GError **error)
 {
-    const UploadFile **files = &plan->shared.resources.device_settings.files;
-    for (guint i = 0; i < plan->suite->uploads->len; i++) {
-        const SuiteUpload *upload = plan->suite->uploads->pdata[i];
-        if (upload_files_find(*files, upload->name, NULL))
-            continue;
-        if (!upload_files_add(plan->arena, files, upload->name, upload->path, error)) {
-            g_prefix_error(error, "%s, line %d: ", plan->path, upload->line);
+    Arena *arena = plan->arena;
+    const AgentSettings *settings = plan->settings;
+    GPtrArray *names = arena_list(arena);
+    for (const char *const *name = settings->cases; name && *name; name++)
+        g_ptr_array_add(names, (char *)flag_text(arena, *name));
+    Selection selection = {.names = names};
+    selection.tags = flag_names(arena, "--tags", settings->tags, error);
+    if (!selection.tags)
+        return false;
+    selection.skipped_tags = flag_names(arena, "--skip-tags", settings->skip_tags, error);
+    if (!selection.skipped_tags)
+        return false;
+    plan->cases = selection_apply(arena, plan->suite, &selection, error);
+    return plan->cases != NULL;
+}
+
+static bool read_suite(SuiteRun *plan, const char *path, GError **error)
+{
+    Arena *arena = plan->arena;
+    const json_t *overrides = flag_assignments(arena, plan->settings->assignments, error);
+    if (!overrides)
+        return false;
+    plan->suite = folder_read_suite(arena, path, overrides, error);
+    if (!plan->suite || !select_cases(plan, error))
+        return false;
+    if (!wiring_context(&plan->shared, arena, plan->settings, error))
+        return false;
+    return suite_add_uploads(&plan->shared.resources.device_settings.files, arena, plan->suite,
+                             error);
+}
+
+static bool validate(const SuiteRun *plan, GError **error)
+{
+    const AgentSettings *settings = plan->settings;
+    ValidationOptions options = {.uploads = plan->shared.resources.device_settings.files};
+    if (settings->capabilities || settings->devices) {
+        options.devices = wiring_device_list(plan->arena, settings, &plan->shared, error);
+        if (!options.devices)
             return false;
-        }
     }
+    for (guint i = 0; i < plan->cases->len; i++) {
+        if (!validation_check(plan->cases->pdata[i], &options, error))
+            return false;
+    }
+    validation_print(plan->suite, plan->cases, settings->json);
     return true;
 }
 
@@ -40,10 +78,6 @@ static bool make_slots(SuiteRun *plan, GError **error)
     Arena *arena = plan->arena;
     const AgentSettings *settings = plan->settings;
     DeviceContext *shared = &plan->shared;
-    if (!wiring_context(shared, arena, settings, error))
-        return false;
-    if (!add_uploads(plan, error))
-        return false;
     const GPtrArray *devices = wiring_device_list(arena, settings, shared, error);
     if (!devices || !wiring_add_recorder(shared, arena, settings, error))
         return false;
@@ -54,34 +88,39 @@ static bool make_slots(SuiteRun *plan, GError **error)
     return plan->slots != NULL;
 }
 
-static bool has_any(const GPtrArray *tags, const GPtrArray *wanted)
+/* Gives the run those of the slots that can do it. If there is none for want of a model, the run is
+ * an error, and the other cases still run. */
+static bool choose_slots(CaseRun *run, const SuiteRun *plan, void **slots, guint count,
+                         GError **error)
 {
-    for (guint i = 0; i < wanted->len; i++) {
-        if (g_ptr_array_find_with_equal_func((GPtrArray *)tags, wanted->pdata[i], g_str_equal,
-                                             NULL))
-            return true;
+    g_autoptr(GError) reason = NULL;
+    for (guint i = 0; i < count; i++) {
+        g_autoptr(GError) cause = NULL;
+        if (case_check(run, slots[i], &cause)) {
+            g_ptr_array_add(run->slots, slots[i]);
+        } else if (!fault_is(reason, FAULT_FAILED_PRECONDITION)) {
+            g_clear_error(&reason);
+            reason = g_steal_pointer(&cause);
+        }
     }
-    return false;
+    if (!reason || run->slots->len > 0)
+        return true;
+    suite_locate(plan->suite, &reason);
+    if (!fault_is(reason, FAULT_FAILED_PRECONDITION))
+        return FAULT(error, FAULT_INVALID_ARGUMENT, "%s", reason->message);
+    run->last.fault =
+        flag_text(plan->arena, arena_printf(plan->arena, "%s, so it needs a model: %s",
+                                            reason->message, plan->no_model));
+    return true;
 }
 
 /* One run of the case, for whichever of these slots can do it. */
 static bool add_run(SuiteRun *plan, const SuiteCase *test, void **slots, guint count,
                     GError **error)
 {
-    g_autoptr(GError) cause = NULL;
     CaseRun *run = case_new(plan->arena, test, plan->options, error);
-    if (!run)
+    if (!run || !choose_slots(run, plan, slots, count, error))
         return false;
-    for (guint i = 0; i < count; i++) {
-        g_clear_error(&cause);
-        if (case_check(run, slots[i], plan->options, &cause))
-            g_ptr_array_add(run->slots, slots[i]);
-    }
-    if (cause && run->slots->len == 0)
-        return FAULT(error, FAULT_INVALID_ARGUMENT, "%s, %s%s", plan->path, cause->message,
-                     fault_is(cause, FAULT_FAILED_PRECONDITION)
-                         ? arena_printf(plan->arena, ", so it needs a model: %s", plan->no_model)
-                         : "");
     run->is_pinned = plan->settings->every_device;
     run->slot = run->is_pinned ? slots[0] : NULL;
     g_ptr_array_add(plan->runs, run);
@@ -92,14 +131,13 @@ static bool add_runs(SuiteRun *plan, const SuiteCase *test, GError **error)
 {
     g_autoptr(GPtrArray) suited = g_ptr_array_new();
     for (guint i = 0; i < plan->slots->len; i++) {
-        if (case_suits(test, plan->slots->pdata[i]))
+        if (case_suits(test, ((const DeviceSlot *)plan->slots->pdata[i])->device))
             g_ptr_array_add(suited, plan->slots->pdata[i]);
     }
-    if (suited->len == 0)
-        return FAULT(error, FAULT_INVALID_ARGUMENT,
-                     "%s, line %d: no device has this case's labels%s; see --labels and --devices",
-                     plan->path, test->line,
-                     test->skill && test->skill->platform ? " and its skill's platform" : "");
+    if (suited->len == 0) {
+        case_refuse_devices(test, error);
+        return suite_locate(plan->suite, error);
+    }
     const guint per_run = plan->settings->every_device ? 1 : suited->len;
     for (guint i = 0; i < suited->len; i += per_run) {
         if (!add_run(plan, test, suited->pdata + i, per_run, error))
@@ -110,22 +148,14 @@ static bool add_runs(SuiteRun *plan, const SuiteCase *test, GError **error)
 
 static bool make_runs(SuiteRun *plan, GError **error)
 {
-    const GPtrArray *wanted = flag_names(plan->arena, "--tags", plan->settings->tags, error);
-    if (!wanted)
-        return false;
-    const GPtrArray *skipped =
-        flag_names(plan->arena, "--skip-tags", plan->settings->skip_tags, error);
-    if (!skipped)
-        return false;
-    for (guint i = 0; i < plan->suite->cases->len; i++) {
-        const SuiteCase *test = plan->suite->cases->pdata[i];
-        const bool is_wanted = wanted->len == 0 || has_any(test->tags, wanted);
-        if (is_wanted && !has_any(test->tags, skipped) && !add_runs(plan, test, error))
+    for (guint i = 0; i < plan->cases->len; i++) {
+        if (!add_runs(plan, plan->cases->pdata[i], error))
             return false;
     }
-    if (plan->runs->len == 0)
-        return FAULT(error, FAULT_INVALID_ARGUMENT, "--tags and --skip-tags leave no case of %s",
-                     plan->path);
+    guint counts[CASE_VERDICTS];
+    case_count(counts, plan->runs);
+    if (counts[CASE_ERROR] == plan->runs->len) /* nothing can run without a model */
+        return FAULT(error, FAULT_INVALID_ARGUMENT, "%s", case_summary(plan->runs->pdata[0]));
     return true;
 }
 
@@ -141,12 +171,6 @@ static bool write_junit(const SuiteRun *plan, GError **error)
 
 static bool prepare(SuiteRun *plan, GError **error)
 {
-    const json_t *overrides = flag_assignments(plan->arena, plan->settings->assignments, error);
-    if (!overrides)
-        return false;
-    plan->suite = suite_read(plan->arena, plan->path, overrides, error);
-    if (!plan->suite)
-        return false;
     if (!make_slots(plan, error) || !make_runs(plan, error))
         return false;
     /* An empty report shows that the path can be written, and replaces that of an earlier run. */
@@ -159,14 +183,21 @@ ExitCode command_suite(Arena *arena, const void *values, const char *path, GErro
     SuiteRun plan = {
         .arena = arena,
         .settings = settings,
-        .path = path,
-        .options = {.heals = settings->heal, .uses_skills = !settings->no_skills},
+        .options = {.heals = settings->heal,
+                    .uses_skills = !settings->no_skills,
+                    .fails_flaky = settings->fail_flaky},
         .runs = arena_list(arena),
     };
+    if (!read_suite(&plan, path, error))
+        return cli_exit_code(*error);
+    if (settings->validate)
+        return validate(&plan, error) ? EXIT_DONE : cli_exit_code(*error);
     if (!prepare(&plan, error))
         return cli_exit_code(*error);
 
-    scheduler_run(plan.runs, plan.slots, plan.options);
+    scheduler_run(plan.runs, plan.slots);
+    g_autofree char *failures = settings_state_path(settings, "failures");
+    failure_write_screenshots(failures, plan.shared.resources.recorder.journal, plan.runs);
     const bool is_written = write_junit(&plan, error);
     const gint64 undelivered = journal_upkeep_deliver(&plan.shared.resources.recorder);
     journal_upkeep_prune(&plan.shared.resources.recorder, settings);

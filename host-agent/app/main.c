@@ -57,7 +57,7 @@ static const Command commands[] = {
      command_serve},
     {"replay", "FILE", "Replay a skill file, with no model.", replay_settings, command_replay},
     {"resume", "TASK_ID", "Continue a task that was cut off.", resume_settings, command_resume},
-    {"suite", "FILE", "Run a list of goals and skills, and check how each ends.", suite_settings,
+    {"suite", "FILE", "Run a file of test cases, and report each result.", suite_settings,
      command_suite},
     {"mcp", NULL, "Serve the device to an MCP client, on standard input and output.", mcp_settings,
      command_mcp},

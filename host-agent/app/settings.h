@@ -49,6 +49,9 @@ typedef struct {
 
     const char *junit;
     const char *tags, *skip_tags;
+    const char *const *cases; /* NULL if there are none */
+    bool validate;
+    bool fail_flaky;
     bool heal;
     bool every_device;
 

@@ -1,7 +1,5 @@
 #include "flow/yaml_text.h"
 
-#include "base/text.h"
-
 #include <string.h>
 
 bool check_yaml_read_trimmed(const char **text, Arena *arena, const YamlNode *node, GError **error)
@@ -10,8 +8,13 @@ bool check_yaml_read_trimmed(const char **text, Arena *arena, const YamlNode *no
         return true;
     if (!yaml_read_text(text, node, error))
         return false;
-    const char *trimmed = text_trim(arena, *text);
-    *text = trimmed ? trimmed : "";
+    /* A text that was pasted may end in a no-break space. */
+    const char *start = *text, *end = start + strlen(start);
+    while (g_unichar_isspace(g_utf8_get_char(start)))
+        start = g_utf8_next_char(start);
+    while (end > start && g_unichar_isspace(g_utf8_get_char(g_utf8_prev_char(end))))
+        end = g_utf8_prev_char(end);
+    *text = arena_copy(arena, start, (size_t)(end - start));
     return true;
 }
 

@@ -213,6 +213,19 @@ static void keep_skill(const LearningObserver *self, const Run *run, const Pb__T
         g_message("the task is not kept as a skill: %s", error->message);
 }
 
+/* The model has found the skill's moved targets, and all its steps are done, but a check at the end
+ * fails. The new targets are worth keeping, and the check stays as it is. */
+static void keep_new_targets(const LearningObserver *self, const Run *run)
+{
+    const ReplayStatus *status = self->replay;
+    if (self->repairs->len == 0 || status->needs_new_route || replay_due_step(&status->replay))
+        return;
+    g_autoptr(GError) error = NULL;
+    Skill *skill = repair_targets(run->arena, status->replay.skill, run->spec->goal, self->repairs);
+    if (skill && !save(self, run, skill, &error))
+        g_message("the repair is not kept: %s", error->message);
+}
+
 /* The repair is saved before the failure is counted, so that several hosts that repair one skill at
  * once do not set it aside. */
 static void on_end(TaskObserver *observer, const Run *run, const Pb__TaskFinished *ending)
@@ -226,6 +239,9 @@ static void on_end(TaskObserver *observer, const Run *run, const Pb__TaskFinishe
     const bool has_finished = last && tool_has(last->action, TOOL_ENDS_TASK);
     if (has_succeeded && has_finished && self->recording)
         keep_skill(self, run, ending);
+    if (ending->status == PB__TASK_STATUS__TASK_STATUS_FAILED &&
+        self->destination.keeps_new_targets)
+        keep_new_targets(self, run);
     if (self->destination.client && replay_counts(self->replay, has_succeeded))
         count_replay(self, run);
 }

@@ -9,6 +9,7 @@ typedef struct {
     bool (*save)(void *context, const Skill *skill, GError **error); /* it borrows the skill */
     void *context;
     const SkillClient *client;
+    bool keeps_new_targets; /* of a repair, even if the task then fails a check at its end */
 } SkillDestination;
 
 /* Lives as long as `arena`, and borrows `replay`. With `learns` false it only counts replays.

@@ -22,15 +22,19 @@ static const CheckList *gather_checks(Arena *arena, const TaskSpec *spec, const 
     return checks;
 }
 
+TaskResources runner_resources(Arena *arena, const DeviceContext *context, const char *task_id)
+{
+    TaskResources resources = context->resources;
+    if (context->cloud && !resources.lease)
+        resources.lease = arena_adopt(arena, lease_start(context->cloud, task_id, DEADLINE_NEVER),
+                                      (GDestroyNotify)lease_stop);
+    return resources;
+}
+
 bool runner_run(const DeviceContext *context, const TaskSpec *given, World *world, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
-    g_autoptr(Lease) own_lease = NULL;
-    TaskResources resources = context->resources;
-    if (context->cloud && !resources.lease) {
-        own_lease = lease_start(context->cloud, world->task_id, DEADLINE_NEVER);
-        resources.lease = own_lease;
-    }
+    const TaskResources resources = runner_resources(arena, context, world->task_id);
     const SkillOptions *skills = &context->skills;
     TaskSpec spec = *given;
     spec.checks = gather_checks(arena, given, &skills->source);
@@ -38,9 +42,12 @@ bool runner_run(const DeviceContext *context, const TaskSpec *given, World *worl
     Decider *model = context->model.planner ? model_decider_new(arena, context->model) : NULL;
     const ReplayOptions options = {skills->source, model, skills->forbids_repair};
     Decider *replay = replay_decider_new(arena, &options);
-    TaskObserver *learning =
+    TaskObserver *observer =
         learning_observer_new(arena, replay_decider_status(replay), skills->destination,
                               skills->source.variables, model != NULL);
-    const Task task = {&spec, &resources, replay, learning};
+    if (context->report)
+        observer = task_report_observer_new(arena, context->report, replay_decider_status(replay),
+                                            observer);
+    const Task task = {&spec, &resources, replay, observer};
     return task_run(&task, world, error);
 }

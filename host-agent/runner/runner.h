@@ -3,6 +3,7 @@
 
 #include "deciders/model_decider.h"
 #include "runner/learning_observer.h"
+#include "runner/task_report.h"
 
 typedef struct {
     SkillSource source;
@@ -17,13 +18,17 @@ typedef struct {
     TaskResources resources;
     ModelOptions model;
     SkillOptions skills;
-    Cloud *cloud; /* NULL if there is none */
+    Cloud *cloud;       /* NULL if there is none */
+    TaskReport *report; /* for the next task to fill in; may be NULL */
 } DeviceContext;
 
 /* Fails with INVALID_ARGUMENT if the task could not start, for a reason that needs no device to
  * find: a secret that is not set, or an app that is out of scope. */
 bool runner_check(const DeviceContext *context, const TaskSpec *spec, GError **error);
 
-/* As task_run. With a cloud, a task whose resources have no lease gets one, through which an
- * operator can cancel it. */
+/* The context's resources. With a cloud they have a lease, through which an operator can cancel the
+ * task. A new one lasts as long as `arena`. */
+TaskResources runner_resources(Arena *arena, const DeviceContext *context, const char *task_id);
+
+/* As task_run, with those resources. */
 bool runner_run(const DeviceContext *context, const TaskSpec *spec, World *world, GError **error);

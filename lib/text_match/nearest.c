@@ -8,6 +8,7 @@
 enum { LONGEST_COMPARED = 400 }; /* bytes */
 
 #define LEAST_SIMILARITY 0.36
+#define SIMILARITY_OF_SWAP 0.9
 /* What a pair that only the candidate has counts against it. A sentence that holds the wanted words
  * is still near. */
 #define WEIGHT_OF_EXTRA_PAIR 0.05
@@ -24,9 +25,20 @@ static char *normalize(Arena *arena, const char *text)
     return g_strdelimit(arena_printf(arena, " %s ", folded), "_-.,:;!?/*", ' ');
 }
 
+static bool differ_by_a_swap(const char *a, const char *b)
+{
+    while (*a && *a == *b) {
+        a++;
+        b++;
+    }
+    return *a && *b && a[0] == b[1] && a[1] == b[0] && g_str_equal(a + 2, b + 2);
+}
+
 /* The Tversky index of their pairs of adjacent bytes: 1 if they are equal, 0 if they share none. */
 static double similarity_of(const char *wanted, const char *text)
 {
+    if (differ_by_a_swap(wanted, text)) /* which leaves a short word hardly a pair */
+        return SIMILARITY_OF_SWAP;
     const size_t wanted_pairs = strlen(wanted) - 1, text_pairs = strlen(text) - 1;
     size_t shared = 0;
     for (size_t i = 0; i < wanted_pairs; i++)

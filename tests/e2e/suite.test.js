@@ -192,7 +192,9 @@ test("a case goes to a device of its skill's platform, and not to one that is do
   };
 
   assert.equal(assertExit(await run("iOS"), 0).json.passed, 5);
-  assertExit(await run("iOS", "--every-device"), 2, /line 2: this goal has no skill for down/);
+  const every = assertExit(await run("iOS", "--every-device"), 3).json;
+  assert.deepEqual([every.passed, every.error, every.cases[0].device], [5, 1, "down"]);
+  assert.match(every.cases[0].summary, /line 2: this goal has no skill yet, so it needs a model/);
   const { json } = assertExit(await run("Android"), 3);
   assert.deepEqual([json.passed, json.error], [4, 1]);
 });

@@ -2,20 +2,19 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "suite/failure.h"
 #include "world/timeline.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* What the journal has to tell of one case. */
+/* The XML of one case. */
 typedef struct {
     Arena *arena;
-    World *world;
-    FILE *timeline;
-    int failing_step; /* 0 if it passed */
-    int last_step;
+    GString *xml;
+    Journal *journal;
     const char *folder; /* for screenshots */
-    GString *attachments;
+    GString *output;    /* for its system-out */
 } CaseReport;
 
 /* Of a text that is printable already, apart from its line breaks. XML has no way to write U+FFFE
@@ -34,53 +33,25 @@ static const char *escape(Arena *arena, const char *text)
     return escape_lines(arena, text_printable(arena, text));
 }
 
-static bool went_wrong(const WorldEvent *step)
+typedef struct {
+    FILE *out;
+    World *world;
+    bool in_full;
+} Timeline;
+
+static void print_event(const Event *event, const char *rejection G_GNUC_UNUSED, void *context)
 {
-    return (step->result && !step->result->success) ||
-           (step->verdict && step->verdict->outcome == PB__OUTCOME__OUTCOME_NOT_MET);
+    const Timeline *timeline = context;
+    world_apply(timeline->world, event);
+    timeline_print(timeline->out, timeline->world, event, timeline->in_full);
 }
 
-/* The first of the steps that went wrong at the end, or else the last. */
-static const WorldEvent *find_failing_step(const World *world)
+static void print_failing_step(FILE *out, Arena *arena, const WorldEvent *step)
 {
-    guint index = world->events->len;
-    while (index > 1 && went_wrong(world->events->pdata[index - 2]))
-        index--;
-    return index > 0 ? world->events->pdata[index - 1] : NULL;
-}
-
-static void attach(CaseReport *report, const Pb__StepScreenshot *screenshot)
-{
-    g_autoptr(GError) fault = NULL;
-    const char *path = arena_printf(report->arena, "%s/%s-step-%d.webp", report->folder,
-                                    screenshot->task_id, screenshot->step_index);
-    if (file_write(path, (const char *)screenshot->image->data.data,
-                   (gssize)screenshot->image->data.len, &fault))
-        g_string_append_printf(report->attachments, "[[ATTACHMENT|%s]]\n",
-                               text_printable(report->arena, path));
-    else
-        g_warning("the report lacks a screenshot: %s", fault->message);
-}
-
-static void visit(const Event *event, const char *rejection G_GNUC_UNUSED, void *context)
-{
-    CaseReport *report = context;
-    world_apply(report->world, event);
-    timeline_print(report->timeline, report->world, event, report->failing_step > 0);
-    int step = event->event_case == PB__REPORT_REQUEST__EVENT_STEP_SCREENSHOT
-                   ? event->step_screenshot->step_index
-                   : 0;
-    if (report->failing_step > 0 && step > 0 &&
-        (step == report->failing_step || step == report->last_step))
-        attach(report, event->step_screenshot);
-}
-
-static void print_failure(FILE *out, Arena *arena, const CaseRun *run, const WorldEvent *step)
-{
-    fprintf(out, "%s\n", text_printable(arena, case_summary(run)));
-    if (!step)
-        return;
     fprintf(out, "\nAt step %d\n", step->step_index);
+    if (step->flow)
+        timeline_print_line(out, "flow",
+                            arena_printf(arena, "%s, line %u", step->flow->file, step->flow->line));
     timeline_print_line(out, "page", step->page);
     timeline_print_line(out, "screen", step->scene_summary);
     timeline_print_line(out, "rationale", step->rationale);
@@ -88,59 +59,138 @@ static void print_failure(FILE *out, Arena *arena, const CaseRun *run, const Wor
     timeline_print_line(out, "purpose", step->purpose);
     timeline_print_line(out, "expects", step->expected_outcome);
     timeline_print_line(out, "error", step->result ? step->result->error : NULL);
-    fputs("\nThe whole task\n", out);
 }
 
-static void append_report(GString *xml, Arena *arena, const CaseRun *run, const char *folder,
-                          Journal *journal)
+static void print_screen(FILE *out, Arena *arena, const char *screen)
 {
-    const CaseVerdict verdict = case_verdict(run);
-    const WorldEvent *failing = verdict == CASE_PASSED ? NULL : find_failing_step(run->world);
+    fputs("\nThe whole screen\n", out);
+    g_auto(GStrv) lines = g_strsplit(screen, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        if (**line)
+            fprintf(out, "  %s\n", text_printable(arena, *line));
+    }
+}
+
+/* Its failure, if any, and its timeline. */
+static const char *describe_attempt(const CaseReport *report, const CaseAttempt *attempt)
+{
+    Arena *arena = report->arena;
+    const WorldEvent *failing = failure_find_step(attempt);
     g_autofree char *text = NULL;
     size_t size = 0;
-    CaseReport report = {arena,
-                         world_new(arena, run->world->task_id),
-                         open_memstream(&text, &size),
-                         failing ? failing->step_index : 0,
-                         (int)run->world->events->len,
-                         folder,
-                         arena_string(arena)};
-    if (verdict != CASE_PASSED)
-        print_failure(report.timeline, arena, run, failing);
-    journal_replay(journal, run->world->task_id, visit, &report, NULL);
-    timeline_print_ending(report.timeline, run->world);
-    fclose(report.timeline);
+    FILE *out = open_memstream(&text, &size);
+    if (case_attempt_verdict(attempt) != CASE_PASSED)
+        fprintf(out, "%s\n", text_printable(arena, case_attempt_summary(attempt)));
+    if (failing) {
+        print_failing_step(out, arena, failing);
+        if (attempt->report.screen)
+            print_screen(out, arena, attempt->report.screen);
+        fputs("\nThe whole task\n", out);
+    }
+    if (attempt->world) {
+        Timeline timeline = {out, world_new(arena, attempt->world->task_id), failing != NULL};
+        journal_replay(report->journal, attempt->world->task_id, print_event, &timeline, NULL);
+        timeline_print_ending(out, attempt->world);
+    }
+    fclose(out);
+    return arena_strdup(arena, text);
+}
 
-    const char *tag = verdict == CASE_FAILED ? "failure" : "error";
-    if (verdict != CASE_PASSED)
-        g_string_append_printf(xml, "      <%s message=\"%s\">%s</%s>\n", tag,
-                               escape(arena, case_summary(run)), escape_lines(arena, text), tag);
+static void attach(const CaseReport *report, const World *world, int step)
+{
+    const char *path =
+        arena_printf(report->arena, "%s/%s-step-%d.webp", report->folder, world->task_id, step);
+    if (failure_write_screenshot(path, report->journal, world->task_id, step))
+        g_string_append_printf(report->output, "[[ATTACHMENT|%s]]\n",
+                               text_printable(report->arena, path));
+}
+
+/* The screenshots of the failing step and of the last. */
+static void attach_screenshots(const CaseReport *report, const CaseAttempt *attempt)
+{
+    const WorldEvent *failing = failure_find_step(attempt);
+    if (!failing)
+        return;
+    attach(report, attempt->world, failing->step_index);
+    if (failing != world_last_event(attempt->world))
+        attach(report, attempt->world, world_last_event(attempt->world)->step_index);
+}
+
+static void append_problem(const CaseReport *report, const CaseRun *run)
+{
+    const CaseAttempt *attempt = case_is_flaky(run) ? run->earlier->pdata[0] : &run->last;
+    const char *tag = case_verdict(run) == CASE_FAILED ? "failure" : "error";
+    g_string_append_printf(report->xml, "      <%s message=\"%s\">%s</%s>\n", tag,
+                           escape(report->arena, case_summary(run)),
+                           escape_lines(report->arena, describe_attempt(report, attempt)), tag);
+    attach_screenshots(report, &run->last);
+}
+
+/* In the elements of Maven Surefire, which CI servers know. */
+static void append_earlier(const CaseReport *report, const CaseRun *run, const CaseAttempt *attempt)
+{
+    Arena *arena = report->arena;
+    const char *tag =
+        arena_printf(arena, "%s%s", case_is_flaky(run) ? "flaky" : "rerun",
+                     case_attempt_verdict(attempt) == CASE_FAILED ? "Failure" : "Error");
     g_string_append_printf(
-        xml, "      <system-out>%s</system-out>\n",
-        escape_lines(arena, verdict == CASE_PASSED ? text : report.attachments->str));
+        report->xml, "      <%s message=\"%s\" type=\"attempt\"><stackTrace>%s</stackTrace></%s>\n",
+        tag, escape(arena, case_attempt_summary(attempt)),
+        escape_lines(arena, describe_attempt(report, attempt)), tag);
+    attach_screenshots(report, attempt);
+}
+
+static void append_property(const CaseReport *report, const char *name, const char *value)
+{
+    g_string_append_printf(report->xml, "        <property name=\"%s\" value=\"%s\"/>\n", name,
+                           escape(report->arena, value));
+}
+
+static void append_properties(const CaseReport *report, const CaseRun *run)
+{
+    const World *world = run->last.world;
+    g_string_append(report->xml, "      <properties>\n");
+    append_property(report, "task_id", world->task_id);
+    append_property(report, "device", run->slot->device->name);
+    append_property(report, "model_calls", arena_printf(report->arena, "%u", world->model_calls));
+    append_property(report, "verified", case_is_verified(run) ? "true" : "false");
+    if (case_is_flaky(run))
+        append_property(report, "flaky", "true");
+    if (case_is_healed(run))
+        append_property(report, "healed", "true");
+    g_string_append(report->xml, "      </properties>\n");
+}
+
+static void append_outcome(const CaseReport *report, const CaseRun *run)
+{
+    if (run->last.world)
+        append_properties(report, run);
+    if (case_verdict(run) == CASE_PASSED)
+        g_string_append(report->output, describe_attempt(report, &run->last));
+    else
+        append_problem(report, run);
+    for (guint i = 0; i < run->earlier->len; i++)
+        append_earlier(report, run, run->earlier->pdata[i]);
+    g_string_append_printf(report->xml, "      <system-out>%s</system-out>\n",
+                           escape_lines(report->arena, report->output->str));
 }
 
 static void append_case(GString *xml, const Suite *suite, const CaseRun *run, const char *folder,
                         Journal *journal)
 {
     g_autoptr(Arena) arena = arena_new();
-    const char *device = run->slot ? run->slot->device->name : NULL;
-    g_string_append_printf(xml, "    <testcase classname=\"%s\" name=\"%s%s\" time=\"%u.%03u\">\n",
-                           escape(arena, suite->name), escape(arena, run->test->name),
-                           run->is_pinned ? arena_printf(arena, " [%s]", device) : "",
-                           run->milliseconds / 1000, run->milliseconds % 1000);
-    if (run->world) {
-        g_string_append_printf(xml,
-                               "      <properties>\n"
-                               "        <property name=\"task_id\" value=\"%s\"/>\n"
-                               "        <property name=\"device\" value=\"%s\"/>\n"
-                               "        <property name=\"model_calls\" value=\"%u\"/>\n"
-                               "      </properties>\n",
-                               run->world->task_id, device, run->world->model_calls);
-        append_report(xml, arena, run, folder, journal);
-    } else {
+    const CaseReport report = {arena, xml, journal, folder, arena_string(arena)};
+    g_string_append_printf(
+        xml,
+        "    <testcase classname=\"%s\" name=\"%s%s\" file=\"%s\" line=\"%d\" time=\"%u.%03u\">\n",
+        escape(arena, suite->name), escape(arena, run->test->name),
+        run->is_pinned ? arena_printf(arena, " [%s]", run->slot->device->name) : "",
+        escape(arena, file_source_path(suite->files, arena, suite->file)), run->test->line,
+        run->milliseconds / 1000, run->milliseconds % 1000);
+    if (case_verdict(run) == CASE_SKIPPED)
         g_string_append_printf(xml, "      <skipped message=\"%s\"/>\n", case_summary(run));
-    }
+    else
+        append_outcome(&report, run);
     g_string_append(xml, "    </testcase>\n");
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/monitor.h"
 #include "base/text.h"
+#include "suite/results.h"
 
 #include <stdio.h>
 
@@ -9,7 +10,6 @@ typedef struct {
     Monitor monitor;
     GPtrArray *waiting;
     guint total, done;
-    CaseOptions options;
 } Queue;
 
 typedef struct {
@@ -46,12 +46,7 @@ static void withdraw(Queue *queue, const DeviceSlot *slot)
 static void print_progress(Queue *queue, const CaseRun *run)
 {
     MONITOR_HOLD(&queue->monitor);
-    const char *place = arena_printf(run->arena, "%u/%u", ++queue->done, queue->total);
-    fprintf(stderr, "%7s %-8s %s (%.1f s, steps: %u, model calls: %u)\n", place,
-            case_verdict_name(case_verdict(run)), text_printable(run->arena, run->test->name),
-            run->milliseconds / 1000.0, run->world->events->len, run->world->model_calls);
-    if (run->saved)
-        fprintf(stderr, "        saved    %s\n", text_printable(run->arena, run->saved));
+    results_print_progress(run, ++queue->done, queue->total);
 }
 
 static void *work(void *context)
@@ -61,19 +56,25 @@ static void *work(void *context)
         CaseRun *run = take(worker->queue, worker->slot);
         if (!run)
             break;
-        if (!case_run(run, worker->slot, worker->queue->options))
+        if (!case_run(run, worker->slot))
             withdraw(worker->queue, worker->slot);
+        case_save_recordings(run);
         print_progress(worker->queue, run);
     }
     return NULL;
 }
 
-void scheduler_run(const GPtrArray *runs, const GPtrArray *slots, CaseOptions options)
+void scheduler_run(const GPtrArray *runs, const GPtrArray *slots)
 {
     g_autoptr(Arena) arena = arena_new();
-    Queue queue = {.waiting = arena_list(arena), .total = runs->len, .options = options};
-    g_ptr_array_extend(queue.waiting, (GPtrArray *)runs, NULL, NULL);
+    Queue queue = {.waiting = arena_list(arena), .total = runs->len};
     monitor_init(&queue.monitor);
+    for (guint i = 0; i < runs->len; i++) {
+        if (case_verdict(runs->pdata[i]) == CASE_SKIPPED)
+            g_ptr_array_add(queue.waiting, runs->pdata[i]);
+        else
+            print_progress(&queue, runs->pdata[i]);
+    }
     GPtrArray *threads = arena_list(arena);
     for (guint i = 0; i < slots->len; i++) {
         SuiteWorker *worker = ARENA_NEW(arena, SuiteWorker, 1);

@@ -3,6 +3,7 @@
 
 #include "suite/case_run.h"
 
-/* Each of `slots` takes the first of `runs` that it may, until none is left or its station is
- * told to stop. One that is out of order takes only those that no other can. */
-void scheduler_run(const GPtrArray *runs, const GPtrArray *slots, CaseOptions options);
+/* Each of `slots` takes the first of `runs` that it may, until none is left or it is told to stop.
+ * One that is down takes only those that no other can. A run that is an error already is only
+ * shown. */
+void scheduler_run(const GPtrArray *runs, const GPtrArray *slots);

@@ -1,58 +1,61 @@
 #include "suite/skill_files.h"
 
-#include "base/file.h"
-#include "flow/skill_file.h"
-#include "message/message.h"
 #include "skill/wording.h"
-#include "skill_loader/skill_loader.h"
 
-static const char *path_for(Arena *arena, const SuiteCase *test, Pb__Platform platform)
+const char *skill_files_name(Arena *arena, const SuiteCase *test, ScreenKind kind)
 {
-    return arena_printf(arena, "%s.%s.yaml", test->stem,
-                        message_enum_name(arena, &pb__platform__descriptor, (int)platform));
+    return arena_printf(arena, "%s.%s.yaml", test->stem, flow_platform_name(kind));
 }
 
-GPtrArray *skill_files_load(Arena *arena, const SuiteCase *test, GError **error)
+static GPtrArray *list_possible(Arena *arena, const SuiteCase *test, ScreenKind kind)
 {
-    GPtrArray *skills = arena_list(arena);
-    for (Pb__Platform platform = PB__PLATFORM__PLATFORM_ANDROID;
-         test->stem && platform <= PB__PLATFORM__PLATFORM_WEB; platform++) {
-        const char *path = path_for(arena, test, platform);
-        if (!g_file_test(path, G_FILE_TEST_EXISTS))
-            continue;
-        Skill *skill = skill_file_read(arena, path, error);
-        if (!skill)
-            return NULL;
-        if (wording_match_known(arena, skill->wording, test->goal, test->variables))
-            g_ptr_array_add(skills, skill);
+    GPtrArray *names = arena_list(arena);
+    if (!test->flow && !test->skill)
+        g_ptr_array_add(names, (char *)skill_files_name(arena, test, kind));
+    for (guint i = 0; test->flow && i < test->flow->statements->len; i++) {
+        const Statement *statement = test->flow->statements->pdata[i];
+        if (statement->recording)
+            g_ptr_array_extend(names, recordings_list_names(arena, statement, kind), NULL, NULL);
     }
-    return skills;
+    return names;
 }
 
-/* A file that differs from what the agent would write has a person's comments or layout. */
-static const char *path_for_repair(Arena *arena, const SuiteCase *test)
+GPtrArray *skill_files_list(Arena *arena, const SuiteCase *test)
 {
-    const char *text = file_read_text(arena, test->skill_path, YAML_LARGEST_MIB, NULL);
-    if (g_strcmp0(text, skill_file_write(arena, test->skill)) == 0)
-        return test->skill_path;
-    return arena_printf(arena, "%s.repaired", test->skill_path);
-}
-
-const char *skill_files_save(Arena *arena, const SuiteCase *test, const Skill *skill,
-                             GError **error)
-{
-    Skill kept = *skill;
-    if (test->skill && !g_str_equal(test->skill->wording, skill->wording))
-        return FAULT_NULL(
-            error, FAULT_FAILED_PRECONDITION,
-            "the repair does not use all the parameters of %s; mend that file by hand",
-            test->skill_path);
-    /* What its author wanted to hold at the end still must. */
-    if (test->skill && test->skill->n_final_signs > 0) {
-        kept.n_final_signs = test->skill->n_final_signs;
-        kept.final_signs = test->skill->final_signs;
+    const FileSource *files = test->suite->files;
+    GPtrArray *names = arena_list(arena);
+    for (ScreenKind kind = SCREEN_ANDROID; kind <= SCREEN_WEB; kind++) {
+        const GPtrArray *possible = list_possible(arena, test, kind);
+        for (guint i = 0; i < possible->len; i++) {
+            if (files->has(files, possible->pdata[i]))
+                g_ptr_array_add(names, possible->pdata[i]);
+        }
     }
-    const char *path =
-        test->skill ? path_for_repair(arena, test) : path_for(arena, test, skill->platform);
-    return file_write(path, skill_file_write(arena, &kept), -1, error) ? path : NULL;
+    return names;
+}
+
+bool skill_files_check(const SuiteCase *test, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const Recordings recordings = {.files = test->suite->files};
+    const GPtrArray *names = skill_files_list(arena, test);
+    for (guint i = 0; i < names->len; i++) {
+        Skill *skill = NULL;
+        if (!recordings_read(&skill, &recordings, arena, names->pdata[i], error))
+            return false;
+    }
+    return true;
+}
+
+Skill *skill_files_find(Arena *arena, const SuiteCase *test, const Recordings *recordings,
+                        ScreenKind kind)
+{
+    Skill *skill = NULL;
+    if (test->flow || test->skill)
+        return NULL;
+    if (!recordings_read(&skill, recordings, arena, skill_files_name(arena, test, kind), NULL))
+        return NULL;
+    if (!skill || !wording_match_known(arena, skill->wording, test->goal, test->variables))
+        return NULL;
+    return skill;
 }

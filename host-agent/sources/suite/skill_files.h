@@ -1,13 +1,19 @@
-/* The skills that a suite's cases have learned, as files beside it: one for each case and platform.
- */
+/* The recordings of a suite's case: one for each goal or `do` step, and platform. Pure, given the
+ * FileSource. */
 #pragma once
 
+#include "language/recordings.h"
 #include "suite/suite_file.h"
 
-/* The case's skills whose wording is still its goal's. Fails with INVALID_ARGUMENT if a file is
- * bad. */
-GPtrArray *skill_files_load(Arena *arena, const SuiteCase *test, GError **error);
+/* The name of a plain goal's recording. */
+const char *skill_files_name(Arena *arena, const SuiteCase *test, ScreenKind kind);
 
-/* Replaces the case's skill, or the file that it names, and returns the path. */
-const char *skill_files_save(Arena *arena, const SuiteCase *test, const Skill *skill,
-                             GError **error);
+/* The names of those that the case has, for any platform. */
+GPtrArray *skill_files_list(Arena *arena, const SuiteCase *test);
+
+/* Fails with INVALID_ARGUMENT, naming the file and the line, if one of those is bad. */
+bool skill_files_check(const SuiteCase *test, GError **error);
+
+/* A plain goal's recording, unless the goal has been edited since. NULL if there is none. */
+Skill *skill_files_find(Arena *arena, const SuiteCase *test, const Recordings *recordings,
+                        ScreenKind kind);

@@ -1,61 +1,28 @@
 #include "suite/suite_file.h"
-#include "base/file.h"
+
 #include "base/text.h"
 #include "event/event.h"
+#include "flow/skill_file.h"
 #include "flow/steps.h"
+#include "language/parser.h"
+#include "language/recordings.h"
+#include "language/variables.h"
 #include "skill/wording.h"
-#include "skill_loader/skill_loader.h"
 
 #include <string.h>
 
-enum { FORMAT = 1, MOST_CASES = 2000, MOST_VARIABLES = 100, LONGEST_SLUG = 80, LONGEST_NAME = 200 };
+enum { FORMAT = 1, MOST_CASES = 2000, MOST_RETRIES = 10, LONGEST_NAME = 200 };
 
 typedef struct {
     Arena *arena;
-    const char *folder;        /* the suite's, from which its paths count */
-    const char *skills_folder; /* where learned skills are kept */
+    Suite *suite;
     const YamlNode *root;
-    const json_t *overrides;
-    json_t *declared;  /* has each variable that the file gives anywhere */
+    FlowParserOptions options;
+    FlowParser *parser;
     GHashTable *slugs; /* of the cases so far */
 } Reader;
 
-static const char *resolve(const Reader *reader, const char *path)
-{
-    return g_path_is_absolute(path) || g_str_equal(reader->folder, ".")
-               ? path
-               : arena_adopt(reader->arena, g_build_filename(reader->folder, path, NULL), g_free);
-}
-
-/* A blank variable must come from --set. */
-static bool add_variables(json_t *values, Reader *reader, const YamlNode *map, GError **error)
-{
-    if (!yaml_is_map(map, NULL, error))
-        return false;
-    for (guint i = 0; map && i < map->items->len; i++) {
-        const YamlNode *entry = map->items->pdata[i];
-        const char *text = json_doc_text(reader->overrides, entry->key);
-        if (i == MOST_VARIABLES)
-            return YAML_FAULT(error, entry, "there can be at most %d variables", MOST_VARIABLES);
-        if (!g_regex_match_simple("\\A[a-z][a-z0-9_]{0,31}\\z", entry->key, 0, 0))
-            return YAML_FAULT(error, entry,
-                              "a variable's name is 1 to 32 of a-z 0-9 _, the first a letter");
-        if (!text && entry->kind == YAML_KIND_NULL)
-            return YAML_FAULT(error, entry,
-                              "%s has no value; give one here, or with --set %s=VALUE", entry->key,
-                              entry->key);
-        if (!text && !yaml_read_text(&text, entry, error))
-            return false;
-        if (wording_names(reader->arena, text)->len > 0)
-            return YAML_FAULT(error, entry, "%s cannot use another variable; write its value out",
-                              entry->key);
-        json_object_set_new(values, entry->key, json_string(text));
-        json_object_set_new(reader->declared, entry->key, json_true());
-    }
-    return true;
-}
-
-/* Leaves `*text` as it is if `node` is NULL. */
+/* Fills in all but the built-in variables. Leaves `*text` as it is if `node` is NULL. */
 static bool read_filled(const char **text, Arena *arena, const YamlNode *node, const json_t *values,
                         GError **error)
 {
@@ -64,12 +31,11 @@ static bool read_filled(const char **text, Arena *arena, const YamlNode *node, c
         return true;
     if (!yaml_read_text(&template, node, error))
         return false;
-    g_autoptr(GRegex) mark = g_regex_new("\\{\\{(?!secret:)([^{}]{0,40})\\}\\}", 0, 0, NULL);
-    g_auto(GStrv) pieces = g_regex_split(mark, template, 0);
-    for (guint i = 1; i < g_strv_length(pieces); i += 2) {
-        if (!json_object_get(values, pieces[i]))
-            return YAML_FAULT(error, node, "{{%s}} is not among the variables", pieces[i]);
-    }
+    g_autoptr(Arena) scratch = arena_new();
+    const VariableScope *scope =
+        variables_new_scope(scratch, values, variables_sample_built_ins(scratch));
+    if (!variables_check_used(scope, node, error))
+        return false;
     *text = text_trim(arena, wording_fill(arena, template, values));
     if (!*text)
         return YAML_FAULT(error, node, "%s is empty", node->key);
@@ -96,17 +62,31 @@ static bool read_names(GPtrArray *names, Arena *arena, const YamlNode *node, GEr
     return true;
 }
 
+static bool load_skill(SuiteCase *test, Reader *reader, GError **error)
+{
+    const FileSource *files = reader->suite->files;
+    const char *text = files->read_text(files, reader->arena, test->skill_file, error);
+    if (!text)
+        return false;
+    test->skill = skill_file_parse(reader->arena, text, error);
+    if (!test->skill) {
+        g_prefix_error(error, "%s, ", file_source_path(files, reader->arena, test->skill_file));
+        return false;
+    }
+    g_ptr_array_add(reader->suite->sources, (char *)test->skill_file);
+    return true;
+}
+
 static bool read_skill(SuiteCase *test, Reader *reader, const YamlNode *node, const json_t *values,
                        GError **error)
 {
     Arena *arena = reader->arena;
     const YamlNode *file = yaml_get(node, "skill"),
                    *parameters = yaml_get_filled(node, "parameters");
-    if (!read_filled(&test->skill_path, arena, file, values, error) ||
+    if (!read_filled(&test->skill_file, arena, file, values, error) ||
         !yaml_is_map(parameters, NULL, error))
         return false;
-    test->skill_path = resolve(reader, test->skill_path);
-    if (!(test->skill = skill_file_read(arena, test->skill_path, error)))
+    if (!load_skill(test, reader, error))
         return yaml_locate(file, error);
 
     json_t *given = json_doc_adopt(arena, json_object());
@@ -136,10 +116,13 @@ static bool read_goal_or_skill(SuiteCase *test, Reader *reader, const YamlNode *
                                const json_t *values, GError **error)
 {
     const YamlNode *goal = yaml_get(node, "goal"), *parameters = yaml_get(node, "parameters");
-    if (!goal == !yaml_get(node, "skill"))
-        return YAML_FAULT(error, node, "a case has either a goal or a skill");
-    if (goal && parameters)
+    const YamlNode *steps = yaml_get(node, "steps"), *skill = yaml_get(node, "skill");
+    if ((goal != NULL) + (skill != NULL) + (steps != NULL) != 1)
+        return YAML_FAULT(error, node, "a case has either a goal or a skill, or else steps");
+    if (!skill && parameters)
         return YAML_FAULT(error, parameters, "parameters are for a skill; a goal takes variables");
+    if (steps)
+        return true;
     if (goal && !read_filled(&test->goal, reader->arena, goal, values, error))
         return false;
     if (!goal && !read_skill(test, reader, node, values, error))
@@ -150,143 +133,225 @@ static bool read_goal_or_skill(SuiteCase *test, Reader *reader, const YamlNode *
     return true;
 }
 
-static bool read_checks(SuiteCase *test, Arena *arena, const YamlNode *list, const json_t *values,
-                        GError **error)
-{
-    CheckList *checks = arena_list(arena);
-    test->checks = checks;
-    return check_list_read(checks, arena, list, values, error);
-}
-
-/* A file name that any system takes, in the case's own letters. */
-static const char *slug_of(Arena *arena, const char *name)
-{
-    GString *slug = arena_string(arena);
-    for (const char *at = name; *at && slug->len < LONGEST_SLUG; at = g_utf8_next_char(at)) {
-        gunichar character = g_utf8_get_char(at);
-        if (g_unichar_isalnum(character))
-            g_string_append_unichar(slug, g_unichar_tolower(character));
-        else if (slug->len > 0 && !g_str_has_suffix(slug->str, "-"))
-            g_string_append_c(slug, '-');
-    }
-    g_string_truncate(slug, slug->len - g_str_has_suffix(slug->str, "-"));
-    return slug->len > 0 ? slug->str : "case";
-}
-
-/* The file is named after what the suite says, so that other values find the same skill. */
+/* The files are named after what the suite says, so that other values find the same skill. */
 static bool read_name(SuiteCase *test, Reader *reader, const YamlNode *node, const json_t *values,
                       GError **error)
 {
+    Arena *arena = reader->arena;
     const YamlNode *name = yaml_get_filled(node, "name");
-    const YamlNode *source = name ? name : yaml_get(node, test->skill ? "skill" : "goal");
+    const YamlNode *source = name ? name : yaml_get(node, "goal");
     test->name = test->goal;
-    if (!read_filled(&test->name, reader->arena, name, values, error))
+    if (!test->name && node == reader->root)
+        test->name = reader->suite->name;
+    else if (!test->name)
+        test->name = arena_printf(arena, "Case %u", reader->suite->cases->len + 1);
+    if (!read_filled(&test->name, arena, name, values, error))
         return false;
-    test->name = text_shorten(reader->arena, test->name, LONGEST_NAME, "…");
-    const char *slug = slug_of(reader->arena, source->text), *own = slug;
-    for (int number = 2; !test->skill && !g_hash_table_add(reader->slugs, (char *)own); number++)
-        own = arena_printf(reader->arena, "%s-%d", slug, number);
-    test->stem =
-        test->skill ? NULL : arena_printf(reader->arena, "%s/%s", reader->skills_folder, own);
+    test->name = text_shorten(arena, test->name, LONGEST_NAME, "…");
+    if (!test->goal)
+        test->goal = test->name;
+
+    /* A skill file needs no name of its own, so it must not take one from a goal. */
+    const char *slug = recordings_slug(arena, source ? source->text : "");
+    if (test->skill)
+        slug = arena_printf(arena, "_skill-%s", slug);
+    const char *own = slug;
+    for (int number = 2; !g_hash_table_add(reader->slugs, (char *)own); number++)
+        own = arena_printf(arena, "%s-%d", slug, number);
+    test->stem = arena_printf(arena, "%s/%s", reader->options.recordings_folder, own);
     return true;
 }
 
-static SuiteCase *read_case(Reader *reader, const YamlNode *node, const json_t *shared,
-                            GError **error)
+/* The case's own, or else the suite's. */
+static const YamlNode *get_inherited(const Reader *reader, const YamlNode *node, const char *key)
 {
-    Arena *arena = reader->arena;
-    const YamlNode *root = reader->root;
-    json_t *values = json_doc_adopt(arena, json_copy((json_t *)shared));
-    SuiteCase *test = ARENA_NEW(arena, SuiteCase, 1);
-    *test = (SuiteCase){.line = node->line, .tags = arena_list(arena), .labels = arena_list(arena)};
-    const YamlNode *app = yaml_get(node, "app") ? yaml_get(node, "app") : yaml_get(root, "app");
-    bool is_read =
-        yaml_is_map(node, "name, goal, skill, parameters, variables, app, tags, labels, checks",
-                    error) &&
-        add_variables(values, reader, yaml_get_filled(node, "variables"), error) &&
-        read_goal_or_skill(test, reader, node, values, error) &&
-        read_name(test, reader, node, values, error) &&
-        read_filled(&test->app, arena, app, values, error) &&
-        read_names(test->tags, arena, yaml_get(node, "tags"), error) &&
-        read_names(test->labels, arena, yaml_get(root, "labels"), error) &&
-        read_names(test->labels, arena, yaml_get(node, "labels"), error) &&
-        read_checks(test, arena, yaml_get(node, "checks"), values, error);
-    return is_read ? test : NULL;
+    return yaml_get(node, key) ? yaml_get(node, key) : yaml_get(reader->root, key);
 }
 
-static bool read_cases(Suite *suite, Reader *reader, GError **error)
+static bool read_settings(SuiteCase *test, Reader *reader, const YamlNode *node,
+                          const json_t *values, GError **error)
 {
-    json_t *shared = json_doc_adopt(reader->arena, json_object()), *value;
-    const GPtrArray *nodes = yaml_items(reader->arena, yaml_get(reader->root, "cases"));
-    if (nodes->len == 0 || nodes->len > MOST_CASES)
-        return YAML_FAULT(error, reader->root, "a suite needs 1 to %d cases", MOST_CASES);
-    if (!add_variables(shared, reader, yaml_get_filled(reader->root, "variables"), error))
+    Arena *arena = reader->arena;
+    if (!read_filled(&test->app, arena, get_inherited(reader, node, "app"), values, error))
         return false;
-    for (guint i = 0; i < nodes->len; i++) {
-        SuiteCase *test = read_case(reader, nodes->pdata[i], shared, error);
-        if (!test)
-            return false;
-        g_ptr_array_add(suite->cases, test);
+    if (!yaml_read_number(&test->retries, get_inherited(reader, node, "retries"), 0, MOST_RETRIES,
+                          error))
+        return false;
+    if (!read_names(test->tags, arena, yaml_get(node, "tags"), error))
+        return false;
+    if (!read_names(test->labels, arena, yaml_get(reader->root, "labels"), error))
+        return false;
+    return read_names(test->labels, arena, yaml_get(node, "labels"), error);
+}
+
+static bool read_flow_or_checks(SuiteCase *test, Reader *reader, const YamlNode *node,
+                                const json_t *values, GError **error)
+{
+    const FlowCase flow_case = {
+        .suite = node == reader->root ? NULL : reader->root,
+        .node = node,
+        .variables = values,
+        .recording = test->stem,
+        .skill = test->skill,
+        .skill_file = test->skill_file,
+        .parameters = test->values,
+    };
+    if (flow_parser_is_needed(&flow_case)) {
+        test->flow = flow_parser_read(reader->parser, &flow_case, error);
+        return test->flow != NULL;
     }
+    CheckList *checks = arena_list(reader->arena);
+    test->checks = checks;
+    return check_list_read(checks, reader->arena, yaml_get(node, "checks"), values, error);
+}
+
+static bool read_case(Reader *reader, const YamlNode *node, const json_t *shared, GError **error)
+{
+    Arena *arena = reader->arena;
+    json_t *values = json_doc_adopt(arena, json_copy((json_t *)shared));
+    SuiteCase *test = ARENA_NEW(arena, SuiteCase, 1);
+    *test = (SuiteCase){.suite = reader->suite,
+                        .line = node->line,
+                        .tags = arena_list(arena),
+                        .labels = arena_list(arena)};
+    if (node != reader->root && !yaml_is_map(node, SUITE_CASE_KEYS, error))
+        return false;
+    if (!flow_parser_read_variables(values, yaml_get_filled(node, "variables"), &reader->options,
+                                    error))
+        return false;
+    if (!read_goal_or_skill(test, reader, node, values, error))
+        return false;
+    if (!read_name(test, reader, node, values, error))
+        return false;
+    if (!read_settings(test, reader, node, values, error))
+        return false;
+    if (!read_flow_or_checks(test, reader, node, values, error))
+        return false;
+    g_ptr_array_add(reader->suite->cases, test);
+    return true;
+}
+
+static bool check_overrides_are_used(const Reader *reader, GError **error)
+{
     const char *name;
-    json_object_foreach((json_t *)reader->overrides, name, value)
+    json_t *value;
+    json_object_foreach((json_t *)reader->options.overrides, name, value)
     {
-        if (!json_object_get(reader->declared, name))
+        if (!json_object_get(reader->options.declared, name))
             return YAML_FAULT(error, reader->root,
                               "--set gives %s, which is not among the variables", name);
     }
     return true;
 }
 
-static bool read_uploads(Suite *suite, const Reader *reader, GError **error)
+/* A file that has `steps` in place of `cases` is its own one case. */
+static bool read_cases(Reader *reader, GError **error)
+{
+    const YamlNode *root = reader->root, *steps = yaml_get(root, "steps");
+    json_t *shared = json_doc_adopt(reader->arena, json_object());
+    if (steps && yaml_get(root, "cases"))
+        return YAML_FAULT(error, steps,
+                          "a suite has cases, or the steps of one case; for steps that come before "
+                          "every case, write `setup`");
+    const GPtrArray *nodes = yaml_items(reader->arena, steps ? root : yaml_get(root, "cases"));
+    if (nodes->len == 0 || nodes->len > MOST_CASES)
+        return YAML_FAULT(error, root, "a suite needs 1 to %d cases", MOST_CASES);
+    if (!flow_parser_read_variables(shared, yaml_get_filled(root, "variables"), &reader->options,
+                                    error))
+        return false;
+    for (guint i = 0; i < nodes->len; i++) {
+        if (!read_case(reader, nodes->pdata[i], shared, error))
+            return false;
+    }
+    return check_overrides_are_used(reader, error);
+}
+
+static bool read_uploads(const Reader *reader, GError **error)
 {
     const YamlNode *map = yaml_get_filled(reader->root, "files");
     if (!yaml_is_map(map, NULL, error))
         return false;
     for (guint i = 0; map && i < map->items->len; i++) {
         const YamlNode *entry = map->items->pdata[i];
-        const char *path = NULL;
-        if (!yaml_read_text(&path, entry, error))
-            return false;
         SuiteUpload *upload = ARENA_NEW(reader->arena, SuiteUpload, 1);
-        *upload = (SuiteUpload){entry->key, resolve(reader, path), entry->line};
-        g_ptr_array_add(suite->uploads, upload);
+        *upload = (SuiteUpload){.name = entry->key, .line = entry->line};
+        if (!yaml_read_text(&upload->file, entry, error))
+            return false;
+        g_ptr_array_add(reader->suite->uploads, upload);
     }
     return true;
 }
 
-Suite *suite_parse(Arena *arena, const char *path, const char *text, const json_t *overrides,
-                   GError **error)
+static bool parse(Suite *suite, Arena *arena, const char *text, const json_t *overrides,
+                  GError **error)
 {
-    char *stem = arena_adopt(arena, g_path_get_basename(path), g_free), *dot = strrchr(stem, '.');
+    const YamlNode *root = yaml_parse(arena, text, error);
+    if (!root || !yaml_check_format(root, FORMAT, error) || !yaml_is_map(root, SUITE_KEYS, error))
+        return false;
+    variables_rename_dates(arena, root);
+    Reader reader = {
+        .arena = arena,
+        .suite = suite,
+        .root = root,
+        .options = {.files = suite->files,
+                    .suite_file = text_mend(arena, suite->file, strlen(suite->file)),
+                    .recordings_folder = arena_printf(arena, "%s.skills", suite->name),
+                    .overrides = overrides,
+                    .included = suite->sources,
+                    .declared = json_doc_adopt(arena, json_object())},
+        .slugs = arena_text_table(arena),
+    };
+    suite->name = text_mend(arena, suite->name, strlen(suite->name));
+    if (!yaml_read_text(&suite->name, yaml_get_filled(root, "name"), error))
+        return false;
+    if (!read_filled(&reader.options.recordings_folder, arena, yaml_get(root, "skills"), NULL,
+                     error))
+        return false;
+    reader.parser = flow_parser_new(arena, &reader.options);
+    return read_uploads(&reader, error) && read_cases(&reader, error);
+}
+
+bool suite_locate(const Suite *suite, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    g_prefix_error(error, "%s, ", file_source_path(suite->files, arena, suite->file));
+    return false;
+}
+
+Suite *suite_read(Arena *arena, const FileSource *files, const char *file, const json_t *overrides,
+                  GError **error)
+{
+    const char *text = files->read_text(files, arena, file, error);
+    if (!text)
+        return NULL;
+    char *stem = arena_strdup(arena, file), *dot = strrchr(stem, '.');
     if (dot && dot > stem)
         *dot = '\0';
     Suite *suite = ARENA_NEW(arena, Suite, 1);
-    *suite = (Suite){text_mend(arena, stem, strlen(stem)), arena_list(arena), arena_list(arena)};
-    Reader reader = {arena,
-                     arena_adopt(arena, g_path_get_dirname(path), g_free),
-                     arena_printf(arena, "%s.skills", stem),
-                     yaml_parse(arena, text, error),
-                     overrides,
-                     json_doc_adopt(arena, json_object()),
-                     arena_text_table(arena)};
-    const YamlNode *root = reader.root;
-    if (!root || !yaml_check_format(root, FORMAT, error) ||
-        !yaml_is_map(root, "format, name, app, variables, labels, skills, files, cases", error) ||
-        !yaml_read_text(&suite->name, yaml_get_filled(root, "name"), error) ||
-        !read_filled(&reader.skills_folder, arena, yaml_get(root, "skills"), NULL, error))
-        return NULL;
-    reader.skills_folder = resolve(&reader, reader.skills_folder);
-    if (!read_uploads(suite, &reader, error))
-        return NULL;
-    return read_cases(suite, &reader, error) ? suite : NULL;
+    *suite = (Suite){.name = stem,
+                     .files = files,
+                     .file = file,
+                     .sources = arena_list(arena),
+                     .cases = arena_list(arena),
+                     .uploads = arena_list(arena)};
+    g_ptr_array_add(suite->sources, (char *)file);
+    if (parse(suite, arena, text, overrides, error))
+        return suite;
+    suite_locate(suite, error);
+    return NULL;
 }
 
-Suite *suite_read(Arena *arena, const char *path, const json_t *overrides, GError **error)
+bool suite_add_uploads(const UploadFile **files, Arena *arena, const Suite *suite, GError **error)
 {
-    const char *text = file_read_text(arena, path, YAML_LARGEST_MIB, error);
-    Suite *suite = text ? suite_parse(arena, path, text, overrides, error) : NULL;
-    if (text && !suite)
-        g_prefix_error(error, "%s, ", path);
-    return suite;
+    for (guint i = 0; i < suite->uploads->len; i++) {
+        const SuiteUpload *upload = suite->uploads->pdata[i];
+        if (upload_files_find(*files, upload->name, NULL))
+            continue;
+        const char *path = suite->files->local_path(suite->files, arena, upload->file, error);
+        if (!path || !upload_files_add(arena, files, upload->name, path, error)) {
+            g_prefix_error(error, "line %d: ", upload->line);
+            return suite_locate(suite, error);
+        }
+    }
+    return true;
 }

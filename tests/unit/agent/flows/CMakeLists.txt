@@ -1,0 +1,6 @@
+add_library(whytap_flow_fixture OBJECT flow_fixture.c)
+target_link_libraries(whytap_flow_fixture PUBLIC whytap_task_fixture whytap_suite)
+
+whytap_test(flow_parse whytap_flow_fixture whytap_task_fixture)
+whytap_test(flow_run whytap_flow_fixture whytap_task_fixture)
+whytap_test(flow_sentence whytap_flow_fixture whytap_task_fixture)
