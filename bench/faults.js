@@ -1,4 +1,5 @@
 // node bench/faults.js [SEED...]: the fault campaign, or only the rounds with these seeds.
+import { countApproved } from "../tests/faults/approvals.js";
 import { countReplayed } from "../tests/faults/check.js";
 import { engineOf, runRound } from "../tests/faults/round.js";
 
@@ -35,6 +36,8 @@ async function runNext() {
     add(totals, "tasks resumed to their end", seen.resumed);
     add(totals, "queued tasks refused a resume", seen.resumesRefused);
     add(totals, "steps replayed by a skill", countReplayed(stored));
+    add(totals, "actions held for approval", stored.approval_request.length);
+    add(totals, "held actions that reached a device", countApproved(seen, stored));
     for (const [name, cases] of Object.entries(findings)) {
       add(totals, name, cases.length);
       if (cases.length === 0) continue;

@@ -1,6 +1,7 @@
 #include "api/handlers.h"
 #include "whytap/v1/audit_service.pb-c.h"
 #include "whytap/v1/insight_service.pb-c.h"
+#include "whytap/v1/suite_service.pb-c.h"
 #include "whytap/v1/task_service.pb-c.h"
 
 #include <string.h>
@@ -21,6 +22,7 @@ static const RpcMethod methods[] = {
     {METHOD("HostService/ClaimTask", ROLE_HOST, claim_task), .unary = api_claim_task},
     {METHOD("HostService/StartTask", ROLE_HOST, start_task), .unary = api_start_task},
     {METHOD("HostService/RenewLease", ROLE_HOST, renew_lease), .unary = api_renew_lease},
+    {METHOD("HostService/AwaitApproval", ROLE_HOST, await_approval), .unary = api_await_approval},
 
     {METHOD("TaskService/GetTask", ANY_ROLE, get_task), .unary = api_get_task},
     {METHOD("TaskService/ListTasks", ANY_ROLE, list_tasks), .unary = api_list_tasks},
@@ -32,11 +34,24 @@ static const RpcMethod methods[] = {
      .unary = api_search_decisions},
     {METHOD("TaskService/WatchTask", ANY_ROLE, watch_task), .stream = api_watch_task},
     {METHOD("TaskService/ListHosts", READING_ROLES, list_hosts), .unary = api_list_hosts},
+    {METHOD("TaskService/ListApprovals", ANY_ROLE, list_approvals), .unary = api_list_approvals},
 
     {METHOD("TaskService/SubmitTask", SUBMITTING_ROLES, submit_task), .unary = api_submit_task},
     {METHOD("TaskService/CancelTask", SUBMITTING_ROLES, cancel_task), .unary = api_cancel_task},
     {METHOD("TaskService/DeleteTask", ROLE_OPERATOR, delete_task), .unary = api_delete_task},
     {METHOD("TaskService/RemoveHost", ROLE_OPERATOR, remove_host), .unary = api_remove_host},
+    {METHOD("TaskService/AnswerApproval", ROLE_OPERATOR, answer_approval),
+     .unary = api_answer_approval},
+
+    {METHOD("SuiteService/PutSuiteRun", ROLE_HOST | SUBMITTING_ROLES, put_suite_run),
+     .unary = api_put_suite_run},
+    {METHOD("SuiteService/ListSuiteRuns", READING_ROLES, list_suite_runs),
+     .unary = api_list_suite_runs},
+    {METHOD("SuiteService/GetSuiteRun", READING_ROLES, get_suite_run), .unary = api_get_suite_run},
+    {METHOD("SuiteService/ListCaseResults", READING_ROLES, list_case_results),
+     .unary = api_list_case_results},
+    {METHOD("SuiteService/DeleteSuiteRun", ROLE_OPERATOR, delete_suite_run),
+     .unary = api_delete_suite_run},
 
     {METHOD("AuditService/ListAuditEvents", ROLE_OPERATOR, list_audit_events),
      .unary = api_list_audit_events},

@@ -37,7 +37,7 @@ void *api_heartbeat(RpcExchange *exchange, const void *message, GError **error)
 static const char *kind_of(Arena *arena, const char *project, const Pb__Device *device)
 {
     GString *kind = arena_string(arena);
-    g_string_printf(kind, "%s %d", project, device->platform);
+    g_string_printf(kind, "%s %d %d", project, device->platform, device->applies_options);
     for (size_t i = 0; i < device->n_labels; i++)
         g_string_append_printf(kind, " %s", device->labels[i]);
     return kind->str;

@@ -34,7 +34,8 @@ static bool check_submission(Pb__SubmitTaskRequest *request, Arena *arena, GErro
         return FAULT(error, FAULT_INVALID_ARGUMENT, "start_by must be within the years 1 to 9999");
     if (strlen(request->app) > LONGEST_APP)
         return FAULT(error, FAULT_INVALID_ARGUMENT, "app must be at most %d bytes", LONGEST_APP);
-    return true;
+    request->options = event_options_or_null(request->options);
+    return event_check_options(request->options, error);
 }
 
 void *api_submit_task(RpcExchange *exchange, const void *message, GError **error)

@@ -42,6 +42,7 @@ struct TaskFeed {
     guint64 version;
     GError *error;
     Pb__TaskStatus status;
+    int awaiting_approval_step;
     char *project, *host;
     GBytes *task;
     GArray *records; /* of RecordKey, in the order in which they were found */
@@ -67,7 +68,7 @@ void task_feeds_free(TaskFeeds *feeds)
 
 static gint64 key_number(RecordKey key)
 {
-    return (gint64)key.step_index * 4 + key.kind;
+    return (gint64)key.step_index * STORE_STEP_KINDS + key.kind;
 }
 
 static TaskFeed *feed_new(TaskFeeds *feeds, const char *task_id)
@@ -139,12 +140,15 @@ static void publish(TaskFeed *feed, Arena *arena, Pb__Task *task, const SqlRows 
         if (g_hash_table_add(feed->known, g_memdup2(&number, sizeof number)))
             g_array_append_val(feed->records, key);
     }
-    if (task->status != feed->status || feed->records->len > former_count) {
+    if (task->status != feed->status ||
+        task->awaiting_approval_step != feed->awaiting_approval_step ||
+        feed->records->len > former_count) {
         feed->version++;
         monitor_notify(&feed->state);
     }
     g_clear_error(&feed->error);
     feed->status = task->status;
+    feed->awaiting_approval_step = task->awaiting_approval_step;
     g_free(feed->project);
     feed->project = g_strdup(task->project);
     g_free(feed->host);
@@ -265,6 +269,7 @@ bool task_feed_read(FeedUpdate *update, FeedPosition *position, TaskFeed *feed, 
     if (!viewer_check_owner(viewer, feed->task_id, feed->project, feed->host, error))
         return false;
     update->status = feed->status;
+    update->awaiting_approval_step = feed->awaiting_approval_step;
     update->task = arena_adopt(arena, g_bytes_ref(feed->task), (GDestroyNotify)g_bytes_unref);
     update->records = arena_adopt(arena, g_array_new(FALSE, FALSE, sizeof(RecordKey)),
                                   (GDestroyNotify)g_array_unref);

@@ -24,7 +24,7 @@ TaskFeed *task_feed_join(TaskFeeds *feeds, const char *task_id);
 void task_feed_leave(TaskFeed *feed);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TaskFeed, task_feed_leave)
 
-/* A decision, a result or a verdict. `kind` is as store_list_step_keys gives it. */
+/* One record of a step. `kind` is as store_list_step_keys gives it. */
 typedef struct {
     int step_index;
     int kind;
@@ -38,6 +38,7 @@ typedef struct {
 
 typedef struct {
     Pb__TaskStatus status;
+    int awaiting_approval_step;
     GBytes *task;    /* a packed WatchTaskResponse */
     GArray *records; /* of RecordKey, in step order: those that are new to this watcher */
 } FeedUpdate;

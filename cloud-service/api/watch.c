@@ -10,7 +10,8 @@ typedef struct {
     TaskFeed *feed;
     FeedPosition position;
     int first_step;
-    Pb__TaskStatus status; /* the last that was sent */
+    Pb__TaskStatus status;      /* the last that was sent */
+    int awaiting_approval_step; /* likewise */
 } Watch;
 
 static bool send_record(const Watch *watch, RecordKey key, GError **error)
@@ -34,7 +35,7 @@ static bool send_record(const Watch *watch, RecordKey key, GError **error)
     return is_sent;
 }
 
-/* The task goes first when the watch begins or the task starts, and last when it is over. */
+/* The task goes first when the watch begins or the task changes, and last when it is over. */
 static bool send_update(Watch *watch, GError **error)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -43,7 +44,10 @@ static bool send_update(Watch *watch, GError **error)
                         error))
         return false;
     bool is_final = event_status_is_final(update.status);
-    bool goes_first = !watch->status || (update.status != watch->status && !is_final);
+    bool has_changed = update.status != watch->status ||
+                       update.awaiting_approval_step != watch->awaiting_approval_step;
+    bool goes_first = !watch->status || (has_changed && !is_final);
+    watch->awaiting_approval_step = update.awaiting_approval_step;
     watch->status = update.status;
     if (goes_first && !rpc_send_packed(watch->exchange, update.task, error))
         return false;

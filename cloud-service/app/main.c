@@ -11,6 +11,7 @@ static const CommandSettings serve_settings[] = {
     {&llm_settings, offsetof(CloudSettings, model)},
     {&embedding_settings, offsetof(CloudSettings, embedding)},
     {&trace_settings, offsetof(CloudSettings, traces)},
+    {&webhook_settings, offsetof(CloudSettings, webhook)},
     {0},
 };
 static const CommandSettings health_settings[] = {

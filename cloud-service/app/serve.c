@@ -6,6 +6,7 @@
 #include "metrics/endpoint.h"
 #include "rpc/certificate.h"
 #include "traces/traces.h"
+#include "webhook/webhook.h"
 
 #include <string.h>
 
@@ -66,6 +67,8 @@ ExitCode command_serve(Arena *arena, const void *values, const char *operand G_G
     TraceTarget trace_target;
     if (!trace_target_resolve(&trace_target, arena, &settings->traces, error))
         return EXIT_USAGE;
+    if (!webhook_settings_check(&settings->webhook, error))
+        return EXIT_USAGE;
     const RpcEndpoint *endpoint =
         rpc_server_endpoint(arena, settings->listen, &settings->security, error);
     if (!endpoint)
@@ -84,6 +87,10 @@ ExitCode command_serve(Arena *arena, const void *values, const char *operand G_G
     if (!skill_store)
         return cli_exit_code(*error);
     sql_notifier_start_relay(store->notifier, store->url);
+    g_autoptr(Webhook) webhook =
+        settings->webhook.url ? webhook_start(store, &settings->webhook, error) : NULL;
+    if (*error)
+        return cli_exit_code(*error);
     gint64 certificate_expiry =
         endpoint->uses_tls ? rpc_certificate_expiry(endpoint->certificate) : 0;
     gint64 lease_ms = settings->lease_seconds * 1000;

@@ -6,6 +6,7 @@
 #include "llm/settings.h"
 #include "rpc/security.h"
 #include "traces/settings.h"
+#include "webhook/settings.h"
 
 typedef struct {
     const char *database; /* NULL for the default */
@@ -41,6 +42,7 @@ typedef struct {
     LlmSettings model;
     EmbeddingSettings embedding;
     TraceSettings traces;
+    WebhookSettings webhook;
 } CloudSettings;
 
 /* A decimal number as millionths. -1 if it is not one, or has over 9 digits before the point or 6

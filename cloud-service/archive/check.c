@@ -31,6 +31,9 @@ bool check_head(Pb__TaskHead *head, GError **error)
         return prefix_field("submitted_by", error);
     if (!event_check_labels(task->labels, task->n_labels, error))
         return prefix_field("labels", error);
+    task->options = event_options_or_null(task->options);
+    if (!event_check_options(task->options, error))
+        return false;
     if (protobuf_c_message_get_packed_size(&head->base) > LARGEST_HEAD)
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "the task takes over %d bytes; shorten its longest text", LARGEST_HEAD);

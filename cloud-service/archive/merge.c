@@ -46,7 +46,7 @@ static const struct {
     {"created_at", STAGE_QUEUED}, {"platform", STAGE_QUEUED}, {"labels", STAGE_QUEUED},
     {"app", STAGE_QUEUED},        {"host", STAGE_RUNNING},    {"status", STAGE_ENDED},
     {"summary", STAGE_ENDED},     {"answer", STAGE_ENDED},    {"finished_at", STAGE_ENDED},
-    {"verified", STAGE_ENDED},    {"project", STAGE_QUEUED},
+    {"verified", STAGE_ENDED},    {"project", STAGE_QUEUED},  {"options", STAGE_QUEUED},
 };
 
 /* The name of a field that shows the two not to be states of one task, or NULL. */
@@ -56,8 +56,9 @@ static const char *find_contradiction(Arena *arena, const Pb__TaskHead *a, const
     const json_t *right = message_to_json(arena, &b->task->base);
     for (size_t i = 0; i < G_N_ELEMENTS(fixed_fields); i++) {
         const char *name = fixed_fields[i].name;
-        if (MIN(stage_of(a), stage_of(b)) >= fixed_fields[i].from &&
-            !json_equal(json_object_get(left, name), json_object_get(right, name)))
+        const json_t *ours = json_object_get(left, name), *theirs = json_object_get(right, name);
+        const bool is_same = ours == theirs || json_equal(ours, theirs);
+        if (MIN(stage_of(a), stage_of(b)) >= fixed_fields[i].from && !is_same)
             return name;
     }
     bool have_goals = *a->task->goal && *b->task->goal;

@@ -5,6 +5,7 @@
 #include "store/deletion.h"
 #include "store/indexer.h"
 #include "store/queue.h"
+#include "store/suite_runs.h"
 
 enum {
     LONGEST_POLL_MS = 5000,
@@ -51,7 +52,10 @@ static int delete_old(Maintenance *maintenance, GError **error)
     gint64 age_ms = maintenance->settings.retention_ms;
     if (age_ms == 0)
         return 0;
-    return store_delete_old_tasks(maintenance->store, age_ms, DELETIONS_PER_PASS, error);
+    const int tasks = store_delete_old_tasks(maintenance->store, age_ms, DELETIONS_PER_PASS, error);
+    if (tasks != 0)
+        return tasks;
+    return store_delete_old_suite_runs(maintenance->store, age_ms, DELETIONS_PER_PASS, error);
 }
 
 static int delete_old_screenshots(Maintenance *maintenance, GError **error)

@@ -6,6 +6,7 @@
 
 #include "message/message.h"
 #include "store/history.h"
+#include "store/queue_labels.h"
 #include "store/schema.h"
 #include "store/spend.h"
 
@@ -78,7 +79,8 @@ Pb__Task *store_claim_task(Store *store, Viewer viewer, Arena *arena, const Pb__
     const Queries *queries = store->is_postgresql ? &postgresql : &sqlite;
     SqlValue platform =
         sql_text(message_enum_name(arena, &pb__platform__descriptor, device->platform));
-    SqlValue labels = table_list(arena, device->labels, device->n_labels);
+    SqlValue labels =
+        queue_labels(arena, device->labels, device->n_labels, device->applies_options);
     SqlValue prefix = sql_text(arena_printf(arena, "%s ", viewer.project));
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         const SqlRows *kind = sql_pool_query(store->pool, arena, queries->find_kind,

@@ -79,7 +79,7 @@ static bool delete_task(Sql *sql, void *context, GError **error)
         "UPDATE task SET status = 'deleted', host = '', goal = '', summary = NULL, answer = NULL,"
         " labels = '[]', app = NULL, device = NULL, claim_id = NULL, step_count = 0,"
         " timed_steps = 0, model_ms = 0, input_tokens = 0, output_tokens = 0,"
-        " cached_input_tokens = 0, verified = FALSE"
+        " cached_input_tokens = 0, verified = FALSE, options = NULL"
         " WHERE task_id = $1 AND status <> 'deleted' AND " VIEWER_IN_PROJECT(
             "$2") " RETURNING project",
         SQL_PARAMS(deletion->task_id, sql_text(viewer_project_filter(deletion->viewer))), error);
@@ -95,6 +95,7 @@ static bool delete_task(Sql *sql, void *context, GError **error)
     /* The backlog goes first, so that this waits for any indexer that holds the task's rows. */
     if (!delete_rows(sql, deletion, "search_backlog", error) ||
         !delete_rows(sql, deletion, "decision_search", error) ||
+        !delete_rows(sql, deletion, "approval", error) ||
         !delete_rows(sql, deletion, "skill_replay", error))
         return false;
     for (size_t i = 0; i < SCHEMA_RECORD_KINDS; i++) {

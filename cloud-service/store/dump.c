@@ -4,6 +4,7 @@
 #include "message/message.h"
 #include "message/timestamp.h"
 #include "store/append.h"
+#include "store/queue_labels.h"
 #include "store/schema.h"
 
 enum { RECORDS_PER_PAGE = 16, TASKS_PER_PAGE = 1000, LONGEST_KEY = 3 };
@@ -151,9 +152,9 @@ bool store_put_head(Store *store, Viewer viewer, const Pb__TaskHead *head, GErro
         store->pool, arena,
         "INSERT INTO task (task_id, created_at, claim_id, host, status, goal, history, summary,"
         " answer, started_at, finished_at, heard_at, platform, labels, app, device,"
-        " cancel_requested, verified, start_by, project, submitted_by)"
+        " cancel_requested, verified, start_by, project, submitted_by, options)"
         " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17,"
-        " $18, $19, $20, $21)"
+        " $18, $19, $20, $21, $22)"
         " ON CONFLICT (task_id) DO UPDATE SET host = $4, status = $5, goal = $6, history = $7,"
         " summary = $8, answer = $9, started_at = $10, finished_at = $11, heard_at = $12,"
         " device = $16, cancel_requested = $17, verified = $18,"
@@ -169,10 +170,10 @@ bool store_put_head(Store *store, Viewer viewer, const Pb__TaskHead *head, GErro
                    sql_text(task->summary), sql_text(task->answer), table_time(task->started_at),
                    table_time(task->finished_at), table_time(head->heard_at),
                    sql_text(message_enum_name(arena, &pb__platform__descriptor, task->platform)),
-                   table_list(arena, task->labels, task->n_labels), sql_text(task->app),
-                   sql_text(task->device), sql_boolean(task->cancel_requested),
+                   queue_labels(arena, task->labels, task->n_labels, task->options != NULL),
+                   sql_text(task->app), sql_text(task->device), sql_boolean(task->cancel_requested),
                    sql_boolean(task->verified), table_time(task->start_by), sql_text(task->project),
-                   sql_text(task->submitted_by)),
+                   sql_text(task->submitted_by), table_encoded(arena, task->options)),
         error);
     if (!rows)
         return false;

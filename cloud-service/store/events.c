@@ -3,6 +3,7 @@
 #include "base/fault.h"
 #include "event/reason.h"
 #include "store/append.h"
+#include "store/approvals.h"
 #include "store/schema.h"
 #include "store/spend_tally.h"
 
@@ -177,6 +178,8 @@ static bool store_kind(const Batch *batch, const Table *table, GError **error)
         if (is_new[i] && table == &schema_task_finish)
             batch->ended[reported->event->task_finished->status]++;
         if (is_new[i] && effect && !sql_execute(batch->sql, effect, SQL_PARAMS(row[0]), error))
+            return false;
+        if (is_new[i] && !approvals_apply_event(batch->sql, reported, error))
             return false;
     }
     return true;

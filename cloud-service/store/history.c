@@ -59,8 +59,9 @@ Pb__PlannerDecisionRecord *store_get_decision(Store *store, Viewer viewer, Arena
                arena_printf(arena, "step %d in task %s", step_index, task_id), error);
 }
 
-static const Table *const step_tables[] = {&schema_decision, &schema_step_result,
-                                           &schema_step_verdict};
+static const Table *const step_tables[STORE_STEP_KINDS] = {
+    &schema_decision, &schema_approval_request, &schema_approval_answer, &schema_step_result,
+    &schema_step_verdict};
 
 const SqlRows *store_list_step_keys(Store *store, Viewer viewer, Arena *arena, const char *task_id,
                                     int first_step, GError **error)

@@ -13,8 +13,10 @@ Pb__Task *store_get_task(Store *store, Viewer viewer, Arena *arena, const char *
 Pb__PlannerDecisionRecord *store_get_decision(Store *store, Viewer viewer, Arena *arena,
                                               const char *task_id, int step_index, GError **error);
 
-/* One row of (step_index, kind) for each decision, result and verdict that the task has at one
- * moment, in that order within each step. A kind is 0, 1 or 2. */
+enum { STORE_STEP_KINDS = 5 };
+
+/* One row of (step_index, kind) for each decision, request for approval, answer, result and verdict
+ * that the task has at one moment, in that order within each step. A kind counts from 0. */
 const SqlRows *store_list_step_keys(Store *store, Viewer viewer, Arena *arena, const char *task_id,
                                     int first_step, GError **error);
 

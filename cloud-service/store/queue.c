@@ -4,6 +4,7 @@
 #include "message/message.h"
 #include "store/audit.h"
 #include "store/history.h"
+#include "store/queue_labels.h"
 #include "store/schema.h"
 
 /* A task with no lease keeps running when its host cannot reach the cloud, even if it is marked
@@ -25,15 +26,16 @@ static bool submit(Sql *sql, void *context, GError **error)
     const Viewer viewer = ((const Submission *)context)->viewer;
     const Pb__SubmitTaskRequest *request = ((const Submission *)context)->request;
     g_autoptr(Arena) arena = arena_new();
-    SqlParams values =
-        SQL_PARAMS(sql_text(request->task_id), sql_text(viewer.name), sql_text(viewer.project),
-                   sql_text(request->goal), platform_value(arena, request->platform),
-                   table_list(arena, request->labels, request->n_labels), sql_text(request->app),
-                   table_time(request->start_by));
+    SqlParams values = SQL_PARAMS(
+        sql_text(request->task_id), sql_text(viewer.name), sql_text(viewer.project),
+        sql_text(request->goal), platform_value(arena, request->platform),
+        queue_labels(arena, request->labels, request->n_labels, request->options != NULL),
+        sql_text(request->app), table_time(request->start_by),
+        table_encoded(arena, request->options));
     const SqlRows *added = sql_query(
         sql, arena,
         "INSERT INTO task (task_id, submitted_by, project, goal, platform, labels, app, start_by,"
-        " status, created_at) VALUES ($1, $2, $3, $4, $5, $6, nullif($7, ''), $8,"
+        " options, status, created_at) VALUES ($1, $2, $3, $4, $5, $6, nullif($7, ''), $8, $9,"
         " 'queued', whytap_now()) ON CONFLICT (task_id) DO NOTHING RETURNING 1",
         values, error);
     if (!added)
@@ -43,12 +45,12 @@ static bool submit(Sql *sql, void *context, GError **error)
             sql, (AuditEntry){viewer.project, viewer.name, "task.submit", request->task_id, NULL},
             error);
 
-    const SqlRows *same =
-        sql_query(sql, arena,
-                  "SELECT 1 FROM task WHERE task_id = $1"
-                  " AND (project, goal, platform, labels, coalesce(app, '')) = ($3, $4, $5, $6, $7)"
-                  " AND coalesce(start_by, 0) = coalesce($8, 0)",
-                  values, error);
+    const SqlRows *same = sql_query(
+        sql, arena,
+        "SELECT 1 FROM task WHERE task_id = $1"
+        " AND (project, goal, platform, labels, coalesce(app, '')) = ($3, $4, $5, $6, $7)"
+        " AND coalesce(start_by, 0) = coalesce($8, 0) AND options IS NOT DISTINCT FROM $9",
+        values, error);
     if (!same)
         return false;
     if (same->count == 0)

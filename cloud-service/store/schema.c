@@ -1,7 +1,9 @@
 #include "store/schema.h"
 
+#include "store/queue_labels.h"
 #include "whytap/v1/audit_service.pb-c.h"
 #include "whytap/v1/host_service.pb-c.h"
+#include "whytap/v1/suite_service.pb-c.h"
 
 /* A table without the last `count` of its columns. */
 #define TABLE_WITHOUT(count, name, type, key_width, columns)                                 \
@@ -52,11 +54,15 @@ static const Column task_columns[] = {
     {.name = "started_at"},
     {.name = "finished_at"},
     {.name = "platform"},
-    {.name = "labels"},
+    {.name = "labels", .computed = QUEUE_OWN_LABELS},
     {.name = "app"},
     {.name = "device"},
     {.name = "cancel_requested"},
     {.name = "start_by"},
+    {.name = "options"},
+    {.name = "awaiting_approval_step",
+     .computed = "CASE WHEN status = 'running' THEN (SELECT max(step_index)" OF_TASK(
+         "approval") " AND " SCHEMA_APPROVAL_WAITS ") END"},
     {.name = "duration_ms",
      .computed = "CASE WHEN finished_at > started_at THEN (finished_at - started_at) / 1000 END"},
     {.name = "step_count"},
@@ -167,7 +173,93 @@ static const Column model_miss_columns[] = {
 };
 const Table schema_model_miss = TABLE("model_miss", model_miss, 3, model_miss_columns);
 
+static const Column approval_request_columns[] = {
+    {.name = "task_id"},
+    {.name = "step_index"},
+    {.name = "request_id"},
+    {.name = "action"},
+    {.name = "reason"},
+    {.name = "irreversible"},
+    {.name = "target_label"},
+    {.name = "target_x", .field = "target.x"},
+    {.name = "target_y", .field = "target.y"},
+    {.name = "target_width", .field = "target.width"},
+    {.name = "target_height", .field = "target.height"},
+    {.name = "purpose"},
+    {.name = "expected_outcome"},
+    {.name = "page"},
+    {.name = "screen"},
+    {.name = "timeout_seconds"},
+    {.name = "requested_at"},
+};
+const Table schema_approval_request =
+    TABLE("approval_request", approval_request, 2, approval_request_columns);
+
+static const Column approval_answer_columns[] = {
+    {.name = "task_id"},     {.name = "step_index"}, {.name = "ruling"},
+    {.name = "answered_by"}, {.name = "note"},       {.name = "answered_at"},
+};
+const Table schema_approval_answer =
+    TABLE("approval_answer", approval_answer, 2, approval_answer_columns);
+
+static const Column approval_columns[] = {
+    {.name = "task_id"},
+    {.name = "step_index"},
+    {.name = "expires_at"},
+    {.name = "ruling", .field = "answer.ruling"},
+    {.name = "answered_by", .field = "answer.answered_by"},
+    {.name = "note", .field = "answer.note"},
+    {.name = "answered_at", .field = "answer.answered_at"},
+    {.name = "waiting", .computed = "(" SCHEMA_APPROVAL_WAITS ")"},
+    {.name = "goal",
+     .computed = "(SELECT substr(goal, 1, 1000) FROM task WHERE task_id = approval.task_id)"},
+};
+const Table schema_approval = TABLE("approval", approval, 2, approval_columns);
+
+static const Column suite_run_columns[] = {
+    {.name = "run_id"},       {.name = "suite"},       {.name = "fleet"},
+    {.name = "started_at"},   {.name = "finished_at"}, {.name = "interrupted"},
+    {.name = "submitted_by"}, {.name = "created_at"},  {.name = "passed"},
+    {.name = "failed"},       {.name = "errors"},      {.name = "skipped"},
+    {.name = "flaky"},        {.name = "healed"},
+};
+const Table schema_suite_run = TABLE("suite_run", suite_run, 0, suite_run_columns);
+
+#define LAST_PASSED(column)                                                                        \
+    "(SELECT earlier." column                                                                      \
+    " FROM case_result AS earlier WHERE (earlier.project, earlier.suite,"                          \
+    " earlier.name, earlier.variant) = (case_result.project, case_result.suite, case_result.name," \
+    " case_result.variant) AND earlier.outcome = 'passed'"                                         \
+    " AND earlier.created_at < case_result.created_at ORDER BY earlier.created_at DESC LIMIT 1)"
+
+/* The summary is the task's own, so that deleting the task erases it. */
+static const Column case_result_columns[] = {
+    {.name = "run_id"},
+    {.name = "case_index", .field = "position"},
+    {.name = "suite"},
+    {.name = "created_at"},
+    {.name = "name"},
+    {.name = "variant"},
+    {.name = "outcome"},
+    {.name = "flaky"},
+    {.name = "healed"},
+    {.name = "task_id"},
+    {.name = "earlier_task_ids"},
+    {.name = "device"},
+    {.name = "duration_ms"},
+    {.name = "failed_step"},
+    {.name = "flow_file", .field = "file"},
+    {.name = "flow_line", .field = "line"},
+    {.name = "summary",
+     .computed = "(SELECT substr(summary, 1, 1000) FROM task WHERE task.task_id = "
+                 "case_result.task_id AND task.project = case_result.project)"},
+    {.name = "last_passed_run_id", .computed = LAST_PASSED("run_id")},
+    {.name = "last_passed_task_id", .computed = LAST_PASSED("task_id")},
+};
+const Table schema_case_result = TABLE("case_result", case_result, 0, case_result_columns);
+
 const Table *const schema_records[] = {
-    &schema_task_start,      &schema_decision,   &schema_step_result, &schema_step_verdict,
-    &schema_step_screenshot, &schema_step_tools, &schema_model_miss,  &schema_task_finish,
+    &schema_task_start,      &schema_decision,    &schema_step_result, &schema_step_verdict,
+    &schema_step_screenshot, &schema_step_tools,  &schema_model_miss,  &schema_approval_request,
+    &schema_approval_answer, &schema_task_finish,
 };

@@ -55,11 +55,21 @@ static SqlValue get(Arena *arena, Place place)
     case PROTOBUF_C_TYPE_UINT32:
         return member ? sql_integer(*(const uint32_t *)member) : sql_null(SQL_INTEGER);
     default: {
-        g_assert(place.field->descriptor == &pb__timestamp__descriptor);
+        if (place.field->descriptor != &pb__timestamp__descriptor)
+            return table_encoded(arena, member ? *(const void *const *)member : NULL);
         const Pb__Timestamp *time = member ? *(const Pb__Timestamp *const *)member : NULL;
         return time ? sql_integer(timestamp_microseconds(time)) : sql_null(SQL_INTEGER);
     }
     }
+}
+
+/* An empty message if the bytes are damaged. */
+static ProtobufCMessage *unpack(Arena *arena, const ProtobufCMessageDescriptor *type,
+                                const SqlValue *value)
+{
+    ProtobufCBinaryData bytes = {value->size, (uint8_t *)value->bytes};
+    ProtobufCMessage *message = message_unpack(arena, type, bytes, NULL);
+    return message ? message : message_new(arena, type);
 }
 
 static void set(Arena *arena, Place place, const SqlValue *value)
@@ -81,13 +91,24 @@ static void set(Arena *arena, Place place, const SqlValue *value)
         *(uint32_t *)place.member = (uint32_t)value->integer;
         break;
     default:
-        *(Pb__Timestamp **)place.member = timestamp_new(arena, value->integer);
+        if (place.field->descriptor == &pb__timestamp__descriptor)
+            *(Pb__Timestamp **)place.member = timestamp_new(arena, value->integer);
+        else
+            *(ProtobufCMessage **)place.member = unpack(arena, place.field->descriptor, value);
     }
 }
 
 SqlValue table_time(const Pb__Timestamp *time)
 {
     return time ? sql_integer(timestamp_microseconds(time)) : sql_null(SQL_INTEGER);
+}
+
+SqlValue table_encoded(Arena *arena, const void *message)
+{
+    if (!message)
+        return sql_null(SQL_BLOB);
+    const ProtobufCBinaryData bytes = message_pack(arena, message);
+    return sql_blob(bytes.data, bytes.len);
 }
 
 SqlValue table_list(Arena *arena, const char *const *texts, size_t count)
@@ -119,16 +140,7 @@ static SqlValue get_messages(Arena *arena, const ProtobufCMessage *message, Plac
 {
     ProtobufCMessage *holder = message_new(arena, message->descriptor);
     copy_list(holder, message, place.field);
-    ProtobufCBinaryData bytes = message_pack(arena, holder);
-    return sql_blob(bytes.data, bytes.len);
-}
-
-/* An empty message if the bytes are damaged. */
-static ProtobufCMessage *unpack(Arena *arena, const Table *table, const SqlValue *value)
-{
-    ProtobufCBinaryData bytes = {value->size, (uint8_t *)value->bytes};
-    ProtobufCMessage *message = message_unpack(arena, table->type, bytes, NULL);
-    return message ? message : message_new(arena, table->type);
+    return table_encoded(arena, holder);
 }
 
 void table_row(SqlValue *row, Arena *arena, const Table *table, const ProtobufCMessage *message)
@@ -150,7 +162,7 @@ void *table_message(Arena *arena, const Table *table, const SqlValue *row)
         if (row[i].is_null)
             continue;
         if (table->columns[i].is_whole) {
-            message = unpack(arena, table, &row[i]);
+            message = unpack(arena, table->type, &row[i]);
             continue;
         }
         Place place = locate(message, &table->columns[i], arena);
@@ -158,7 +170,7 @@ void *table_message(Arena *arena, const Table *table, const SqlValue *row)
         if (place.field->label != PROTOBUF_C_LABEL_REPEATED)
             set(arena, place, &row[i]);
         else if (place.field->type == PROTOBUF_C_TYPE_MESSAGE)
-            copy_list(message, unpack(arena, table, &row[i]), place.field);
+            copy_list(message, unpack(arena, table->type, &row[i]), place.field);
         else
             set_list(message, arena, place, &row[i]);
     }

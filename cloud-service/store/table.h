@@ -1,7 +1,7 @@
 /* A table whose rows are protobuf messages. The message's descriptor gives each column's type:
- * an enum is kept as its name, a timestamp as microseconds, a list of texts as a JSON array, and
- * a list of messages as the encoding of a row's message that has nothing else.
- * Private to this folder. */
+ * an enum is kept as its name, a timestamp as microseconds, a list of texts as a JSON array, any
+ * other message as its encoding, and a list of messages as the encoding of a row's message that has
+ * nothing else. Private to this folder. */
 #pragma once
 
 #include "google/protobuf/timestamp.pb-c.h"
@@ -49,6 +49,9 @@ void *table_message(Arena *arena, const Table *table, const SqlValue *row);
 
 /* A time as a column holds it. NULL gives a null. */
 SqlValue table_time(const Pb__Timestamp *time);
+
+/* A message as a column holds it. NULL gives a null. */
+SqlValue table_encoded(Arena *arena, const void *message);
 
 /* Texts as a list column holds them. */
 SqlValue table_list(Arena *arena, const char *const *texts, size_t count);

@@ -80,12 +80,14 @@ static const char *explain_no_match(Arena *arena, const Fleet *fleet, const Pb__
 
 static const char *explain_by_devices(Arena *arena, const Fleet *fleet, const Pb__Task *task)
 {
-    guint busy = 0, unhealthy = 0;
+    guint busy = 0, unhealthy = 0, too_old = 0;
     for (guint i = 0; i < fleet->devices->len; i++) {
         const Pb__Device *device = fleet->devices->pdata[i];
         if (!may_suit(device, task))
             continue;
-        if (!device->healthy)
+        if (task->options && !device->applies_options)
+            too_old++;
+        else if (!device->healthy)
             unhealthy++;
         else if (device->task_id)
             busy++;
@@ -98,6 +100,8 @@ static const char *explain_by_devices(Arena *arena, const Fleet *fleet, const Pb
         return "the devices that suit it are busy";
     if (unhealthy > 0)
         return "the devices that suit it are unhealthy";
+    if (too_old > 0)
+        return "the hosts of the devices that suit it are too old for its checks, limits or flow";
     return explain_no_match(arena, fleet, task);
 }
 

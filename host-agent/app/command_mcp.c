@@ -21,6 +21,8 @@ ExitCode command_mcp(Arena *arena, const void *values, const char *operand G_GNU
         return cli_exit_code(*error);
     options.no_model = wiring_add_optional_model(context, arena, settings);
     context->defaults.origin = TASK_ORIGIN(MCP);
+    if (!wiring_add_approver(context, &context->defaults, arena, settings, error))
+        return cli_exit_code(*error);
     TaskResources *resources = &context->resources;
     resources->device_settings.idle_seconds =
         MAX(resources->device_settings.idle_seconds, IDLE_SECONDS);

@@ -22,7 +22,8 @@ static World *load_unfinished(Arena *arena, Journal *journal, const char *task_i
     return world;
 }
 
-/* The task keeps its own scope and limits, unless the settings give others. */
+/* The task keeps its own scope and limits, unless the settings give others. Its --confirm can
+ * only be added to. */
 static bool load_spec(TaskSpec *spec, const DeviceContext *context, const World *world,
                       const AgentSettings *settings, GError **error)
 {
@@ -41,6 +42,9 @@ static bool load_spec(TaskSpec *spec, const DeviceContext *context, const World 
         spec->limits.seconds = given->limits.seconds;
     if (given->limits.tokens)
         spec->limits.tokens = given->limits.tokens;
+    spec->confirm = confirm_list_join(world->arena, spec->confirm, given->confirm);
+    if (settings->confirm_seconds || !spec->confirm_seconds)
+        spec->confirm_seconds = given->confirm_seconds;
     return true;
 }
 

@@ -53,6 +53,8 @@ ExitCode foreground_task_start(DeviceContext *context, const TaskSpec *spec, Are
 ExitCode foreground_task_run(DeviceContext *context, const TaskSpec *spec, World *world,
                              const AgentSettings *settings, GError **error)
 {
+    if (!wiring_add_approver(context, spec, world->arena, settings, error))
+        return cli_exit_code(*error);
     Recorder *recorder = &context->resources.recorder;
     recorder->on_event = show_progress;
     const bool has_run = runner_run(context, spec, world, error);

@@ -16,6 +16,10 @@ static const CommandSettings serve_settings[] = {
     {&settings_devices, 0}, {&settings_serve, 0}, TASK, {&settings_planning, 0}, MODEL,
     {&settings_skills, 0}, EMBEDDING, {0},
 };
+static const CommandSettings submit_settings[] = {
+    {&settings_task_id, 0}, {&settings_submit, 0}, {&settings_checks, 0}, CLOUD,
+    {&settings_output, 0}, {0},
+};
 static const CommandSettings suite_settings[] = {
     {&settings_suite, 0}, {&settings_assignments, 0}, {&settings_devices, 0}, TASK,
     {&settings_output, 0}, {&settings_planning, 0}, MODEL, {&settings_skills, 0}, {0},
@@ -55,6 +59,7 @@ static const Command commands[] = {
     {"run", "GOAL", "Carry out a goal on a device.", run_settings, command_run},
     {"serve", NULL, "Take tasks from the cloud, for one device or several.", serve_settings,
      command_serve},
+    {"submit", "GOAL", "Queue a goal for the cloud's devices.", submit_settings, command_submit},
     {"replay", "FILE", "Replay a skill file, with no model.", replay_settings, command_replay},
     {"resume", "TASK_ID", "Continue a task that was cut off.", resume_settings, command_resume},
     {"suite", "FILE", "Run a file of test cases, and report each result.", suite_settings,

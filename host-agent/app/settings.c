@@ -3,6 +3,7 @@
 #include "event/event.h"
 #include "http/url.h"
 #include "rpc/address.h"
+#include "tools/confirm_list.h"
 #include "tools/scope.h"
 
 #define AT(member) .offset = offsetof(AgentSettings, member)
@@ -31,7 +32,8 @@ static const Setting cloud_rows[] = {
     {AT(cloud), .flag = "cloud", .variable = "WHYTAP_CLOUD", .placeholder = "HOST:PORT",
      .check = rpc_address_check, .help = "the cloud-service to report to"},
     {AT(token), .variable = "WHYTAP_TOKEN", .kind = SETTING_SECRET,
-     .help = "a token of that service, with the role host"},
+     .help =
+         "a token of that service, with the role host; to submit, a submitter's or an operator's"},
     {AT(cloud_timeout_seconds), .flag = "cloud-timeout", .variable = "WHYTAP_CLOUD_TIMEOUT",
      .placeholder = "SECONDS", SETTING_RANGE(1, 86400), .fallback = "15",
      .help = "how long to keep trying a cloud that is unavailable"},
@@ -73,6 +75,13 @@ static const Setting task_rows[] = {
     {AT(allow), .flag = "allow", .variable = "WHYTAP_ALLOW", .placeholder = "LIST",
      .check = scope_check,
      .help = "limit the task to these app ids and sites, with commas between"},
+    {AT(confirm), .flag = "confirm", .variable = "WHYTAP_CONFIRM", .placeholder = "LIST",
+     .check = confirm_list_check, .joins_repeats = true,
+     .help = "wait for a person before these: labels such as 'Pay*', tool names, or irreversible"},
+    {AT(confirm_seconds), .flag = "confirm-seconds", .variable = "WHYTAP_CONFIRM_SECONDS",
+     .placeholder = "N", SETTING_RANGE(1, 86400),
+     .help = "no answer within this long is a refusal (default: " G_STRINGIFY(
+         SETTINGS_DEFAULT_CONFIRM_SECONDS) ")"},
     {AT(screenshots), .flag = "screenshots", .variable = "WHYTAP_SCREENSHOTS",
      .placeholder = "WHEN", SETTING_CHOICES("on", "off"), .fallback = "on",
      .help = "keep a scaled screenshot of each step"},
@@ -137,6 +146,25 @@ static const Setting serve_rows[] = {
     {0},
 };
 const SettingGroup settings_serve = {"Serving", serve_rows};
+
+static const Setting submit_rows[] = {
+    {AT(app), .flag = "app", .placeholder = "ID_OR_URL",
+     .help = "start in this app, or at this URL (default: the device's own)"},
+    {AT(platform), .flag = "platform", .placeholder = "NAME",
+     SETTING_CHOICES("android", "ios", "web"), .help = "only a device of this platform"},
+    {AT(labels), .flag = "labels", .placeholder = "LIST", .joins_repeats = true,
+     .help = "only a device with all of these labels, with commas between"},
+    {AT(max_steps), .flag = "max-steps", .placeholder = "N", SETTING_RANGE(1, 100000),
+     .help = "give up after this many of the model's steps, or at the host's own limit"},
+    {AT(max_seconds), .flag = "max-seconds", .placeholder = "N", SETTING_RANGE(1, 604800),
+     .help = "likewise after this long on the device"},
+    {AT(max_tokens), .flag = "max-tokens", .placeholder = "N", SETTING_RANGE(1, G_MAXINT32),
+     .help = "likewise after this many tokens"},
+    {AT(wait), .flag = "wait", .kind = SETTING_SWITCH,
+     .help = "print the steps as they come, and exit as run would"},
+    {0},
+};
+const SettingGroup settings_submit = {"Submitting", submit_rows};
 
 static const Setting suite_rows[] = {
     {AT(junit), .flag = "junit", .placeholder = "FILE",

@@ -6,6 +6,7 @@
 #include "rpc/security.h"
 
 #define SETTINGS_DEFAULT_MAX_STEPS 50
+#define SETTINGS_DEFAULT_CONFIRM_SECONDS 600
 
 typedef struct {
     const char *appium;
@@ -29,6 +30,8 @@ typedef struct {
     gint64 max_tokens;
     const char *const *checks, *const *until; /* NULL if there are none */
     const char *allow;
+    const char *confirm;
+    gint64 confirm_seconds; /* 0 if it is not given */
     const char *prompt;
     const char *vision;
     const char *screenshots;
@@ -46,6 +49,9 @@ typedef struct {
     const char *labels;
     const char *log_format;
     gint64 drain_seconds;
+
+    const char *platform; /* NULL for any */
+    bool wait;
 
     const char *junit;
     const char *tags, *skip_tags;
@@ -74,6 +80,7 @@ extern const SettingGroup settings_assignments;
 extern const SettingGroup settings_skill_version;
 extern const SettingGroup settings_devices;
 extern const SettingGroup settings_serve;
+extern const SettingGroup settings_submit;
 extern const SettingGroup settings_suite;
 extern const SettingGroup settings_transport;
 extern const SettingGroup settings_source;

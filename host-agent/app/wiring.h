@@ -33,6 +33,17 @@ Uplink *wiring_uplink(Arena *arena, const AgentSettings *settings, bool takes_un
 bool wiring_add_recorder(DeviceContext *context, Arena *arena, const AgentSettings *settings,
                          GError **error);
 
+/* wiring_approver.c */
+
+/* Gives the context a way to ask about the actions that `spec` holds, and makes its device's
+ * session outlast the wait. It must have its recorder. */
+bool wiring_add_approver(DeviceContext *context, const TaskSpec *spec, Arena *arena,
+                         const AgentSettings *settings, GError **error);
+
+/* The same for each of a list of DeviceSlots, and its own defaults. */
+bool wiring_add_approvers(const GPtrArray *slots, Arena *arena, const AgentSettings *settings,
+                          GError **error);
+
 /* wiring_deciders.c */
 
 const Planner *wiring_planner(Arena *arena, const AgentSettings *settings, GError **error);

@@ -75,6 +75,9 @@ bool wiring_context(DeviceContext *context, Arena *arena, const AgentSettings *s
         .limits.steps = settings->max_steps ? settings->max_steps : SETTINGS_DEFAULT_MAX_STEPS,
         .limits.seconds = settings->max_seconds,
         .limits.tokens = settings->max_tokens,
+        .confirm = settings->confirm,
+        .confirm_seconds = settings->confirm_seconds ? settings->confirm_seconds
+                                                     : SETTINGS_DEFAULT_CONFIRM_SECONDS,
     };
     context->model.vision = parse_vision(settings->vision);
     context->resources.stop = wiring_stop(arena);

@@ -69,5 +69,5 @@ GPtrArray *wiring_slots(Arena *arena, const AgentSettings *settings, const Devic
             return NULL;
         g_ptr_array_add(slots, slot);
     }
-    return slots;
+    return wiring_add_approvers(slots, arena, settings, error) ? slots : NULL;
 }

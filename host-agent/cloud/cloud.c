@@ -198,3 +198,38 @@ void cloud_close_stream(Cloud *cloud)
 {
     g_clear_pointer(&cloud->reports, rpc_stream_free);
 }
+
+static bool watch_once(Cloud *cloud, const Pb__WatchTaskRequest *request, CloudWatcher *watcher,
+                       void *context, Deadline deadline, GError **error)
+{
+    g_autoptr(RpcStream) stream = rpc_stream_new(cloud->client, "/whytap.v1.TaskService/WatchTask");
+    if (!rpc_stream_send(stream, &request->base, deadline, error))
+        return false;
+    if (!rpc_stream_close(stream, deadline, error))
+        return false;
+    for (;;) {
+        g_autoptr(Arena) arena = arena_new();
+        const Pb__WatchTaskResponse *news = rpc_stream_receive(
+            stream, arena, &pb__watch_task_response__descriptor, deadline, error);
+        if (!news)
+            return !*error;
+        watcher(news, context);
+    }
+}
+
+bool cloud_watch_task(Cloud *cloud, const char *task_id, int first_step, CloudWatcher *watcher,
+                      void *context, Deadline deadline, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Pb__WatchTaskRequest *request = message_new(arena, &pb__watch_task_request__descriptor);
+    request->task_id = task_id;
+    request->first_step = first_step;
+    g_autoptr(GError) cause = NULL;
+    if (watch_once(cloud, request, watcher, context, deadline, &cause))
+        return true;
+    if (reload_token(cloud, &cause) &&
+        watch_once(cloud, request, watcher, context, deadline, &cause))
+        return true;
+    explain(error, cloud, cause);
+    return false;
+}

@@ -48,3 +48,10 @@ const CloudRejection *cloud_report(Cloud *cloud, Arena *arena, const GPtrArray *
 
 /* Ends the stream that cloud_report keeps open, for which the service keeps a thread. */
 void cloud_close_stream(Cloud *cloud);
+
+struct Pb__WatchTaskResponse;
+typedef void CloudWatcher(const struct Pb__WatchTaskResponse *news, void *context);
+
+/* Calls `watcher` with each message of WatchTask, which it borrows, until the task is over. */
+bool cloud_watch_task(Cloud *cloud, const char *task_id, int first_step, CloudWatcher *watcher,
+                      void *context, Deadline deadline, GError **error);

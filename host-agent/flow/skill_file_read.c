@@ -121,6 +121,10 @@ static bool read_step_intent(FlowStep *step, Arena *arena, const YamlNode *node,
     if (!yaml_read_flag(&is_judged, yaml_get(node, "judged"), error))
         return false;
     step->judged = is_judged;
+    bool is_irreversible = false;
+    if (!yaml_read_flag(&is_irreversible, yaml_get(node, "irreversible"), error))
+        return false;
+    step->irreversible = is_irreversible;
     if (!check_yaml_read_trimmed(&step->purpose, arena, yaml_get_filled(node, "purpose"), error))
         return false;
     return check_yaml_read_trimmed(&step->expected_outcome, arena,
@@ -131,10 +135,11 @@ static bool read_step_intent(FlowStep *step, Arena *arena, const YamlNode *node,
 static bool read_step(FlowStep *step, Arena *arena, const Skill *skill, const YamlNode *node,
                       GError **error)
 {
-    if (!yaml_is_map(node,
-                     "tool, judged, page, target, to_target, list, arguments, purpose, "
-                     "expected_outcome, signs",
-                     error))
+    if (!yaml_is_map(
+            node,
+            "tool, judged, irreversible, page, target, to_target, list, arguments, purpose, "
+            "expected_outcome, signs",
+            error))
         return false;
     if (!yaml_get(node, "tool"))
         return YAML_FAULT(error, node, "a step needs a tool, such as tap");

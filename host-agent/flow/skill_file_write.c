@@ -55,8 +55,9 @@ static json_t *write_signs(Arena *arena, Pb__Sign *const *signs, size_t count)
 static json_t *write_step(Arena *arena, const FlowStep *step)
 {
     json_t *arguments = json_incref(flow_arguments(arena, step, NULL));
-    return json_pack("{ss so* ss* so* so* so* so* ss* ss* so*}", "tool", step->tool_name, "judged",
-                     step->judged ? json_true() : NULL, "page", step->page, "target",
+    return json_pack("{ss so* so* ss* so* so* so* so* ss* ss* so*}", "tool", step->tool_name,
+                     "judged", step->judged ? json_true() : NULL, "irreversible",
+                     step->irreversible ? json_true() : NULL, "page", step->page, "target",
                      write_target(step->target), "to_target", write_target(step->to_target), "list",
                      write_list_hint(step->list), "arguments", unless_empty_container(arguments),
                      "purpose", step->purpose, "expected_outcome", step->expected_outcome, "signs",

@@ -142,6 +142,7 @@ FlowStep *learn_step(LearnContext *context, const GPtrArray *route, guint index)
 
     step->arguments_json = json_doc_dump(arena, recorded->arguments);
     step->template_json = template_arguments(context, recorded);
+    step->irreversible = recorded->is_irreversible;
     const bool needs_model = recorded->is_judged || recorded->is_derived ||
                              recorded_step_has(recorded, TOOL_NEEDS_PICTURE | TOOL_KEEPS_NOTE);
     if (needs_model || !learn_step_targets(step, context, route, index))

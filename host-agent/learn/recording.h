@@ -24,8 +24,9 @@ typedef struct {
     const char *purpose, *expected_outcome;
     const char *note; /* what the model kept for later steps, or NULL */
     RecordedStepResult result;
-    bool is_unmet;  /* by the model's verdict, or else by a replay's checks */
-    bool is_judged; /* the model said that the choice rested on what the screen showed */
+    bool is_unmet;        /* by the model's verdict, or else by a replay's checks */
+    bool is_judged;       /* the model said that the choice rested on what the screen showed */
+    bool is_irreversible; /* it pays, sends or deletes */
 
     /* Set by recording_add. */
     const Screen *before, *after;

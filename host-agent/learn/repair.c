@@ -25,6 +25,7 @@ static bool repair_step(FlowStep *step, Arena *arena, const char *goal, const St
     if (!old.target || repair->recorded->is_judged || !learn_step_targets(step, &context, route, 0))
         return false;
     step->target->state = old.target->state;
+    step->irreversible |= repair->recorded->is_irreversible;
     return uses_same_variables(arena, old.target, step->target) &&
            uses_same_variables(arena, old.to_target, step->to_target);
 }

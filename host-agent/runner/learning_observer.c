@@ -18,6 +18,7 @@ typedef struct {
     SkillDestination destination;
     const json_t *variables;
     bool learns;
+    bool has_held_back;   /* an action was not approved, which says nothing about a skill */
     GArray *repairs;      /* of StepRepair */
     Recording *recording; /* NULL if no skill is to be learned */
 } LearningObserver;
@@ -58,6 +59,7 @@ static void record_action(LearningObserver *self, const Run *run, const Step *st
         .result = results[step->status],
         .is_unmet = step->outcome == PB__OUTCOME__OUTCOME_NOT_MET,
         .is_judged = step->is_judged || self->replay->model_role == MODEL_ROLE_JUDGED,
+        .is_irreversible = step->is_irreversible,
     };
     const RecordedStep *copy =
         recording_add(self->recording, &recorded, step->before, run_screen(run));
@@ -71,6 +73,7 @@ static void record_action(LearningObserver *self, const Run *run, const Step *st
 static void on_step(TaskObserver *observer, const Run *run, const Step *step)
 {
     LearningObserver *self = (LearningObserver *)observer;
+    self->has_held_back |= step->is_held_back;
     if (!run_is_in_scope(run))
         self->recording = NULL; /* nothing from such a screen may be stored */
     if (!self->recording)
@@ -232,7 +235,7 @@ static void on_end(TaskObserver *observer, const Run *run, const Pb__TaskFinishe
 {
     const LearningObserver *self = (LearningObserver *)observer;
     const bool has_succeeded = ending->status == PB__TASK_STATUS__TASK_STATUS_SUCCEEDED;
-    if (has_succeeded && had_nothing_to_do(self->replay))
+    if (self->has_held_back || (has_succeeded && had_nothing_to_do(self->replay)))
         return;
     /* --until may have ended the task partway through its goal. */
     const WorldEvent *last = world_last_event(run->world);

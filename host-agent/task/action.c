@@ -27,7 +27,7 @@ ToolCall action_prepare(const Run *run, Step *step)
     };
 }
 
-bool action_approve(ToolCall *call, const Step *step, GError **error)
+bool action_check(ToolCall *call, const Step *step, GError **error)
 {
     return step->is_internal || tool_check(call, step->decision->tool_name, error);
 }

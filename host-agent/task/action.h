@@ -7,10 +7,10 @@
 /* Starts the step's result, and returns the call that its decision asks for. */
 ToolCall action_prepare(const Run *run, Step *step);
 
-/* Whether the host lets the call reach the device: its arguments are valid, its elements are on the
+/* Whether the call can be performed: its arguments are valid, its elements are on the
  * screen, and that screen is within the task's scope. The error's message is meant for the model.
  */
-bool action_approve(ToolCall *call, const Step *step, GError **error);
+bool action_check(ToolCall *call, const Step *step, GError **error);
 
 /* Sets the step's status and result. `action_error` is NULL if the action was done. */
 void action_set_result(Step *step, const ToolCall *call, const GError *action_error);

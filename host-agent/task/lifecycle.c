@@ -4,6 +4,7 @@
 #include "driver/capabilities.h"
 #include "message/message.h"
 #include "message/timestamp.h"
+#include "task/approval.h"
 #include "task/step_records.h"
 #include "tools/catalog.h"
 #include "tools/request.h"
@@ -66,7 +67,8 @@ bool lifecycle_journal_start(const TaskResources *resources, World *world, const
     return recorder_write_start(recorder, world, start, task_spec_encode(arena, spec), error);
 }
 
-/* The decision was journalled and its result was not, so the action may have been sent. */
+/* The decision was journalled and its result was not, so the action may have been sent,
+ * unless it was still held for approval. */
 bool lifecycle_journal_interruption(const Recorder *recorder, World *world, GError **error)
 {
     const WorldEvent *last = world_last_event(world);
@@ -78,7 +80,16 @@ bool lifecycle_journal_interruption(const Recorder *recorder, World *world, GErr
     result->step_index = last->step_index;
     result->success = tool_has(last->action, TOOL_NEEDS_NO_DEVICE);
     result->error = result->success ? NULL : STEP_RESULT_UNKNOWN "the agent was cut off";
-    return recorder_write(recorder, world, (ProtobufCMessage *[]){&result->base}, 1, error);
+
+    Pb__ApprovalAnswer *withdrawal = NULL;
+    if (last->approval_request && !last->approval_answer)
+        withdrawal = approval_new_answer(arena, last->approval_request, RULING(WITHDRAWN),
+                                         "the agent was cut off while it waited");
+    const Pb__ApprovalAnswer *answer = withdrawal ? withdrawal : last->approval_answer;
+    if (answer && answer->ruling != RULING(APPROVED))
+        result->error = approval_describe_refusal(arena, answer);
+    ProtobufCMessage *records[] = {(ProtobufCMessage *)withdrawal, &result->base};
+    return recorder_write(recorder, world, records, G_N_ELEMENTS(records), error);
 }
 
 bool lifecycle_journal_end(const Recorder *recorder, World *world, Pb__TaskFinished *ending,

@@ -3,6 +3,7 @@
 #include "base/fault.h"
 #include "message/message.h"
 #include "task/action.h"
+#include "task/approval.h"
 #include "task/final_checks.h"
 #include "task/lifecycle.h"
 #include "task/step_records.h"
@@ -65,14 +66,17 @@ bool loop_take_step(Loop *loop, GError **error)
     const gint64 start = g_get_monotonic_time();
     g_autoptr(GError) action_error = NULL;
     ToolCall call = action_prepare(run, &step);
-    if (action_approve(&call, &step, &action_error))
+    const bool is_valid = action_check(&call, &step, &action_error);
+    if (is_valid && !approval_obtain(&action_error, run, &step, &call, error))
+        return false;
+    if (!action_error)
         act(loop, &step, &call, &action_error);
     action_set_result(&step, &call, action_error);
 
     /* The result is journalled even if the screen can no longer be read. */
     g_autoptr(GError) read_error = NULL;
     const bool is_judged = judge(loop, &step, &call, &read_error);
-    step.result->duration_ms = deadline_elapsed_ms(start);
+    step.result->duration_ms = deadline_elapsed_ms(start) - (guint32)step.waited_ms;
     if (!step_journal_result(run, &step, error))
         return false;
     if (!is_judged)

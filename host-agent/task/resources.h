@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/device.h"
+#include "task/approver.h"
 #include "task/lease.h"
 #include "task/recorder.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     bool keeps_screenshots;
     const struct Asker *asker; /* for `ask` checks; NULL if there is no model */
     Lease *lease;              /* NULL if there is no cloud */
+    Approver *approver;        /* NULL if nobody can be asked */
 
     Deadline stop; /* once it is cancelled, the task ends at once */
     /* Once this is cancelled, the task ends after its current step. NULL for never. */

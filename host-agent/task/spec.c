@@ -25,6 +25,8 @@ Pb__TaskSpec *task_spec_encode(Arena *arena, const TaskSpec *spec)
     stored->max_steps = spec->limits.steps;
     stored->max_seconds = spec->limits.seconds;
     stored->max_tokens = spec->limits.tokens;
+    stored->confirm = spec->confirm ? spec->confirm : "";
+    stored->confirm_seconds = spec->confirm_seconds;
     GPtrArray *checks = encode_checks(arena, spec->checks);
     GPtrArray *until = encode_checks(arena, spec->until);
     MESSAGE_SET_LIST(stored, checks, checks);
@@ -51,6 +53,8 @@ TaskSpec task_spec_decode(Arena *arena, const World *world, const Pb__TaskSpec *
         return spec;
     spec.origin = stored->origin;
     spec.limits = (TaskLimits){stored->max_steps, stored->max_seconds, stored->max_tokens};
+    spec.confirm = *stored->confirm ? stored->confirm : NULL;
+    spec.confirm_seconds = stored->confirm_seconds;
     spec.checks = decode_checks(arena, stored->checks, stored->n_checks);
     spec.until = decode_checks(arena, stored->until, stored->n_until);
     return spec;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "flow/check_list.h"
+#include "tools/confirm_list.h"
 #include "tools/scope.h"
 #include "whytap/journal/v1/task_spec.pb-c.h"
 #include "world/world.h"
@@ -20,6 +21,8 @@ typedef struct {
     Pb__TaskOrigin origin;
     Scope scope;
     TaskLimits limits;
+    ConfirmList confirm;
+    gint64 confirm_seconds;  /* how long an action waits before it counts as refused */
     const CheckList *checks; /* must hold at the end, whatever the decider says; may be NULL */
     const CheckList *until;  /* the task succeeds as soon as these hold; may be NULL */
 

@@ -49,7 +49,12 @@ typedef struct {
 
     /* Set when the decision is journalled: the decider's verdict on the step before, or 0. */
     Pb__Outcome previous_outcome;
-    bool is_judged; /* the decider said that its choice rested on what the screen showed */
+    bool is_judged;       /* the decider said that its choice rested on what the screen showed */
+    bool is_irreversible; /* it pays, sends or deletes; the decider may set this itself */
+
+    /* Set by approval. */
+    bool is_held_back; /* it needed approval, and was not performed */
+    gint64 waited_ms;
 
     /* Set by acting. */
     const Screen *before; /* the screen that the decision was about */

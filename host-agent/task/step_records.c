@@ -37,6 +37,8 @@ static void complete_decision(const Run *run, Step *step)
 {
     step->is_judged = json_is_true(json_object_get(step->arguments, TOOL_JUDGED));
     json_object_del(step->arguments, TOOL_JUDGED);
+    step->is_irreversible |= json_is_true(json_object_get(step->arguments, TOOL_IRREVERSIBLE));
+    json_object_del(step->arguments, TOOL_IRREVERSIBLE);
 
     Pb__PlannerDecisionRecord *decision = step->decision;
     decision->task_id = run->world->task_id;

@@ -80,7 +80,7 @@ static GOptionEntry entry_for(Slot *slot)
     const char *flag = slot->setting->flag;
     if (slot->setting->kind == SETTING_SWITCH)
         return (GOptionEntry){flag, .arg = G_OPTION_ARG_NONE, .arg_data = &slot->switched_on};
-    if (slot->setting->kind == SETTING_LIST)
+    if (slot->setting->kind == SETTING_LIST || slot->setting->joins_repeats)
         return (GOptionEntry){flag, .arg = G_OPTION_ARG_FILENAME_ARRAY, .arg_data = &slot->list};
     return (GOptionEntry){flag, .arg = G_OPTION_ARG_FILENAME, .arg_data = &slot->text};
 }
@@ -140,7 +140,9 @@ static bool resolve_slots(Arena *arena, GPtrArray *slots, GError **error)
     for (guint i = 0; i < slots->len; i++) {
         const Slot *slot = slots->pdata[i];
         const char *flag_value = slot->switched_on ? "true" : slot->text;
-        if (slot->list)
+        if (slot->list && slot->setting->joins_repeats)
+            flag_value = arena_adopt(arena, g_strjoinv(",", slot->list), g_free);
+        else if (slot->list)
             memcpy((char *)slot->values + slot->setting->offset, &slot->list, sizeof slot->list);
         if (!setting_resolve(slot->values, arena, slot->setting, flag_value, environment, error))
             return false;

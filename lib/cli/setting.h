@@ -23,8 +23,9 @@ typedef struct {
     const char *fallback; /* the default, as a user would write it */
     SettingKind kind;
     bool required;
-    bool has_spaces; /* a secret that need not be one word */
-    size_t offset;   /* of the value within its group's struct */
+    bool has_spaces;    /* a secret that need not be one word */
+    bool joins_repeats; /* a list with commas between: a second flag adds to the first */
+    size_t offset;      /* of the value within its group's struct */
 
     gint64 minimum, maximum;    /* of a number */
     const char *const *choices; /* of a text; ends with NULL */

@@ -7,11 +7,12 @@
 
 #include <string.h>
 
-enum { MAX_ID_LENGTH = 128, MAX_LABELS = 32 };
+enum { MAX_ID_LENGTH = 128, MAX_LABELS = 32, MAX_CHECKS = 32, MAX_OPTION_BYTES = 16 << 10 };
 
 /* A field of one of these names must not be empty, zero or negative, in any kind of event. */
 static const char *const required_fields[] = {
-    "step_index", "tool_name", "attempt", "status", "outcome", "judge", "image", NULL,
+    "step_index", "tool_name",  "attempt", "status", "outcome", "judge",
+    "image",      "request_id", "action",  "ruling", NULL,
 };
 
 Event *event_new(Arena *arena, ProtobufCMessage *record)
@@ -93,6 +94,23 @@ bool event_check_labels(const char *const *labels, size_t count, GError **error)
     if (count <= MAX_LABELS)
         return true;
     return FAULT(error, FAULT_INVALID_ARGUMENT, "must be at most %d", MAX_LABELS);
+}
+
+Pb__TaskOptions *event_options_or_null(Pb__TaskOptions *options)
+{
+    return options && protobuf_c_message_get_packed_size(&options->base) > 0 ? options : NULL;
+}
+
+bool event_check_options(const Pb__TaskOptions *options, GError **error)
+{
+    if (!options)
+        return true;
+    if (options->n_checks + options->n_until > MAX_CHECKS ||
+        protobuf_c_message_get_packed_size(&options->base) > MAX_OPTION_BYTES)
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "a submitted task may have at most %d checks, in %d bytes", MAX_CHECKS,
+                     MAX_OPTION_BYTES);
+    return true;
 }
 
 bool event_check_image(const Pb__Image *image, GError **error)

@@ -15,6 +15,11 @@ enum {
 /* The end of a text that event_fit has shortened. */
 #define EVENT_CUT_MARK "… [cut]"
 
+/* Of a suite's or a case's name, in bytes, and of the cases in one PutSuiteRun. */
+enum { EVENT_LONGEST_NAME = 512, EVENT_MOST_CASES = 500 };
+
+#define RULING(name) PB__RULING__RULING_##name
+
 typedef Pb__ReportRequest Event;
 
 /* Wraps a record of any kind that ReportRequest has. */
@@ -53,3 +58,9 @@ bool event_check_labels(const char *const *labels, size_t count, GError **error)
 
 /* Fails with INVALID_ARGUMENT unless it has data, of a type that models and browsers take. */
 bool event_check_image(const Pb__Image *image, GError **error);
+
+/* NULL if `options` is, or asks for nothing. */
+Pb__TaskOptions *event_options_or_null(Pb__TaskOptions *options);
+
+/* Fails with INVALID_ARGUMENT if there are too many checks, or too long ones. They may be NULL. */
+bool event_check_options(const Pb__TaskOptions *options, GError **error);

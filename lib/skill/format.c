@@ -30,9 +30,9 @@ static bool signs_are_new(Pb__Sign *const *signs, size_t count)
 
 static bool step_is_new(const FlowStep *step)
 {
-    return step->judged || step->to_target || step->list || skill_step_reads(step) ||
-           pattern_has_wildcard(step->page) || target_is_new(step->target) ||
-           signs_are_new(step->signs, step->n_signs);
+    return step->judged || step->irreversible || step->to_target || step->list ||
+           skill_step_reads(step) || pattern_has_wildcard(step->page) ||
+           target_is_new(step->target) || signs_are_new(step->signs, step->n_signs);
 }
 
 int skill_format(const Skill *skill)

@@ -12,17 +12,20 @@ import { assertExit, cloudService, until } from "./support/programs.js";
 const ALLOWED = {
   anyone: "Health.Check Health.Watch ServerReflection.ServerReflectionInfo",
   host: `HostService.Report HostService.Plan HostService.Heartbeat HostService.ClaimTask
-    HostService.StartTask HostService.RenewLease SkillService.RecordReplay`,
+    HostService.StartTask HostService.RenewLease HostService.AwaitApproval SkillService.RecordReplay`,
   operator: `TaskService.DeleteTask TaskService.RemoveHost AuditService.ListAuditEvents
-    InsightService.AskAgain SkillService.DeleteSkill SkillService.SwitchSkill`,
+    InsightService.AskAgain SkillService.DeleteSkill SkillService.SwitchSkill
+    TaskService.AnswerApproval SuiteService.DeleteSuiteRun`,
+  "host submitter operator": "SuiteService.PutSuiteRun",
   "host operator": "SkillService.PutSkill",
   "submitter operator": "TaskService.SubmitTask TaskService.CancelTask",
   "reader submitter operator": `TaskService.ListHosts InsightService.GetOverview
-    InsightService.GetSpend`,
+    InsightService.GetSpend SuiteService.ListSuiteRuns SuiteService.GetSuiteRun
+    SuiteService.ListCaseResults`,
   "host reader submitter operator": `TaskService.GetTask TaskService.ListTasks TaskService.ListDecisions
     TaskService.ListModelMisses TaskService.GetScreenshot TaskService.SearchDecisions
     TaskService.WatchTask InsightService.GetCaller SkillService.SearchSkills
-    SkillService.ListSkills SkillService.GetSkill`,
+    SkillService.ListSkills SkillService.GetSkill TaskService.ListApprovals`,
 };
 
 const revoke = async (cloud, name) =>

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
+import { countApproved } from "../faults/approvals.js";
 import { check, countReplayed } from "../faults/check.js";
 import { FAULTS, faultsFor } from "../faults/faults.js";
 import { judgeGrowth } from "../faults/growth.js";
@@ -45,6 +46,12 @@ test("every kind of fault strikes, and no promise is broken", async (t) => {
     assert.deepEqual(after({}, { decision: [...stored.decision, { ...acted, step_index: 99 }] }), [
       "records stored twice",
     ]);
+    const UNAPPROVED = "held actions without an approval";
+    assert.ok(countApproved(seen, stored) > 0);
+    const changed = (change) => ({ answers: seen.answers.map((each) => ({ ...each, ...change })) });
+    assert.deepEqual(after(changed({ approve: false })), [UNAPPROVED]);
+    assert.deepEqual(after(changed({ actionsBefore: seen.actions.length })), [UNAPPROVED]);
+    assert.deepEqual(after({}, { approved_steps: [] }), [UNAPPROVED]);
     assert.deepEqual(after({ actions: [...seen.actions, "act.n0"] }), [BARE]);
     assert.deepEqual(after({ actions: [...seen.actions, seen.actions[0]] }), ["actions repeated"]);
   });

@@ -74,6 +74,7 @@ async function storeVictimsData(t, cloud) {
     },
     { step_tools: { ...key, tools: TOOLS } },
     { model_miss: { ...key, attempt: 1, reason: "canary" } },
+    { approval_request: { ...key, request_id: "r", action: "canary", timeout_seconds: 3600 } },
   ];
   const end = { task_finished: { task_id: "victim-ended", status: "TASK_STATUS_FAILED" } };
   const events = [...TASKS.slice(2).flatMap((id) => recordsOf(id)), end];
@@ -82,6 +83,10 @@ async function storeVictimsData(t, cloud) {
   await host.call("host.Heartbeat", { host: { devices: [{ name: "canary" }] } });
   const skill = { skill_id: "shared", goal: "common canary", steps: STEPS };
   await host.call("skills.PutSkill", { skill });
+  const cases = [
+    { position: 1, name: "canary", outcome: "CASE_OUTCOME_FAILED", task_id: "victim-ended" },
+  ];
+  await host.call("suites.PutSuiteRun", { run: { run_id: "shared", suite: "common" }, cases });
   const search = () => operator.call("tasks.SearchDecisions", { query: "common" });
   await until(async () => (await search()).decisions.length === 2);
   return claimId;
@@ -95,6 +100,7 @@ function fieldValues(claimId) {
   const common = {
     goal: "common rival",
     query: "common",
+    suite: "common",
     user_prompt: "rival",
     reason: "rival",
     step_index: 1,
@@ -123,6 +129,9 @@ function fieldValues(claimId) {
     judge: "JUDGE_HOST",
     status: "TASK_STATUS_FAILED",
     approve: true,
+    request_id: "r",
+    ruling: "RULING_APPROVED",
+    run_id: "shared",
     failure: "rival",
   });
   return [common, ...TASKS.map(aimed)];
@@ -132,8 +141,9 @@ function fieldValues(claimId) {
 const BY_METHOD = {
   ClaimTask: { device: { name: "rival" } },
   Heartbeat: { host: { name: "victim-host" } },
+  ListCaseResults: { name: "" },
   RecordReplay: { version: 1 },
-  Report: { image: { media_type: "image/png", data: "AAAA" } },
+  Report: { action: "rival", image: { media_type: "image/png", data: "AAAA" } },
   SearchDecisions: { tool_name: "finish" },
   SubmitTask: { labels: ["rival"] },
 };

@@ -1,4 +1,5 @@
 // The checker: compares what the phones saw, what was acknowledged, and what is stored. Pure.
+import { findUnapproved } from "./approvals.js";
 import { KINDS } from "./evidence.js";
 
 /** A step that no model decided has no prompt: an empty field, and a NULL column. */
@@ -34,6 +35,7 @@ export function check(seen, stored) {
     "acknowledged records lost": [...promised, ...seen.submitted].filter((each) => !held.has(each)),
     "records stored twice": [...repeats(rows), ...repeats(decided)],
     "device actions without a decision": seen.actions.filter((app) => !explained.has(app)),
+    "held actions without an approval": findUnapproved(seen, stored),
     "actions repeated": repeats(seen.actions),
     "records refused or never delivered": seen.refusals,
     "crashes and failures to recover": seen.crashes,

@@ -35,6 +35,8 @@ export const KINDS = {
   step_tools: ["step_tools", "task_id", "step_index"],
   step_screenshot: ["step_screenshot", "task_id", "step_index", "screen_width"],
   model_miss: ["model_miss", "task_id", "step_index", "attempt", "reason"],
+  approval_request: ["approval_request", "task_id", "step_index", "request_id", "action"],
+  approval_answer: ["approval_answer", "task_id", "step_index", "answered_by"],
 };
 
 /** The rows of each kind, and of `tasks`. */
@@ -42,5 +44,8 @@ export async function readStore(database) {
   const stored = { tasks: await database.query("SELECT task_id FROM task") };
   for (const [kind, [table, ...columns]] of Object.entries(KINDS))
     stored[kind] = await database.query(`SELECT ${columns} FROM ${table}`);
+  stored.approved_steps = await database.query(
+    "SELECT task_id, step_index FROM approval_answer WHERE ruling = 'approved'",
+  );
   return stored;
 }

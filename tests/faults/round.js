@@ -80,7 +80,7 @@ async function collectJournals({ agents, seen }) {
 export function runRound({ seed, faults, longestOutageMs, log = () => {} }) {
   return withScope(async (scope) => {
     const lists = { actions: [], acknowledged: [], submitted: [], refusals: [], crashes: [] };
-    const seen = { ...lists, resumed: 0, resumesRefused: 0 };
+    const seen = { ...lists, answers: [], resumed: 0, resumesRefused: 0 };
     const database = engineOf(seed) === "sqlite" ? sqlite() : await startPostgresPair(scope);
     const kills = await migrateWithKills(database, seen, seeded(`${seed}/migration`));
     const struck = Array(kills).fill(MIGRATION_FAULT);

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { act, finish, startModel } from "../e2e/support/model.js";
 import { startPhone } from "../e2e/support/phone.js";
 import { assertExit, cloudService, file, folder, start, until } from "../e2e/support/programs.js";
+import { CONFIRM_FLAGS, isHeld, startOperator } from "./approvals.js";
 import { startClient } from "./client.js";
 import { readJournal } from "./evidence.js";
 import { startLink, targetOf } from "./link.js";
@@ -13,7 +14,7 @@ import { nextReplayableGoal, replyToReplayableGoal } from "./skills.js";
 
 const STEPS = 6;
 const MODEL_MS = 40;
-const FLAGS = ["--settle-ms", "100"];
+const FLAGS = ["--settle-ms", "100", ...CONFIRM_FLAGS];
 
 /** A program that is started again whenever it ends, as a service manager would. */
 class Member extends EventEmitter {
@@ -74,7 +75,12 @@ async function startPlanner(scope, site) {
       return finish();
     }
     agent.emit("deciding");
-    return act("open_app", { app: `act.n${++count}`, judged: true }, { text: `Reason ${count}.` });
+    const app = `act.n${++count}`;
+    return act(
+      "open_app",
+      { app, judged: true, irreversible: isHeld(app) },
+      { text: `Reason ${count}.` },
+    );
   });
   site.providerLink = await startLink(scope, () => targetOf(env.OPENAI_BASE_URL));
   return { ...env, OPENAI_BASE_URL: `http://${site.providerLink.address}/v1` };
@@ -191,7 +197,9 @@ export async function startSite(scope, database, seen) {
   for (const runner of runners) keepRunning(runner, await startDevice(scope, site, runner));
 
   site.client = startClient(site);
-  site.stopWork = () => Promise.all([site.client, ...site.agents].map((each) => each.stop()));
+  const operator = startOperator(site);
+  site.stopWork = () =>
+    Promise.all([site.client, operator, ...site.agents].map((each) => each.stop()));
   scope.after(site.stopWork);
   return site;
 }

@@ -1,5 +1,6 @@
 #include "fixture.h"
 #include "message/timestamp.h"
+#include "store/approvals.h"
 #include "store/ingest.h"
 #include "store/queue.h"
 #include "store/step_tools.h"
@@ -116,6 +117,13 @@ TEST(every_field_of_every_kind_of_event_reads_back)
     assert_same(arena,
                 store_list_model_misses(store, VIEWER_SERVICE, arena, request, error)->misses[0],
                 filled(arena, &pb__model_miss__descriptor));
+
+    Pb__ListApprovalsRequest *of_task = message_new(arena, &pb__list_approvals_request__descriptor);
+    of_task->task_id = "t";
+    const Pb__Approval *approval =
+        store_list_approvals(store, VIEWER_SERVICE, arena, of_task, error)->approvals[0];
+    assert_same(arena, approval->request, filled(arena, &pb__approval_request__descriptor));
+    assert_same(arena, approval->answer, filled(arena, &pb__approval_answer__descriptor));
 
     const Pb__Task *task = store_get_task(store, VIEWER_SERVICE, arena, "t", error);
     const Pb__TaskStarted *start = filled(arena, &pb__task_started__descriptor);

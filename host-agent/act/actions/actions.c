@@ -1,6 +1,7 @@
 /* What each tool does. The arguments have been checked against the tool's row. */
 #include "actions/actions.h"
 
+#include "actions/hold.h"
 #include "base/fault.h"
 #include "screen/rect.h"
 #include "secrets/secrets.h"
@@ -12,11 +13,6 @@ enum { LONGEST_QUOTE = 100 };
 static const char *text_argument(const ToolCall *call, const char *name)
 {
     return json_doc_text(call->arguments, name);
-}
-
-static double number_argument(const ToolCall *call, const char *name)
-{
-    return json_number_value(json_object_get(call->arguments, name));
 }
 
 static bool flag_argument(const ToolCall *call, const char *name)
@@ -44,9 +40,7 @@ static bool read_point(Point *point, const ToolCall *call, const char *x, const 
                        GError **error)
 {
     const Screen *screen = device_screen(call->device);
-    double scale = (double)screen->width / call->picture_width;
-    *point = (Point){rect_coordinate(number_argument(call, x) * scale),
-                     rect_coordinate(number_argument(call, y) * scale)};
+    *point = tool_point(call, x, y);
     if (!rect_holds((Rect){0, 0, screen->width, screen->height}, *point))
         return FAULT(error, FAULT_INVALID_ARGUMENT, "that point is outside the picture");
     return true;
@@ -136,6 +130,11 @@ bool action_type_text(ToolCall *call, GError **error)
     /* Typing may have led to another app or site. */
     if (!tool_check_scope(call, error))
         return false;
+    /* It may also have brought up a button, such as a chat's Send. */
+    if (!call->is_approved && hold_find_for_enter(call).reason)
+        return FAULT(error, FAULT_ABORTED,
+                     "the text was typed, but Enter now needs a person's approval, so it was not "
+                     "pressed; submit in a step of its own");
     return device_press_key(call->device, "enter", error);
 }
 

@@ -1,7 +1,12 @@
 #include "actions/perform.h"
 
 #include "actions/actions.h"
+#include "actions/hold.h"
 #include "base/fault.h"
+#include "screen/rect.h"
+#include "screen_diff/unchanged.h"
+
+#define SCREEN_CHANGED "the screen changed before the action, so it was not done"
 
 typedef bool Action(ToolCall *call, GError **error);
 
@@ -50,10 +55,44 @@ static bool find_again(const ScreenElement **element, const ToolCall *call, cons
     const ScreenElement *found =
         device_find_again(call->device, call->arena, seen, seen_time, *element);
     if (!found)
-        return FAULT(error, FAULT_ABORTED,
-                     "the screen changed before the action, so it was not done");
+        return FAULT(error, FAULT_ABORTED, SCREEN_CHANGED);
     *element = found;
     return true;
+}
+
+static bool find_elements_again(ToolCall *call, const Screen *seen, gint64 seen_time,
+                                GError **error)
+{
+    if (!find_again(&call->element, call, seen, seen_time, error))
+        return false;
+    return find_again(&call->second_element, call, seen, seen_time, error);
+}
+
+static bool compare_with_seen(const ToolCall *call, const Screen *seen, gint64 seen_time,
+                              GError **error)
+{
+    const gint64 elapsed_ms =
+        (device_screen_time(call->device) - seen_time) / G_TIME_SPAN_MILLISECOND;
+    const bool uses_points = call->tool->traits & TOOL_NEEDS_PICTURE;
+    if (!screen_is_unchanged(seen, device_screen(call->device), elapsed_ms, uses_points))
+        return FAULT(error, FAULT_ABORTED, SCREEN_CHANGED);
+    return true;
+}
+
+bool tool_check_unchanged(ToolCall *call, const Screen *seen, gint64 seen_time, GError **error)
+{
+    if (!device_refresh(call->device, call->arena, true, error))
+        return false;
+    if (!compare_with_seen(call, seen, seen_time, error))
+        return false;
+    return find_elements_again(call, seen, seen_time, error);
+}
+
+Point tool_point(const ToolCall *call, const char *x, const char *y)
+{
+    const double scale = (double)device_screen(call->device)->width / call->picture_width;
+    return (Point){rect_coordinate(json_number_value(json_object_get(call->arguments, x)) * scale),
+                   rect_coordinate(json_number_value(json_object_get(call->arguments, y)) * scale)};
 }
 
 bool tool_check_scope(const ToolCall *call, GError **error)
@@ -70,12 +109,15 @@ bool tool_check_screen(ToolCall *call, GError **error)
 {
     const Screen *seen = device_screen(call->device);
     const gint64 seen_time = device_screen_time(call->device);
-    if (!device_refresh(call->device, call->arena, call->scope != NULL, error))
+    const bool may_be_held = call->confirm && !call->is_approved;
+    if (!device_refresh(call->device, call->arena, call->scope || may_be_held, error))
         return false;
-    if (!find_again(&call->element, call, seen, seen_time, error))
+    if (call->is_approved && !compare_with_seen(call, seen, seen_time, error))
         return false;
-    if (!find_again(&call->second_element, call, seen, seen_time, error))
+    if (!find_elements_again(call, seen, seen_time, error))
         return false;
+    if (may_be_held && hold_find(call).reason)
+        return FAULT(error, FAULT_ABORTED, SCREEN_CHANGED);
     return tool_check_scope(call, error);
 }
 

@@ -27,6 +27,11 @@ static const Parameter judgement[] = {
     {0},
 };
 
+static const Parameter risk[] = {
+    {.name = TOOL_IRREVERSIBLE, .type = PARAMETER_BOOLEAN, .optional = true},
+    {0},
+};
+
 static void declare(json_t *schema, const Parameter *parameters, const char *const *file_names)
 {
     for (const Parameter *parameter = parameters; parameter->name; parameter++) {
@@ -53,6 +58,8 @@ static Pb__Tool *describe(Arena *arena, const Tool *tool, const char *const *fil
         declare(schema, reflections, NULL);
     if (!(tool->traits & (TOOL_NEEDS_NO_DEVICE | TOOL_WAITS)))
         declare(schema, judgement, NULL);
+    if (!(tool->traits & TOOL_READ_ONLY))
+        declare(schema, risk, NULL);
     declare(schema, verdict, NULL);
     if (!(tool->traits & (TOOL_ENDS_TASK | TOOL_KEEPS_NOTE)))
         declare(schema, note, NULL);

@@ -15,6 +15,9 @@
  * to show. It is not executable either. */
 #define TOOL_JUDGED "judged"
 
+/* The optional argument in which the model says that its action pays, sends or deletes. */
+#define TOOL_IRREVERSIBLE "irreversible"
+
 /* Sets the request's tools: those that the platform can do. `file_names` ends with NULL. If it is
  * NULL, no tool that takes a file is offered. */
 void tool_offer(Pb__PlanRequest *request, Arena *arena, ScreenKind kind, bool with_picture,

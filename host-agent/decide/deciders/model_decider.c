@@ -92,6 +92,7 @@ static Pb__PlanRequest *make_request(ModelDecider *model, const Run *run, const 
         .briefing = step->hints.briefing,
         .offers = offers ? offer_describe(step->arena, offers) : NULL,
         .only_allow = run_is_in_scope(run) ? NULL : run->spec->scope,
+        .confirms_irreversible = confirm_list_has_irreversible(run->spec->confirm),
     };
     if (run->is_resumed && !model->has_asked)
         situation.briefing = resume_briefing;

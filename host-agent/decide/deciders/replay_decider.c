@@ -240,8 +240,19 @@ static bool decide_from_skill(ReplayDecider *self, const Run *run, Step *step, G
         step->decision->expected_outcome = move->expected_outcome;
         /* Scrolling in search of a target has a limit of its own. */
         step->is_uncounted = move->kind == MOVE_SCROLL;
+        step->is_irreversible =
+            move->kind == MOVE_STEP && replay_due_step(&status->replay)->irreversible;
     }
     return true;
+}
+
+/* The model may be doing the step that the skill could not, without knowing what that step does. */
+static bool may_be_irreversible_step(const ReplayStatus *status, const char *tool)
+{
+    if (status->phase != REPLAY_PAUSED)
+        return false;
+    const FlowStep *due = replay_due_step(&status->replay);
+    return due && due->irreversible && tool_find(tool) && !tool_has(tool, TOOL_READ_ONLY);
 }
 
 static bool decide_by_fallback(ReplayDecider *self, const Run *run, Step *step, GError **error)
@@ -255,6 +266,7 @@ static bool decide_by_fallback(ReplayDecider *self, const Run *run, Step *step, 
         return false;
     if (step->failure)
         return true;
+    step->is_irreversible = may_be_irreversible_step(status, step->decision->tool_name);
     if (replay_status_asks(status))
         step->decision->skill =
             new_skill_use(step->arena, status->replay.skill, status->replay.next + 1);

@@ -76,5 +76,5 @@ void compact_prompt_apply(Pb__PlanRequest *request, Arena *arena, const Situatio
         return;
     request->system_prompt = planner_compact_system_prompt->data;
     request->user_prompt = user_prompt(arena, situation);
-    compact_tools_narrow(request, arena, situation->screen);
+    compact_tools_narrow(request, arena, situation->screen, situation->confirms_irreversible);
 }

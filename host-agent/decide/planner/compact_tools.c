@@ -4,6 +4,7 @@
 #include "message/message.h"
 #include "planner/tool_fit.h"
 #include "tools/catalog.h"
+#include "tools/schema.h"
 
 #include <string.h>
 
@@ -49,8 +50,19 @@ static void simplify_optional_arguments(json_t *schema, const Tool *tool)
     }
 }
 
+/* The compact system prompt does not explain this argument, so it explains itself. */
+static void require_irreversible(json_t *schema)
+{
+    json_t *property = json_object_get(json_object_get(schema, "properties"), TOOL_IRREVERSIBLE);
+    if (!property)
+        return;
+    json_object_set_new(property, "description", json_string("True if it pays, sends or deletes."));
+    json_array_append_new(json_object_get(schema, "required"), json_string(TOOL_IRREVERSIBLE));
+}
+
 /* NULL if the tool is of no use on this screen. */
-static Pb__Tool *narrow(Arena *arena, const Pb__Tool *tool, const Screen *screen)
+static Pb__Tool *narrow(Arena *arena, const Pb__Tool *tool, const Screen *screen,
+                        bool asks_irreversible)
 {
     const ToolFit *fit = tool_fit(tool->name);
     if (!fit || (fit->suits_screen && !fit->suits_screen(screen)))
@@ -67,6 +79,8 @@ static Pb__Tool *narrow(Arena *arena, const Pb__Tool *tool, const Screen *screen
     } else {
         json_object_del(properties, ELEMENT);
     }
+    if (asks_irreversible)
+        require_irreversible(schema);
     simplify_optional_arguments(schema, tool_find(tool->name));
 
     Pb__Tool *narrowed = message_new(arena, &pb__tool__descriptor);
@@ -76,11 +90,12 @@ static Pb__Tool *narrow(Arena *arena, const Pb__Tool *tool, const Screen *screen
     return narrowed;
 }
 
-void compact_tools_narrow(Pb__PlanRequest *request, Arena *arena, const Screen *screen)
+void compact_tools_narrow(Pb__PlanRequest *request, Arena *arena, const Screen *screen,
+                          bool asks_irreversible)
 {
     GPtrArray *tools = arena_list(arena);
     for (size_t i = 0; i < request->n_tools; i++) {
-        Pb__Tool *tool = narrow(arena, request->tools[i], screen);
+        Pb__Tool *tool = narrow(arena, request->tools[i], screen, asks_irreversible);
         if (tool)
             g_ptr_array_add(tools, tool);
     }

@@ -20,7 +20,8 @@ typedef struct {
     const char *only_allow; /* the screen is outside these apps and sites, and is not shown */
     int picture_width, picture_height;
     GDateTime *now;
-    gint64 steps_left; /* this one included */
+    gint64 steps_left;          /* this one included */
+    bool confirms_irreversible; /* such actions wait for a person */
 } Situation;
 
 /* The same for every step of every task, so that providers can cache it and the cloud stores it

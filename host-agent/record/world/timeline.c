@@ -56,6 +56,18 @@ static void print_verdict(FILE *out, Arena *arena, const Pb__StepVerdict *verdic
                         by_model ? arena_printf(arena, "%s, says the model", outcome) : outcome);
 }
 
+static void print_answer(FILE *out, Arena *arena, const Pb__ApprovalAnswer *answer)
+{
+    const char *ruling = message_enum_name(arena, &pb__ruling__descriptor, answer->ruling);
+    GString *text = g_string_append(arena_string(arena), ruling ? ruling : "unknown");
+    g_strdelimit(text->str, "_", ' ');
+    if (answer->answered_by)
+        g_string_append_printf(text, " by %s", answer->answered_by);
+    if (answer->note)
+        g_string_append_printf(text, ": %s", answer->note);
+    timeline_print_line(out, "approval", text->str);
+}
+
 void timeline_print(FILE *out, const World *world, const Event *event, bool in_full)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -70,6 +82,12 @@ void timeline_print(FILE *out, const World *world, const Event *event, bool in_f
         break;
     case KIND(DECISION):
         print_decision(out, arena, world_last_event(world), in_full);
+        break;
+    case KIND(APPROVAL_REQUEST):
+        timeline_print_line(out, "held", event->approval_request->reason);
+        break;
+    case KIND(APPROVAL_ANSWER):
+        print_answer(out, arena, event->approval_answer);
         break;
     case KIND(STEP_RESULT):
         print_result(out, arena, event->step_result, in_full);

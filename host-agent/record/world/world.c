@@ -81,6 +81,14 @@ static WorldEvent *find_step(const World *world, int step_index)
     return NULL;
 }
 
+static const Pb__ApprovalRequest *copy_without_screen(Arena *arena,
+                                                      const Pb__ApprovalRequest *request)
+{
+    Pb__ApprovalRequest brief = *request;
+    brief.screen = NULL;
+    return message_copy(arena, &brief.base);
+}
+
 void world_apply(World *world, const Event *event)
 {
     WorldEvent *step = NULL;
@@ -97,6 +105,14 @@ void world_apply(World *world, const Event *event)
         break;
     case KIND(MODEL_MISS):
         count_model_call(world, event->model_miss->usage);
+        break;
+    case KIND(APPROVAL_REQUEST):
+        if ((step = find_step(world, event->approval_request->step_index)))
+            step->approval_request = copy_without_screen(world->arena, event->approval_request);
+        break;
+    case KIND(APPROVAL_ANSWER):
+        if ((step = find_step(world, event->approval_answer->step_index)))
+            step->approval_answer = message_copy(world->arena, &event->approval_answer->base);
         break;
     case KIND(STEP_RESULT):
         if ((step = find_step(world, event->step_result->step_index)))

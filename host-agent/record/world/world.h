@@ -20,7 +20,9 @@ typedef struct {
     const Pb__SkillUse *skill;    /* may be NULL */
     const Pb__FlowLocation *flow; /* may be NULL */
 
-    const Pb__StepResult *result;   /* NULL until the action has been tried */
+    const Pb__ApprovalRequest *approval_request; /* NULL unless it was held; without its screen */
+    const Pb__ApprovalAnswer *approval_answer;   /* NULL until that wait is over */
+    const Pb__StepResult *result;                /* NULL until the action has been tried */
     const Pb__StepVerdict *verdict; /* NULL until the expected outcome has been judged */
 } WorldEvent;
 

@@ -7,6 +7,21 @@ static void set_text(json_t *object, const char *key, const char *text)
     json_object_set_new(object, key, json_doc_string(text));
 }
 
+static json_t *approval_to_json(Arena *arena, const WorldEvent *event)
+{
+    if (!event->approval_request)
+        return json_null();
+    const Pb__ApprovalAnswer *answer = event->approval_answer;
+    json_t *approval = json_object();
+    set_text(approval, "action", event->approval_request->action);
+    set_text(approval, "reason", event->approval_request->reason);
+    set_text(approval, "ruling",
+             answer ? message_enum_name(arena, &pb__ruling__descriptor, answer->ruling) : NULL);
+    set_text(approval, "answered_by", answer ? answer->answered_by : NULL);
+    set_text(approval, "note", answer ? answer->note : NULL);
+    return approval;
+}
+
 json_t *world_event_to_json(Arena *arena, const WorldEvent *event)
 {
     const Pb__StepResult *result = event->result;
@@ -44,6 +59,7 @@ json_t *world_event_to_json(Arena *arena, const WorldEvent *event)
              verdict ? message_enum_name(arena, &pb__outcome__descriptor, verdict->outcome) : NULL);
     set_text(step, "judge",
              verdict ? message_enum_name(arena, &pb__judge__descriptor, verdict->judge) : NULL);
+    json_object_set_new(step, "approval", approval_to_json(arena, event));
     return step;
 }
 

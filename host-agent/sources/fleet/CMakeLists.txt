@@ -1,3 +1,3 @@
 whytap_module(fleet
-  SOURCES heartbeat.c worker.c
+  SOURCES heartbeat.c task_options.c worker.c
   PUBLIC whytap_runner)

@@ -3,6 +3,7 @@
 #include "base/fault.h"
 #include "base/retry.h"
 #include "device/lock.h"
+#include "fleet/task_options.h"
 #include "flow/page.h"
 #include "message/message.h"
 
@@ -102,7 +103,7 @@ static bool start_task(Deadline *expiry, Worker *worker, Arena *arena,
     }
 }
 
-/* For a task that the journal would not take, and whose end the uplink therefore cannot report. */
+/* For a task that is not in the journal, and whose end the uplink therefore cannot report. */
 static void report_failure(Worker *worker, Arena *arena, const char *task_id, const char *reason)
 {
     Pb__TaskFinished *ending = message_new(arena, &pb__task_finished__descriptor);
@@ -124,6 +125,12 @@ static bool run_task(Worker *worker, Arena *arena, const Pb__Task *task, Deadlin
     spec.origin = TASK_ORIGIN(QUEUE);
     spec.app = task->app ? task->app : worker->device->app;
     spec.app_is_untrusted = task->app != NULL;
+    g_autoptr(GError) wrong_option = NULL;
+    if (!task_options_apply(&spec, arena, task->options, &wrong_option)) {
+        g_warning("task %s cannot run: %s", task->task_id, wrong_option->message);
+        report_failure(worker, arena, task->task_id, wrong_option->message);
+        return true;
+    }
 
     DeviceContext context = *worker->context;
     Lease *lease = lease_start(context.cloud, task->task_id, expiry);
@@ -244,6 +251,7 @@ Worker *worker_start(const DeviceSlot *slot, WorkerGroup *group)
     worker->arena = arena_new();
     worker->status = message_new(worker->arena, &pb__device__descriptor);
     worker->status->name = slot->device->name;
+    worker->status->applies_options = true;
     MESSAGE_SET_LIST(worker->status, labels, slot->device->labels);
     heartbeat_set_device(worker->group->heartbeat, worker->status);
     group->running++;

@@ -11,6 +11,7 @@ const SERVICES = {
   insight: "Insight",
   skills: "Skill",
   audit: "Audit",
+  suites: "Suite",
 };
 const definition = loadSync(
   Object.values(SERVICES).map((name) => `whytap/v1/${name.toLowerCase()}_service.proto`),

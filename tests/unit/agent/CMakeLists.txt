@@ -1,6 +1,7 @@
 whytap_test(appium whytap_driver whytap_http whytap_fakes)
 whytap_test(capabilities whytap_driver)
 whytap_test(compact_prompt whytap_planner whytap_tools)
+whytap_test(confirm_list whytap_tools)
 whytap_test(device whytap_memory_driver)
 whytap_test(dialog_buttons whytap_device)
 whytap_test(screen_diff whytap_screen_diff)

@@ -202,6 +202,17 @@ TEST(the_tools_that_were_offered_are_not_changed)
     assert_contains(tool_names(arena, full), "swipe");
 }
 
+TEST(the_model_must_say_what_is_irreversible_only_if_such_actions_wait)
+{
+    const json_t *plain =
+        schema_of(arena, compact_request(arena, (Situation){.screen = &form}), "tap");
+    assert_lacks(json_doc_dump(arena, plain), "irreversible");
+    const Situation situation = {.screen = &form, .confirms_irreversible = true};
+    const json_t *asking = schema_of(arena, compact_request(arena, situation), "tap");
+    assert_contains(json_doc_dump(arena, json_object_get(asking, "required")), "irreversible");
+    assert_contains(json_doc_dump(arena, asking), "pays, sends or deletes");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -213,6 +224,7 @@ int main(void)
         cmocka_unit_test(the_user_prompt_has_the_screen_the_recent_steps_and_the_goal),
         cmocka_unit_test(a_screen_outside_the_scope_is_neither_shown_nor_counted),
         cmocka_unit_test(the_tools_that_were_offered_are_not_changed),
+        cmocka_unit_test(the_model_must_say_what_is_irreversible_only_if_such_actions_wait),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

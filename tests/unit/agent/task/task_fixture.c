@@ -58,6 +58,7 @@ TaskFixture *task_fixture_new(Arena *arena)
         .skills.destination = {.save = save_skill, .context = fixture},
     };
     fixture->context.resources.asker = model_asker_new(arena, fixture->context.model);
+    fixture->context.resources.device_settings.secrets = ARENA_NEW(arena, ScreenSecret, 1);
     return fixture;
 }
 
