@@ -82,6 +82,23 @@ test("a fleet's task stays queued while another command has its phone", async (t
   await awaitOutput(host, "stderr", /task next: succeeded/);
 });
 
+test("a suite takes its phone once for all its cases, and so waits once", async (t) => {
+  const phone = await startPhone(t);
+  const cases = ["More", "Less"].map((name) => ({ name, steps: [{ tap: name }] }));
+  const args = ["suite", file("suite.yaml", JSON.stringify({ cases })), ...phone.flags];
+  const { running, release } = await holdPhone(t, phone.flags);
+  const refused = assertExit(await hostAgent([...args, "--device-wait", "1"]), 3);
+  assert.equal(refused.stderr.match(/waiting for the device/g).length, 1);
+  assert.match(refused.stdout + refused.stderr, /in use by `host-agent run`/);
+
+  const waiting = start("host-agent", args);
+  await awaitOutput(waiting, "stderr", /waiting for the device/);
+  release();
+  assertExit(await running.ended, 0);
+  assertExit(await waiting.ended, 0);
+  assert.deepEqual(phone.taps, ["More", "Less"]);
+});
+
 test("a session is kept alive while the model thinks", async (t) => {
   const phone = await startPhone(t);
   const think = async (view) => {

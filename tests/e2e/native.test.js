@@ -49,6 +49,15 @@ async function drive(t, platform, replies, options = {}) {
   return { run, phone, steps, errors, opening, effects, views: model.requests };
 }
 
+/** Runs a suite of one case with these steps. */
+async function runFlow(t, platform, steps) {
+  const phone = await appium.newPhone(t, platform);
+  const suite = file("suite.yaml", JSON.stringify({ app: NOTES, cases: [{ name: "A", steps }] }));
+  const run = await hostAgent(["suite", suite, ...deviceFlags(phone)]);
+  assert.deepEqual(phone.unscriptedCommands, []);
+  return { run, effects: phone.effects.slice(1) };
+}
+
 const firstRow = (view) => Number(view.find(null, /^Note \d+$/).label.split(" ")[1]);
 const pages = (steps) => steps.map((step) => step.page);
 
@@ -399,6 +408,22 @@ for (const platform of ["Android", "iOS"]) {
       assert.deepEqual([errors, effects], [[], ["drop Rye on Tea"]]);
     });
 
+    test("a flow restarts the app, moves and turns the phone, and keeps a screen", async (t) => {
+      const { run, effects } = await runFlow(t, platform, [
+        { tap: "Archive" },
+        "restart_app",
+        { check: { shows: "Star" } },
+        { set_location: { latitude: 38.5, longitude: -9.25 } },
+        { set_orientation: "landscape" },
+        { screenshot: "Turned" },
+      ]);
+      assertExit(run, 0);
+      assert.deepEqual(effects, [
+        ...["tap Archive", `terminate ${NOTES}`, `activate ${NOTES}`],
+        ...["location 38.5, -9.25", "turn to landscape"],
+      ]);
+    });
+
     test("a permission prompt is seen, is answered as asked, and is no incident", async (t) => {
       const names = Object.keys(PROMPTS[platform]);
       const replies = names.flatMap((name) =>
@@ -477,6 +502,27 @@ for (const platform of ["Android", "iOS"]) {
     });
   });
 }
+
+const setCamera = (allow) => ({ set_permission: { permission: "camera", allow } });
+
+test("on Android, a flow erases the app's data, and grants and revokes a permission", async (t) => {
+  const steps = ["clear_app", setCamera(true), setCamera(false)];
+  const { run, effects } = await runFlow(t, "Android", steps);
+  assertExit(run, 0);
+  assert.deepEqual(effects, [
+    ...[`clear ${NOTES}`, `activate ${NOTES}`],
+    ...["grant android.permission.CAMERA", "revoke android.permission.CAMERA"],
+  ]);
+});
+
+test("on a real iPhone, those two steps fail and say that they need a simulator", async (t) => {
+  for (const step of ["clear_app", setCamera(true)]) {
+    const { run, effects } = await runFlow(t, "iOS", [step]);
+    assert.notEqual(run.code, 0);
+    assert.match(run.stdout, /only .*simulator/i);
+    assert.deepEqual(effects, []);
+  }
+});
 
 test("an iPhone's prompt whose labels are unknown is not answered, but listed", async (t) => {
   const replies = [press("Sijainti"), answer(false), answer(true)];

@@ -3,10 +3,8 @@
 #include "device/state.h"
 #include "driver/capabilities.h"
 
-enum {
-    QUICK_READ_MS = 100, /* beside a quicker read, there is too little time to save */
-    FRESH_MS = 500,
-};
+/* Beside a quicker read, there is too little time to save. */
+enum { QUICK_READ_MS = 100 };
 
 struct EarlyScreenshot {
     DeviceDriver *driver;
@@ -59,7 +57,6 @@ void early_screenshot_keep(EarlyScreenshot *screenshot, Device *device)
     finish(screenshot);
     device->early_png = arena_adopt(device->screen_arena, g_steal_pointer(&screenshot->png),
                                     (GDestroyNotify)g_bytes_unref);
-    device->early_png_at = g_get_monotonic_time();
 }
 
 void device_expect_screenshot(Device *device, bool is_expected)
@@ -71,8 +68,7 @@ GBytes *device_screenshot(Device *device, Arena *arena, GError **error)
 {
     DeviceDriver *driver = device->driver;
     GBytes *early = g_steal_pointer(&device->early_png);
-    if (early && deadline_elapsed_ms(device->early_png_at) < FRESH_MS &&
-        device->read_action_count == driver->ops->action_count(driver))
+    if (early && device->read_action_count == driver->ops->action_count(driver))
         return arena_adopt(arena, g_bytes_ref(early), (GDestroyNotify)g_bytes_unref);
     return driver->ops->screenshot(driver, arena, error);
 }

@@ -14,6 +14,6 @@ void early_screenshot_free(EarlyScreenshot *screenshot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EarlyScreenshot, early_screenshot_free)
 
 /* Call once the screen that was read meanwhile is the device's. The next device_screenshot then
- * returns this one, unless there has been an action, another read or a delay. `screenshot` may be
+ * returns this one, unless there has been an action or another read. `screenshot` may be
  * NULL. */
 void early_screenshot_keep(EarlyScreenshot *screenshot, Device *device);

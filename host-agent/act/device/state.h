@@ -25,7 +25,6 @@ struct Device {
 
     bool expects_screenshot;
     GBytes *early_png; /* of the last read's screen, and in its arena; may be NULL */
-    gint64 early_png_at;
 
     Volatility *volatility;
     Messages messages;

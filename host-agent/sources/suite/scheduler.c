@@ -2,6 +2,7 @@
 
 #include "base/monitor.h"
 #include "base/text.h"
+#include "device/lock.h"
 #include "suite/results.h"
 
 #include <stdio.h>
@@ -14,7 +15,7 @@ typedef struct {
 
 typedef struct {
     Queue *queue;
-    const DeviceSlot *slot;
+    DeviceSlot *slot;
 } SuiteWorker;
 
 static CaseRun *take(Queue *queue, const DeviceSlot *slot)
@@ -49,13 +50,26 @@ static void print_progress(Queue *queue, const CaseRun *run)
     results_print_progress(run, ++queue->done, queue->total);
 }
 
+/* Keeps other commands off the phone between cases too. If it stays in use, each case says so
+ * without waiting again. */
+static void reserve_device(Arena *arena, TaskResources *resources)
+{
+    if (!device_reserve(arena, &resources->device_settings, resources->stop, NULL))
+        resources->device_settings.wait_seconds = 0;
+}
+
 static void *work(void *context)
 {
     const SuiteWorker *worker = context;
+    g_autoptr(Arena) reservation = NULL;
     while (deadline_check(worker->slot->context.resources.stop, NULL)) {
         CaseRun *run = take(worker->queue, worker->slot);
         if (!run)
             break;
+        if (!reservation) {
+            reservation = arena_new();
+            reserve_device(reservation, &worker->slot->context.resources);
+        }
         if (!case_run(run, worker->slot))
             withdraw(worker->queue, worker->slot);
         case_save_recordings(run);
