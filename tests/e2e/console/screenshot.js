@@ -1,4 +1,5 @@
 // For scripts/screenshot: runs one task, and saves its page in both themes in the folder given.
+// It saves the README's picture of the demo app there too.
 import { join } from "node:path";
 import { startBrowser } from "../support/browser.js";
 import { startCloud } from "../support/cloud.js";
@@ -12,6 +13,16 @@ const settings = Object.entries(process.env).filter(
   ([name, value]) => value && /^(AI_PLANNER|ANTHROPIC|OPENAI)_/.test(name),
 );
 const hasProvider = settings.some(([name]) => /_API_KEY|^OPENAI_BASE_URL/.test(name));
+
+async function saveDemoApp(browser, url) {
+  const phone = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true };
+  const page = await browser.newPage(phone);
+  await page.goto(url);
+  await page.getByPlaceholder("New todo").fill("Buy milk");
+  await page.keyboard.press("Enter");
+  await page.getByText("Buy milk").waitFor();
+  await page.screenshot({ path: join(process.argv[2], "errands.png"), animations: "disabled" });
+}
 
 await withScope(async (scope) => {
   const env = hasProvider ? Object.fromEntries(settings) : (await startModel(scope, keepTodos)).env;
@@ -27,6 +38,7 @@ await withScope(async (scope) => {
   if (run.code > 1) throw new Error(run.stderr);
 
   const [browser, site] = await Promise.all([startChromium(scope), startConsole(scope, cloud)]);
+  await saveDemoApp(browser, device.phone_app);
   for (const colorScheme of ["light", "dark"]) {
     const look = {
       as: "operator",
