@@ -64,6 +64,8 @@ static const RpcMethod methods[] = {
     {METHOD("SkillService/SearchSkills", ANY_ROLE, search_skills), .unary = api_search_skills},
     {METHOD("SkillService/ListSkills", ANY_ROLE, list_skills), .unary = api_list_skills},
     {METHOD("SkillService/GetSkill", ANY_ROLE, get_skill), .unary = api_get_skill},
+    {METHOD("SkillService/ListSkillTasks", READING_ROLES, list_skill_tasks),
+     .unary = api_list_skill_tasks},
     {METHOD("SkillService/PutSkill", ROLE_HOST | ROLE_OPERATOR, put_skill), .unary = api_put_skill},
     {METHOD("SkillService/DeleteSkill", ROLE_OPERATOR, delete_skill), .unary = api_delete_skill},
     {METHOD("SkillService/SwitchSkill", ROLE_OPERATOR, switch_skill), .unary = api_switch_skill},

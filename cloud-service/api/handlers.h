@@ -17,4 +17,4 @@ UnaryHandler api_put_suite_run, api_list_suite_runs, api_get_suite_run, api_list
     api_delete_suite_run;
 UnaryHandler api_get_caller, api_get_overview, api_get_spend, api_ask_again;
 UnaryHandler api_search_skills, api_list_skills, api_get_skill, api_put_skill, api_delete_skill,
-    api_switch_skill, api_record_replay;
+    api_switch_skill, api_record_replay, api_list_skill_tasks;

@@ -46,6 +46,11 @@ void *api_get_skill(RpcExchange *exchange, const void *message, GError **error)
     return skill_store_get(skill_store_call(exchange), message, error);
 }
 
+void *api_list_skill_tasks(RpcExchange *exchange, const void *message, GError **error)
+{
+    return skill_store_list_tasks(skill_store_call(exchange), message, error);
+}
+
 void *api_put_skill(RpcExchange *exchange, const void *message, GError **error)
 {
     return skill_store_put(skill_store_call(exchange), message, error);

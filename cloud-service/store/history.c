@@ -7,6 +7,11 @@
 #include "store/listing.h"
 #include "store/schema.h"
 
+enum { MOST_TASK_IDS = 1000, LARGEST_TOTAL = 100000 };
+
+/* Unlike LIKE, this gives no character a meaning. */
+#define CONTAINS(column) "replace(lower(" column "), lower(?), '') <> lower(" column ")"
+
 /* `what` names the record in the error if it is missing. */
 static void *get(Store *store, Arena *arena, const Table *table, const SqlValue *key,
                  const char *what, GError **error)
@@ -108,9 +113,48 @@ static bool filter_tasks(Listing *listing, Arena *arena, const Pb__ListTasksRequ
     if (request->created_before)
         listing_where(listing, arena, "created_at < ?",
                       sql_integer(timestamp_microseconds(request->created_before)));
-    if (*request->goal_contains) /* unlike LIKE, this gives no character a meaning */
-        listing_where(listing, arena, "replace(lower(goal), lower(?), '') <> lower(goal)",
-                      sql_text(request->goal_contains));
+    if (*request->goal_contains)
+        listing_where(listing, arena, CONTAINS("goal"), sql_text(request->goal_contains));
+    if (*request->goal_or_id_contains)
+        listing_where(listing, arena, "(" CONTAINS("goal") " OR " CONTAINS("task_id") ")",
+                      sql_text(request->goal_or_id_contains));
+    if (*request->goal)
+        listing_where(listing, arena, "goal = ?", sql_text(request->goal));
+    return true;
+}
+
+static bool filter_by_statuses(Listing *listing, const Store *store, Arena *arena,
+                               const Pb__ListTasksRequest *request, GError **error)
+{
+    if (request->n_statuses == 0)
+        return true;
+    if (request->n_statuses > pb__task_status__descriptor.n_values)
+        return FAULT(error, FAULT_INVALID_ARGUMENT, "statuses must name each status only once");
+    GPtrArray *names = arena_list(arena);
+    for (size_t i = 0; i < request->n_statuses; i++) {
+        const char *name =
+            message_enum_name(arena, &pb__task_status__descriptor, request->statuses[i]);
+        if (!name)
+            return FAULT(error, FAULT_INVALID_ARGUMENT,
+                         "statuses has a value that this version does not know");
+        g_ptr_array_add(names, (char *)name);
+    }
+    listing_where_in(listing, store, arena, "status", names);
+    return true;
+}
+
+static bool filter_by_ids(Listing *listing, const Store *store, Arena *arena,
+                          const Pb__ListTasksRequest *request, GError **error)
+{
+    if (request->n_task_ids == 0)
+        return true;
+    if (request->n_task_ids > MOST_TASK_IDS)
+        return FAULT(error, FAULT_INVALID_ARGUMENT, "task_ids must have at most %d ids",
+                     MOST_TASK_IDS);
+    GPtrArray *ids = arena_list(arena);
+    for (size_t i = 0; i < request->n_task_ids; i++)
+        g_ptr_array_add(ids, (char *)request->task_ids[i]);
+    listing_where_in(listing, store, arena, "task_id", ids);
     return true;
 }
 
@@ -138,6 +182,10 @@ Pb__ListTasksResponse *store_list_tasks(Store *store, Viewer viewer, Arena *aren
         listing_where(&listing, arena, "host = ?", sql_text(host));
     if (!filter_tasks(&listing, arena, request, error))
         return NULL;
+    if (!filter_by_statuses(&listing, store, arena, request, error))
+        return NULL;
+    if (!filter_by_ids(&listing, store, arena, request, error))
+        return NULL;
     Page page;
     if (!listing_read(&page, store, arena, &listing, request->page_size, request->page_token,
                       error))
@@ -145,6 +193,9 @@ Pb__ListTasksResponse *store_list_tasks(Store *store, Viewer viewer, Arena *aren
     Pb__ListTasksResponse *response = message_new(arena, &pb__list_tasks_response__descriptor);
     MESSAGE_SET_LIST(response, tasks, page.messages[0]);
     response->next_page_token = page.next_token;
+    if (request->with_total &&
+        !listing_count(&response->total, store, arena, &listing, LARGEST_TOTAL, error))
+        return NULL;
     return response;
 }
 

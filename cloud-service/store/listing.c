@@ -25,9 +25,23 @@ void listing_where(Listing *listing, Arena *arena, const char *condition, SqlVal
     listing->values[listing->value_count++] = value;
     if (!listing->conditions)
         listing->conditions = arena_string(arena);
-    const char *mark = strchr(condition, '?');
-    g_string_append_printf(listing->conditions, " AND %.*s$%zu%s", (int)(mark - condition),
-                           condition, listing->value_count, mark + 1);
+    GString *numbered = g_string_append(arena_string(arena), condition);
+    g_string_replace(numbered, "?", arena_printf(arena, "$%zu", listing->value_count), 0);
+    g_string_append_printf(listing->conditions, " AND %s", numbered->str);
+}
+
+/* One text is compared directly, so that an index can also give the order. */
+void listing_where_in(Listing *listing, const Store *store, Arena *arena, const char *column,
+                      const GPtrArray *texts)
+{
+    if (texts->len == 1) {
+        listing_where(listing, arena, arena_printf(arena, "%s = ?", column),
+                      sql_text(texts->pdata[0]));
+        return;
+    }
+    const char *list = store->is_postgresql ? "jsonb_array_elements_text(?::jsonb)" : "json_each(?)";
+    listing_where(listing, arena, arena_printf(arena, "%s IN (SELECT value FROM %s)", column, list),
+                  table_list(arena, (const char *const *)texts->pdata, texts->len));
 }
 
 void listing_within_project(Listing *listing, Arena *arena, Viewer viewer)
@@ -286,4 +300,18 @@ bool listing_read(Page *page, Store *store, Arena *arena, const Listing *listing
         return false;
     Reader reader = {lease.sql, store->is_postgresql, arena, listing};
     return fill(page, &reader, (Range){.after = request.after, .limit = request.limit}, error);
+}
+
+bool listing_count(guint32 *count, Store *store, Arena *arena, const Listing *listing, guint32 most,
+                   GError **error)
+{
+    const char *query = arena_printf(
+        arena, "SELECT count(*) FROM (SELECT 1 FROM %s WHERE TRUE%s LIMIT %u) AS found",
+        listing->tables[0]->name, listing->conditions ? listing->conditions->str : "", most);
+    const SqlRows *rows = sql_pool_query(store->pool, arena, query,
+                                         (SqlParams){listing->values, listing->value_count}, error);
+    if (!rows)
+        return false;
+    *count = (guint32)rows->cells[0].integer;
+    return true;
 }

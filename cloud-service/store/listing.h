@@ -6,7 +6,7 @@
 
 enum {
     LISTING_MAX_TABLES = 4,
-    LISTING_MAX_CONDITIONS = 12,
+    LISTING_MAX_CONDITIONS = 16,
     LISTING_DEFAULT_PAGE = 100,
     LISTING_MAX_PAGE = 1000,
     /* A first row may pass this; even then the page is under the 4 MiB that clients accept. */
@@ -34,8 +34,12 @@ typedef struct {
     size_t value_count;
 } Listing;
 
-/* Adds a condition that rows must meet. Its one "?" stands for `value`. */
+/* Adds a condition that rows must meet. Each "?" stands for `value`. */
 void listing_where(Listing *listing, Arena *arena, const char *condition, SqlValue value);
+
+/* Keeps to the rows whose `column` is one of the texts. */
+void listing_where_in(Listing *listing, const Store *store, Arena *arena, const char *column,
+                      const GPtrArray *texts);
 
 /* Keeps to the rows whose column `project` the viewer may see. */
 void listing_within_project(Listing *listing, Arena *arena, Viewer viewer);
@@ -60,3 +64,7 @@ const char *listing_make_token(Arena *arena, const Listing *listing, const SqlVa
 /* Reads only the rows that it returns. Fails as listing_parse_request does. */
 bool listing_read(Page *page, Store *store, Arena *arena, const Listing *listing, int page_size,
                   const char *page_token, GError **error);
+
+/* How many rows all pages have together, or `most` if that is less. Not for one with an `index`. */
+bool listing_count(guint32 *count, Store *store, Arena *arena, const Listing *listing, guint32 most,
+                   GError **error);

@@ -38,6 +38,8 @@ const Table schema_host = TABLE("host", host, 0, host_columns);
 
 #define OF_TASK(table) " FROM " table " WHERE task_id = task.task_id"
 #define FIRST_UNMET "(SELECT min(step_index)" OF_TASK("step_verdict") " AND outcome = 'not_met')"
+#define FIRST_FAILED \
+    "(SELECT min(step_index)" OF_TASK("step_result") " AND (NOT success OR incident IS NOT NULL))"
 
 static const Column task_columns[] = {
     {.name = "task_id"},
@@ -71,6 +73,10 @@ static const Column task_columns[] = {
     {.name = "first_unmet_expectation",
      .computed = "(SELECT substr(expected_outcome, 1, 1000)" OF_TASK(
          "planner_decision_log") " AND step_index = " FIRST_UNMET ")"},
+    {.name = "first_failed_step", .computed = FIRST_FAILED},
+    {.name = "first_failure",
+     .computed = "(SELECT substr(coalesce(incident, error), 1, 1000)" OF_TASK(
+         "step_result") " AND step_index = " FIRST_FAILED ")"},
 };
 const Table schema_task = TABLE("task", task, 1, task_columns);
 
@@ -130,6 +136,7 @@ static const Column step_result_columns[] = {
     {.name = "duration_ms"},
     {.name = "screen_changed"},
     {.name = "target_label"},
+    {.name = "target_beside"},
     {.name = "target_x", .field = "target.x"},
     {.name = "target_y", .field = "target.y"},
     {.name = "target_width", .field = "target.width"},

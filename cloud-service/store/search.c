@@ -4,6 +4,7 @@
 
 #include "base/fault.h"
 #include "message/message.h"
+#include "message/timestamp.h"
 #include "search_terms/search_terms.h"
 #include "store/indexer.h"
 #include "store/listing.h"
@@ -24,9 +25,23 @@ typedef struct {
     const char *project;
     /* Each is empty, or NULL for the host, if it does not narrow the search. */
     const char *terms, *tool_name, *page, *outcome, *host;
+    gint64 created_after, created_before; /* of the task; the extremes if they do not narrow it */
     size_t wanted;
     GArray *ids; /* of gint64: those found so far, highest first */
 } Search;
+
+static bool read_times(Search *search, const Pb__SearchDecisionsRequest *request, GError **error)
+{
+    const Pb__Timestamp *after = request->task_created_after;
+    const Pb__Timestamp *before = request->task_created_before;
+    if (!timestamp_is_valid(after) || !timestamp_is_valid(before))
+        return FAULT(
+            error, FAULT_INVALID_ARGUMENT,
+            "task_created_after and task_created_before must be within the years 1 to 9999");
+    search->created_after = after ? timestamp_microseconds(after) : G_MININT64;
+    search->created_before = before ? timestamp_microseconds(before) : G_MAXINT64;
+    return true;
+}
 
 static bool read_request(Search *search, const Pb__SearchDecisionsRequest *request, GError **error)
 {
@@ -48,7 +63,7 @@ static bool read_request(Search *search, const Pb__SearchDecisionsRequest *reque
     if (!*search->terms && (*request->query || !has_filter))
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "query must have a word, or be empty beside a filter");
-    return true;
+    return read_times(search, request, error);
 }
 
 #define STEP_HAS(table, condition)      \
@@ -73,6 +88,9 @@ static bool find_ids(Search *search, const char *source, const char *id, const c
     if (search->host)
         g_string_append(
             query, " AND s.task_id IN (SELECT task_id FROM task WHERE project = $9 AND host = $8)");
+    if (search->created_after > G_MININT64 || search->created_before < G_MAXINT64)
+        g_string_append(query, " AND EXISTS (SELECT 1 FROM task t WHERE t.task_id = s.task_id"
+                               " AND t.created_at >= $10 AND t.created_at < $11)");
     g_string_append_printf(query, " ORDER BY %s DESC LIMIT $3", id);
 
     const SqlRows *rows = sql_pool_query(
@@ -80,7 +98,8 @@ static bool find_ids(Search *search, const char *source, const char *id, const c
         SQL_PARAMS(sql_integer(low), sql_integer(high),
                    sql_integer((gint64)(search->wanted - search->ids->len)),
                    sql_text(search->terms), sql_text(search->tool_name), sql_text(search->page),
-                   sql_text(search->outcome), sql_text(search->host), sql_text(search->project)),
+                   sql_text(search->outcome), sql_text(search->host), sql_text(search->project),
+                   sql_integer(search->created_after), sql_integer(search->created_before)),
         error);
     if (!rows)
         return false;
@@ -153,9 +172,9 @@ static bool read_page(Page *page, Search *search, int page_size, const char *pag
         .index = "decision_search",
         .order = {{"decision_search.id", SQL_INTEGER}},
         .descending = true,
-        .identity = arena_printf(arena, "%s\n%s\n%s\n%s\n%s\n%s", search->project, search->terms,
+        .identity = arena_printf(arena, "%s\n%s\n%s\n%s\n%s\n%s\n%" G_GINT64_FORMAT "\n%" G_GINT64_FORMAT, search->project, search->terms,
                                  search->tool_name, search->page, search->outcome,
-                                 search->host ? search->host : ""),
+                                 search->host ? search->host : "", search->created_after, search->created_before),
     };
     PageRequest request;
     if (!listing_parse_request(&request, arena, &listing, page_size, page_token, error))

@@ -2,6 +2,7 @@
 
 #include "base/fault.h"
 #include "message/message.h"
+#include "screen_diff/neighbour.h"
 #include "screen_diff/screen_diff.h"
 
 ToolCall action_prepare(const Run *run, Step *step)
@@ -32,10 +33,23 @@ bool action_check(ToolCall *call, const Step *step, GError **error)
     return step->is_internal || tool_check(call, step->decision->tool_name, error);
 }
 
-static void describe_target(Pb__StepResult *result, Arena *arena, const ScreenElement *element)
+static bool shares_name(const Screen *screen, const ScreenElement *element)
+{
+    int count = 0;
+    for (int i = 0; i < screen->count; i++) {
+        const ScreenElement *other = &screen->elements[i];
+        count += other->role == element->role && g_strcmp0(other->label, element->label) == 0;
+    }
+    return count > 1;
+}
+
+static void describe_target(Pb__StepResult *result, Arena *arena, const Screen *screen,
+                            const ScreenElement *element)
 {
     const ScreenElement name = {.role = element->role, .label = element->label};
     result->target_label = screen_render_element(arena, &name);
+    if (shares_name(screen, element))
+        result->target_beside = arena_strdup(arena, neighbour_of(screen, element).label);
     result->target = message_new(arena, &pb__rect__descriptor);
     result->target->x = element->rect.x;
     result->target->y = element->rect.y;
@@ -47,7 +61,7 @@ void action_set_result(Step *step, const ToolCall *call, const GError *action_er
 {
     Pb__StepResult *result = step->result;
     if (call->element)
-        describe_target(result, step->arena, call->element);
+        describe_target(result, step->arena, step->before, call->element);
     if (!action_error) {
         step->status = ACTION_DONE;
         result->success = true;

@@ -1,6 +1,6 @@
 whytap_module(skill_store
-  SOURCES backlog.c catalog.c database.c rank.c read.c search.c skill_store.c terms.c vector.c
-          write.c
+  SOURCES backlog.c catalog.c database.c rank.c read.c search.c skill_store.c tasks.c terms.c
+          vector.c write.c
   PUBLIC whytap_llm whytap_sql
   PRIVATE m whytap_event whytap_skill whytap_search_terms)
 
@@ -8,7 +8,8 @@ whytap_module(skill_store
 # They may touch only the skill tables. A skills.db records the names on the left, so they are fixed.
 set(migrations
   0001_shelf.sql=0010_shelf.sql
-  0002_skill_projects.sql=0019_skill_projects.sql)
+  0002_skill_projects.sql=0019_skill_projects.sql
+  0003_skill_tasks.sql=0025_skill_tasks.sql)
 
 set(copies "")
 foreach(pair IN LISTS migrations)

@@ -20,7 +20,7 @@ const char *skill_db_key(const SkillStoreCall *call, const char *skill_id)
     return arena_printf(call->arena, "%s/%s", call->project, skill_id);
 }
 
-static const char *id_in_key(const char *key)
+const char *skill_db_id_in_key(const char *key)
 {
     const char *slash = strchr(key, '/');
     return slash ? slash + 1 : key;
@@ -63,7 +63,7 @@ Skill *skill_db_read(Sql *sql, Arena *arena, const char *key, guint32 version, G
     if (rows && rows->count == 0)
         return FAULT_NULL(error, FAULT_NOT_FOUND, "there is no %sskill %s",
                           version ? arena_printf(arena, "version %u of the ", version) : "",
-                          id_in_key(key));
+                          skill_db_id_in_key(key));
     return rows ? skill_db_parse_skill(arena, rows->cells, error) : NULL;
 }
 

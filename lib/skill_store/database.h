@@ -14,6 +14,7 @@ const char *skill_db_project(const SkillStoreCall *call);
 
 /* `skill_id` must have passed event_check_id, so that it has no slash. */
 const char *skill_db_key(const SkillStoreCall *call, const char *skill_id);
+const char *skill_db_id_in_key(const char *key);
 
 /* The columns that skill_db_parse_record takes, and where they come from. */
 #define SKILL_DB_RECORD_COLUMNS                                                                    \

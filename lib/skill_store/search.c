@@ -13,6 +13,7 @@
 enum {
     DEFAULT_MATCHES = 10,
     MOST_MATCHES = 100,
+    LARGEST_OFFSET = 1000,
     LONGEST_EMBEDDED_QUERY = 1000,
     EMBED_TIMEOUT_MS = 3000,
     EMBED_TIMEOUT_WITH_A_MATCH_MS = 200,
@@ -27,6 +28,8 @@ static bool check_request(const Pb__SearchSkillsRequest *request, Arena *arena, 
     if (!message_enum_name(arena, &pb__platform__descriptor, (int)request->platform))
         return FAULT(error, FAULT_INVALID_ARGUMENT,
                      "platform has a value that this version does not know");
+    if (request->offset > LARGEST_OFFSET)
+        return FAULT(error, FAULT_INVALID_ARGUMENT, "offset must be at most %d", LARGEST_OFFSET);
     if (request->limit >= 0)
         return true;
     return FAULT(error, FAULT_INVALID_ARGUMENT, "limit must not be negative");
@@ -76,27 +79,32 @@ static bool is_too_new(const Skill *skill, const Pb__SearchSkillsRequest *reques
     return request->platform && (guint32)skill_format(skill) > newest;
 }
 
+/* How many of the best matches this page and those before it have. */
+static guint page_end(const Pb__SearchSkillsRequest *request)
+{
+    return request->offset + (request->limit ? MIN(request->limit, MOST_MATCHES) : DEFAULT_MATCHES);
+}
+
 /* Passes over a skill that has been deleted since it was ranked. */
-static GPtrArray *read_matches(const SkillStoreCall *call, const Pb__SearchSkillsRequest *request,
-                               const GArray *best, GError **error)
+static bool read_matches(Pb__SearchSkillsResponse *response, const SkillStoreCall *call,
+                         const Pb__SearchSkillsRequest *request, const GArray *best, GError **error)
 {
     g_auto(SqlLease) lease = sql_pool_lease(call->skill_store->pool, error);
     if (!lease.sql)
-        return NULL;
+        return false;
     GPtrArray *matches = arena_list(call->arena);
     size_t size = 0;
-    for (guint i = 0; i < best->len && size < SKILL_STORE_REPLY_BYTES; i++) {
-        const Candidate *candidate = &g_array_index(best, Candidate, i);
+    guint next = request->offset;
+    for (; next < MIN(best->len, page_end(request)) && size < SKILL_STORE_REPLY_BYTES; next++) {
+        const Candidate *candidate = &g_array_index(best, Candidate, next);
         g_autoptr(GError) cause = NULL;
         Pb__SkillMatch *match = message_new(call->arena, &pb__skill_match__descriptor);
         match->skill =
             skill_db_read(lease.sql, call->arena, candidate->skill_id, candidate->version, &cause);
         if (fault_is(cause, FAULT_NOT_FOUND))
             continue;
-        if (!match->skill) {
-            fault_pass(error, &cause);
-            return NULL;
-        }
+        if (!match->skill)
+            return fault_pass(error, &cause);
         if (is_too_new(match->skill, request))
             continue;
         match->score = candidate->score;
@@ -104,7 +112,10 @@ static GPtrArray *read_matches(const SkillStoreCall *call, const Pb__SearchSkill
         size += protobuf_c_message_get_packed_size(&match->base);
         g_ptr_array_add(matches, match);
     }
-    return matches;
+    MESSAGE_SET_LIST(response, matches, matches);
+    if (next < best->len && next <= LARGEST_OFFSET)
+        response->next_offset = next;
+    return true;
 }
 
 Pb__SearchSkillsResponse *skill_store_search(const SkillStoreCall *call,
@@ -118,7 +129,7 @@ Pb__SearchSkillsResponse *skill_store_search(const SkillStoreCall *call,
         .arena = call->arena,
         .request = request,
         .project = skill_db_project(call),
-        .limit = request->limit ? MIN(request->limit, MOST_MATCHES) : DEFAULT_MATCHES,
+        .limit = page_end(request) + 1, /* the last only shows that there is another page */
     };
     if (!embed_query(&response->words_only, call, &ranking, error))
         return NULL;
@@ -127,9 +138,5 @@ Pb__SearchSkillsResponse *skill_store_search(const SkillStoreCall *call,
     if (!response->words_only && ranking.eligible > 0 && ranking.by_vector == 0)
         response->words_only = arena_printf(call->arena, "the skills have no embeddings by %s yet",
                                             embedder_model(call->skill_store->embedder));
-    const GPtrArray *matches = read_matches(call, request, ranking.best, error);
-    if (!matches)
-        return NULL;
-    MESSAGE_SET_LIST(response, matches, matches);
-    return response;
+    return read_matches(response, call, request, ranking.best, error) ? response : NULL;
 }

@@ -54,6 +54,9 @@ Pb__ListSkillsResponse *skill_store_list(const SkillStoreCall *call,
                                          const Pb__ListSkillsRequest *request, GError **error);
 Pb__GetSkillResponse *skill_store_get(const SkillStoreCall *call,
                                       const Pb__GetSkillRequest *request, GError **error);
+Pb__ListSkillTasksResponse *skill_store_list_tasks(const SkillStoreCall *call,
+                                                   const Pb__ListSkillTasksRequest *request,
+                                                   GError **error);
 Pb__DeleteSkillResponse *skill_store_delete(const SkillStoreCall *call,
                                             const Pb__DeleteSkillRequest *request, GError **error);
 Pb__SwitchSkillResponse *skill_store_switch(const SkillStoreCall *call,

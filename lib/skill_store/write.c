@@ -258,14 +258,11 @@ Pb__SwitchSkillResponse *skill_store_switch(const SkillStoreCall *call,
     return response;
 }
 
-static bool count_replay(Sql *sql, const Change *change, GError **error)
+static bool count_replay(Sql *sql, const Change *change, const char *failure, GError **error)
 {
     const Pb__RecordReplayRequest *request = change->request;
     SqlValue id = sql_text(change->key);
     SqlValue failed = sql_integer(request->failure != NULL);
-    const char *failure =
-        request->failure ? text_shorten(change->call->arena, request->failure, LONGEST_FAILURE, "…")
-                         : NULL;
     if (!sql_execute(sql,
                      "UPDATE skill_version SET clean_replays = clean_replays + 1 - $3,"
                      " failed_replays = failed_replays + $3,"
@@ -291,15 +288,20 @@ static bool record_replay(Sql *sql, void *context, GError **error)
     const Pb__RecordReplayRequest *request = change->request;
     if (!skill_db_read(sql, change->call->arena, change->key, request->version, error))
         return false;
+    const char *failure =
+        request->failure ? text_shorten(change->call->arena, request->failure, LONGEST_FAILURE, "…")
+                         : NULL;
     const SqlRows *added =
         sql_query(sql, change->call->arena,
-                  "INSERT INTO skill_replay VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING 1",
-                  SQL_PARAMS(sql_text(request->task_id), sql_text(change->key)), error);
+                  "INSERT INTO skill_replay (task_id, skill_id, version, failure, recorded_at)"
+                  " VALUES ($1, $2, $3, $4, whytap_now()) ON CONFLICT DO NOTHING RETURNING 1",
+                  SQL_PARAMS(sql_text(request->task_id), sql_text(change->key),
+                             sql_integer(request->version), sql_text(failure)), error);
     if (!added)
         return false;
     if (added->count == 0)
         return true; /* this task's replay has been counted already */
-    if (!count_replay(sql, change, error))
+    if (!count_replay(sql, change, failure, error))
         return false;
     return choose_current(sql, change, error);
 }

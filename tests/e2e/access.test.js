@@ -21,7 +21,7 @@ const ALLOWED = {
   "submitter operator": "TaskService.SubmitTask TaskService.CancelTask",
   "reader submitter operator": `TaskService.ListHosts InsightService.GetOverview
     InsightService.GetSpend SuiteService.ListSuiteRuns SuiteService.GetSuiteRun
-    SuiteService.ListCaseResults`,
+    SuiteService.ListCaseResults SkillService.ListSkillTasks`,
   "host reader submitter operator": `TaskService.GetTask TaskService.ListTasks TaskService.ListDecisions
     TaskService.ListModelMisses TaskService.GetScreenshot TaskService.SearchDecisions
     TaskService.WatchTask InsightService.GetCaller SkillService.SearchSkills

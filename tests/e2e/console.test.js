@@ -140,7 +140,7 @@ test("every other empty page says why it is empty", async (t) => {
   ]);
   const page = await open(t, "/");
   for (const [path, text] of Object.entries({
-    "/tasks/waiting": "Queued, and waiting for a device",
+    "/tasks/waiting": "Queued, and waiting",
     "/tasks/fresh": "Nothing has been decided yet",
     "/tasks/broken": "It ended before its first decision",
     "/tasks/absent": "There is no such task",
@@ -291,11 +291,11 @@ test("what changed is a diff that ignores renumbering, and a prompt can be copie
   ].map((lines) => promptOf("Send", lines));
   await report(prompts.map((user_prompt, i) => decided("diff", i + 1, { user_prompt })));
   const page = await open(t, "/tasks/diff", { permissions: ["clipboard-read", "clipboard-write"] });
-  const [, second] = await cards(page, 2);
-  await second.getByText("What changed since step 1").click();
-  await shows(second, "No change");
-  assert.deepEqual(await second.locator("ins").allInnerTexts(), ['1 heading "Sent"']);
-  assert.deepEqual(await second.locator("del").allInnerTexts(), ['2 text "Draft"']);
+  const [first, second] = await cards(page, 2);
+  await first.getByText("What this step changed").click();
+  await shows(first, "No change");
+  assert.deepEqual(await first.locator("ins").allInnerTexts(), ['1 heading "Sent"']);
+  assert.deepEqual(await first.locator("del").allInnerTexts(), ['2 text "Draft"']);
 
   await second.getByText("Prompt", { exact: true }).click();
   await press(second, "Copy the user prompt");
@@ -408,7 +408,9 @@ test("two runs are compared, and the first step where they part is named", async
 
   const moved = { decision: { arguments_json: '{"element": 7}' } };
   await report(
-    ["Wi-Fi", "Dark theme", "Sound"].flatMap((label, i) => fullStep("moved", i + 1, label, moved)),
+    ["Wi-Fi", "Dark theme", "Sound"]
+      .flatMap((label, i) => fullStep("moved", i + 1, label, moved))
+      .concat(finished("moved", "SUCCEEDED")),
   );
   await page.goto("/compare/good/moved");
   await shows(page, "The runs do the same in all 3 steps.");
@@ -460,7 +462,7 @@ test("an operator submits, cancels, runs again on a host, and deletes", async (t
   await page.getByRole("alert").getByText(/label/i).waitFor();
   await page.getByLabel("Device labels").fill("desk");
   await press(page, "Submit");
-  await shows(page, "Queued, and waiting for a device");
+  await shows(page, "Queued, and waiting");
   await press(page, "Cancel");
   await shows(page, "Cancelled");
 

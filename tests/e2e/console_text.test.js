@@ -66,7 +66,7 @@ for (const [kind, text] of Object.entries(TEXTS)) {
           assert.ok(await page.locator(`#step-${i + 1}`).evaluate(holds, wanted), field);
         }
         await page
-          .locator(":is(#step-2, #step-12) details")
+          .locator(":is(#step-2, #step-11, #step-12) details")
           .evaluateAll((all) => all.map((fold) => fold.toggleAttribute("open")));
         await page.locator("#step-2 .diff").first().waitFor();
       }

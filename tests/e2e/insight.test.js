@@ -4,7 +4,7 @@ import test from "node:test";
 import { connect } from "./support/clients.js";
 import { psql, sqliteDatabase, startCloud, startPostgres } from "./support/cloud.js";
 import { startModel, tap } from "./support/model.js";
-import { assertExit, cloudService, launch } from "./support/programs.js";
+import { assertExit, cloudService, launch, until } from "./support/programs.js";
 
 const ENGINES = { SQLite: sqliteDatabase, PostgreSQL: await startPostgres(test) };
 const HOUR = 3600;
@@ -123,19 +123,62 @@ for (const [engine, newDatabase] of Object.entries(ENGINES)) {
         ...Object.values(totals).map(Number),
       ]),
       [
-        [0, 1, 0, 1, 2, 1, 3, 9, 0],
-        [HOUR, 0, 0, 0, 0, 0, 0, 0, 0],
-        [2 * HOUR, 3, 1, 1, 8, 6, 240, 700, 70],
+        [0, 1, 0, 1, 2, 1, 3, 9, 0, 0, 1, 2],
+        [HOUR, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0],
+        [2 * HOUR, 3, 1, 1, 8, 6, 240, 700, 70, 0, 2, 7],
       ],
     );
     assert.deepEqual(pages, [
       { page: "Pay", judged: 2, unmet: 2 },
       { page: "Cart", judged: 2, unmet: 1 },
     ]);
-    for (const wrong of [{ since: null }, { period_seconds: 59 }, { period_count: 367 }]) {
+    const uneven = { since: span.since, period_lengths: [900, 2 * HOUR, HOUR] };
+    assert.deepEqual(
+      (await call("insight.GetOverview", uneven)).periods.map(({ tasks }) => tasks),
+      [1, 0, 3],
+    );
+    for (const wrong of [
+      { since: null },
+      { period_seconds: 59 },
+      { period_count: 367 },
+      { period_lengths: [HOUR, 1000] },
+    ]) {
       const named = new RegExp(`INVALID_ARGUMENT: ${Object.keys(wrong)}`);
       await assert.rejects(call("insight.GetOverview", { ...span, ...wrong }), named);
     }
+  });
+
+  test(`${engine}: the overview counts each model's claims, and a search keeps to its span`, async (t) => {
+    const cloud = await startCloud(t, { database: await newDatabase() });
+    const ending = (task_id, model, success, status, verified = false) => [
+      decision(task_id, 1, {
+        tool_name: "finish",
+        arguments_json: JSON.stringify({ success }),
+        model,
+      }),
+      { step_result: { task_id, step_index: 1, success: true } },
+      { task_finished: { task_id, status: `TASK_STATUS_${status}`, verified } },
+    ];
+    await cloud.report([
+      ...ending("held", "small", true, "SUCCEEDED", true),
+      ...ending("refuted", "small", true, "FAILED"),
+      ...ending("gave-up", "small", false, "FAILED"),
+      ...ending("unchecked", "large", true, "SUCCEEDED"),
+      ...ending("replayed", undefined, true, "SUCCEEDED", true),
+    ]);
+    const { call } = connect(t, cloud, "reader");
+    const since = { seconds: Math.floor(Date.now() / 1000) - HOUR };
+    const overview = await call("insight.GetOverview", { since, period_lengths: [2 * HOUR] });
+    assert.equal(overview.periods[0].verified, 2);
+    assert.deepEqual(overview.models, [
+      { model: "small", unchecked: 0, confirmed: 1, refuted: 1 },
+      { model: "large", unchecked: 1, confirmed: 0, refuted: 0 },
+    ]);
+
+    const found = async (times) =>
+      (await call("tasks.SearchDecisions", { tool_name: "finish", ...times })).decisions.length;
+    await until(async () => (await found({ task_created_after: since })) === 5);
+    assert.equal(await found({ task_created_before: since }), 0);
   });
 
   test(`${engine}: a step is asked again as it was, or edited, and history stays`, async (t) => {

@@ -87,6 +87,8 @@ async function storeVictimsData(t, cloud) {
     { position: 1, name: "canary", outcome: "CASE_OUTCOME_FAILED", task_id: "victim-ended" },
   ];
   await host.call("suites.PutSuiteRun", { run: { run_id: "shared", suite: "common" }, cases });
+  const replay = { skill_id: "shared", version: 1, task_id: "victim-ended", failure: "canary" };
+  await host.call("skills.RecordReplay", replay);
   const search = () => operator.call("tasks.SearchDecisions", { query: "common" });
   await until(async () => (await search()).decisions.length === 2);
   return claimId;
@@ -142,6 +144,7 @@ const BY_METHOD = {
   ClaimTask: { device: { name: "rival" } },
   Heartbeat: { host: { name: "victim-host" } },
   ListCaseResults: { name: "" },
+  ListTasks: { goal: "" },
   RecordReplay: { version: 1 },
   Report: { action: "rival", image: { media_type: "image/png", data: "AAAA" } },
   SearchDecisions: { tool_name: "finish" },
@@ -175,9 +178,11 @@ async function walk(t, cloud, side, claimId) {
   return answers;
 }
 
-/** A rejection quotes the id that its event had. */
-const showsVictimsData = ({ response = {} }) =>
-  VICTIMS_DATA.test(JSON.stringify({ ...response, rejections: undefined }));
+/** A rejection quotes the id that its event had, and so does a replay that the walk has recorded. */
+function showsVictimsData({ response = {} }) {
+  const skill_tasks = response.skill_tasks?.filter(({ failure }) => failure !== "rival");
+  return VICTIMS_DATA.test(JSON.stringify({ ...response, skill_tasks, rejections: undefined }));
+}
 
 const SITES = [
   { engine: "SQLite", projects: { victim: "default", rival: "other" } },

@@ -156,6 +156,40 @@ for (const [engine, newDatabase] of Object.entries(ENGINES)) {
     assert.deepEqual(await replica.ids("テーマ"), ["japanese"]);
   });
 
+  test(`${engine}: a skill's tasks are listed from either side, and a search has pages`, async (t) => {
+    const { host, operator } = await start(t, newDatabase);
+    const put = (skill_id, purpose, origin, task_id) => {
+      const record = { origin: `SKILL_ORIGIN_${origin}`, task_id };
+      return host.put(skillOf(skill_id, "Order", { steps: [{ tool_name: purpose }], record }));
+    };
+    const replay = (task_id, failure) =>
+      host.ask("RecordReplay", { skill_id: "a", version: 1, task_id, failure });
+    await put("a", "tap", "LEARNED", "lesson");
+    await put("b", "tap", "LEARNED", "elsewhere");
+    await put("c", "tap", "WRITTEN");
+    await replay("clean");
+    await replay("repair", "no such button");
+    await put("a", "long_press", "REPAIRED", "repair");
+
+    const list = async (request) =>
+      (await operator.ask("ListSkillTasks", request)).skill_tasks
+        .map((it) => [it.task_id, it.kind.split("_").at(-1), it.version, it.failure].join())
+        .sort();
+    const ofRepair = ["repair,FAILED,1,no such button", "repair,REPAIRED,2,"];
+    assert.deepEqual(await list({ task_id: "repair" }), ofRepair);
+    assert.deepEqual(await list({ skill_id: "a" }), [
+      "clean,REPLAYED,1,",
+      "lesson,TAUGHT,1,",
+      ...ofRepair,
+    ]);
+    assert.deepEqual(await list({ skill_id: "c" }), []);
+    await assert.rejects(list({}), /skill_id or task_id is required/);
+
+    const { next_offset: offset } = await host.search("order", { limit: 2 });
+    const last = await host.search("order", { limit: 2, offset });
+    assert.deepEqual([offset, last.matches[0].skill.skill_id, last.next_offset], [2, "c", 0]);
+  });
+
   test(`${engine}: lists and matches come in replies that clients accept`, async (t) => {
     const { host } = await start(t, newDatabase);
     const steps = [{ tool_name: "tap", arguments_json: `{"a":"${"x".repeat(250_000)}"}` }];

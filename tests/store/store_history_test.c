@@ -158,6 +158,46 @@ TEST(tasks_are_filtered_by_status_host_time_and_goal)
     }
 }
 
+TEST(tasks_are_filtered_by_lists_ids_and_whole_goals_and_counted)
+{
+    Store *store = fixture_store(arena);
+    fixture_query(store, arena,
+                  "INSERT INTO task (task_id, status, goal, created_at, project) VALUES"
+                  " ('a', 'failed', 'Pay', 1, 'default'), ('b', 'lost', 'Pay twice', 2, 'default'),"
+                  " ('Q', 'queued', 'Wait', 3, 'default'), ('d', 'deleted', '', 4, 'default'),"
+                  " ('e', 'failed', 'Pay', 0, 'other')");
+    const Pb__ListTasksRequest all =
+        *(Pb__ListTasksRequest *)message_new(arena, &pb__list_tasks_request__descriptor);
+    Pb__ListTasksRequest request = all;
+    request.goal = "Pay";
+    assert_text(filtered(store, arena, &request, error), "ae");
+
+    request = all;
+    request.goal_or_id_contains = "q";
+    assert_text(filtered(store, arena, &request, error), "Q");
+    request.goal_or_id_contains = "TWICE";
+    assert_text(filtered(store, arena, &request, error), "b");
+
+    request = all;
+    request.task_ids = (const char *[]){"Q", "d", "a", "absent"};
+    request.n_task_ids = 4;
+    assert_text(filtered(store, arena, &request, error), "Qa");
+
+    request = all;
+    request.statuses = (Pb__TaskStatus[]){PB__TASK_STATUS__TASK_STATUS_FAILED,
+                                          PB__TASK_STATUS__TASK_STATUS_LOST, 99};
+    request.n_statuses = 2;
+    request.page_size = 1;
+    request.with_total = true;
+    const Viewer viewer = VIEWER_PROJECT(DEFAULT_PROJECT);
+    const Pb__ListTasksResponse *page = store_list_tasks(store, viewer, arena, &request, error);
+    assert_ok(page);
+    assert_true(page->n_tasks == 1 && page->total == 2);
+    request.n_statuses = 3;
+    assert_fault(store_list_tasks(store, viewer, arena, &request, error), FAULT_INVALID_ARGUMENT,
+                 "statuses");
+}
+
 TEST(a_task_has_its_steps_tokens_duration_and_first_unmet_expectation)
 {
     Store *store = fixture_store(arena);
@@ -172,6 +212,9 @@ TEST(a_task_has_its_steps_tokens_duration_and_first_unmet_expectation)
         "1, 1, '', 0, 5)",
         "step_verdict VALUES ('t', 1, 'met', 'model'), ('t', 3, 'not_met', 'host'), ('t', 2, "
         "'not_met', 'model')",
+        "step_result (task_id, step_index, success, error, incident, duration_ms, screen_changed)"
+        " VALUES ('t', 1, TRUE, NULL, NULL, 0, TRUE), ('t', 3, FALSE, 'refused', NULL, 0, TRUE),"
+        " ('t', 2, TRUE, NULL, 'crashed', 0, TRUE)",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
         fixture_query(store, arena, arena_printf(arena, "INSERT INTO %s", rows[i]));
@@ -183,6 +226,8 @@ TEST(a_task_has_its_steps_tokens_duration_and_first_unmet_expectation)
     assert_true(task->step_count == 3 && task->duration_ms == 2500 && task->first_unmet_step == 2);
     assert_true(task->usage->input_tokens == 35 && task->usage->output_tokens == 3);
     assert_text(task->first_unmet_expectation, "two");
+    assert_int_equal(task->first_failed_step, 2);
+    assert_text(task->first_failure, "crashed");
 }
 
 TEST(what_is_missing_is_not_found)
@@ -261,6 +306,7 @@ int main(void)
         cmocka_unit_test(a_page_token_serves_only_the_list_that_gave_it),
         cmocka_unit_test(tasks_are_listed_newest_first_for_all_or_for_one_host),
         cmocka_unit_test(tasks_are_filtered_by_status_host_time_and_goal),
+        cmocka_unit_test(tasks_are_filtered_by_lists_ids_and_whole_goals_and_counted),
         cmocka_unit_test(a_task_has_its_steps_tokens_duration_and_first_unmet_expectation),
         cmocka_unit_test(what_is_missing_is_not_found),
         cmocka_unit_test(a_viewer_reaches_nothing_of_a_task_that_is_not_its_own),

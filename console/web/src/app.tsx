@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useEffect, useErrorBoundary, useLayoutEffect, useState } from "preact/hooks";
+import { useEffect, useErrorBoundary, useState } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
 import { insights } from "./api/cloud";
 import { CallerContext, useRead } from "./api/hooks";
@@ -16,6 +16,7 @@ import { ConnectionNotice, Shell } from "./shell";
 import { SkillsPage } from "./skills/list";
 import { SkillPage } from "./skills/page";
 import { TaskPage } from "./task/page";
+import { useScrollPlace } from "./ui/place";
 import { Empty, Problem } from "./ui/states";
 
 /** A page keeps its state for as long as its key stays the same. */
@@ -65,11 +66,9 @@ function Guard({ children }: { children: VNode }): VNode {
 
 function SignedIn(): VNode {
   const caller = useRead((options) => insights.getCaller({}, options), []);
-  const page = pageAt(useLocation().path);
-  useLayoutEffect(() => {
-    scrollTo(0, 0);
-    document.getElementById("content")?.focus({ preventScroll: true });
-  }, [page.key]);
+  const { path, url } = useLocation();
+  const page = pageAt(path);
+  useScrollPlace(page.key, url);
 
   if (caller.failure) return <Problem>{caller.failure.message}</Problem>;
   if (!caller.value) return <ConnectionNotice />;

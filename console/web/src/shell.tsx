@@ -16,6 +16,8 @@ import { useCaller } from "./api/hooks";
 import { signOut } from "./api/session";
 import { useWatched } from "./api/watched";
 import icon from "./icon.svg";
+import { shorten } from "./ui/format";
+import { Message } from "./ui/text";
 
 const SECTIONS = [
   { href: "/", name: "Tasks", Icon: ListChecks, paths: /^\/($|tasks|search|compare)/ },
@@ -47,12 +49,15 @@ function ThemeSwitch(): VNode {
 }
 
 export function ConnectionNotice(): VNode {
-  const isLost = useWatched(stalledReads) > 0;
+  const [stall] = useWatched(stalledReads);
   return (
     <div role="status">
-      {isLost && (
+      {stall && (
         <p class="connection">
-          <WifiOff /> Connection lost. Trying again…
+          <WifiOff />
+          <span>
+            <Message text={shorten(stall.cause || "Connection lost", 120)} /> Trying again…
+          </span>
         </p>
       )}
     </div>

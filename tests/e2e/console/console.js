@@ -1,6 +1,7 @@
 // The real cloud-console, and Chromium to look at it with.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 import { assertExit, awaitOutput, start } from "../support/programs.js";
 
@@ -104,3 +105,15 @@ export async function counts(locator, count) {
 
 export const press = (within, name) =>
   within.getByRole("button", { name, exact: true }).first().click();
+
+/** Waits until the element's whole text is `expected`, or matches it. */
+export async function reads(locator, expected) {
+  const fits = (text) => (typeof expected === "string" ? text === expected : expected.test(text));
+  const limit = Date.now() + 60_000;
+  for (;;) {
+    const text = (await locator.innerText()).trim();
+    if (fits(text)) return;
+    assert.ok(Date.now() < limit, `expected ${expected}, but it reads: ${text}`);
+    await sleep(25);
+  }
+}

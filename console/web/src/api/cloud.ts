@@ -1,18 +1,16 @@
 // cloud-service, as the backend relays it.
-import { Code, ConnectError, createClient, type Interceptor } from "@connectrpc/connect";
+import { createClient, type Interceptor } from "@connectrpc/connect";
 import { createGrpcWebTransport } from "@connectrpc/connect-web";
 import { InsightService } from "../../gen/whytap/v1/insight_service_pb";
 import { SkillService } from "../../gen/whytap/v1/skill_service_pb";
 import { TaskService } from "../../gen/whytap/v1/task_service_pb";
-import { forgetSession, sessionKey } from "./session";
+import { explain, isOutage, isRefusal } from "./errors";
+import { sessionKey } from "./session";
 import { Watched } from "./watched";
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 3000;
 const READ_TIMEOUT_MS = 30_000;
-
-export const hasCode = (error: unknown, ...codes: Code[]): boolean =>
-  error instanceof ConnectError && codes.includes(error.code);
 
 const withSession: Interceptor = (next) => (request) => {
   request.header.set("whytap-session-key", sessionKey.value ?? "");
@@ -25,21 +23,8 @@ export const tasks = createClient(TaskService, transport);
 export const insights = createClient(InsightService, transport);
 export const skills = createClient(SkillService, transport);
 
-/** How many reads are waiting for the connection to come back. */
-export const stalledReads = new Watched(0);
-
-/** A browser's own failure to fetch arrives as Unknown, and a stream that is cut as either. */
-const isOutage = (error: unknown): boolean =>
-  hasCode(error, Code.Unavailable, Code.DeadlineExceeded, Code.Canceled) ||
-  (error instanceof Error && (error.cause instanceof TypeError || error instanceof TypeError));
-
-/** An error as a person should read it. It also ends a session whose token is no longer good. */
-export function explain(error: unknown): string {
-  if (isOutage(error)) return "The cloud did not answer. Check the connection, and try again.";
-  const message = ConnectError.from(error).rawMessage;
-  if (hasCode(error, Code.Unauthenticated)) forgetSession(`your session has ended: ${message}`);
-  return message;
-}
+/** Why each read that is being tried again has failed. The text is empty for a lost connection. */
+export const stalledReads = new Watched<{ cause: string }[]>([]);
 
 /** Ends early, and quietly, if `signal` is aborted. */
 export function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
@@ -58,12 +43,14 @@ export interface ReadOptions {
   signal: AbortSignal;
 }
 
-/** Repeats a call that changes nothing until the cloud answers it. Once aborted, it makes none. */
+/** Repeats a call that changes nothing until it is answered or refused. Once aborted, it makes none. */
 export async function read<T>(
   call: (options: ReadOptions) => Promise<T>,
   signal: AbortSignal,
 ): Promise<T> {
   let wait = 0;
+  const stall = { cause: "" };
+  const others = (): { cause: string }[] => stalledReads.value.filter((each) => each !== stall);
   try {
     for (;;) {
       signal.throwIfAborted();
@@ -74,13 +61,14 @@ export async function read<T>(
         signal.throwIfAborted();
         return answer;
       } catch (error) {
-        if (signal.aborted || !isOutage(error)) throw error;
+        if (signal.aborted || isRefusal(error)) throw error;
+        stall.cause = isOutage(error) ? "" : explain(error);
       }
-      if (wait === 0) stalledReads.value++;
+      stalledReads.value = [...others(), stall];
       wait = Math.min(wait * 2 || FIRST_RETRY_MS, LONGEST_RETRY_MS);
       await pause(wait, signal);
     }
   } finally {
-    if (wait > 0) stalledReads.value--;
+    if (wait > 0) stalledReads.value = others();
   }
 }

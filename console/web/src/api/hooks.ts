@@ -1,7 +1,9 @@
 import { createContext } from "preact";
-import { useContext, useLayoutEffect, useState } from "preact/hooks";
+import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { GetCallerResponse } from "../../gen/whytap/v1/insight_service_pb";
-import { explain, pause, type ReadOptions, read } from "./cloud";
+import { savedPlace, savePlace } from "../ui/place";
+import { pause, type ReadOptions, read } from "./cloud";
+import { explain } from "./errors";
 
 export const CallerContext = createContext<GetCallerResponse | undefined>(undefined);
 
@@ -13,7 +15,13 @@ export const useIsOperator = (): boolean => useCaller().role === "operator";
 export interface Loaded<T> {
   /** While new inputs are being loaded, this is still what the old ones gave. */
   value?: T;
+  /** The service's refusal. Any other failure is tried again, and leaves the value as it is. */
   failure?: { error: unknown; message: string };
+}
+
+export interface Reloadable<T> extends Loaded<T> {
+  /** Reads again now, and resolves once the answer is in place. */
+  reload: () => Promise<void>;
 }
 
 /** Reads whenever `inputs` change, and, if `everyMs` is given, again and again. */
@@ -21,39 +29,51 @@ export function useRead<T>(
   call: (options: ReadOptions) => Promise<T>,
   inputs: unknown[],
   everyMs?: number,
-): Loaded<T> {
+): Reloadable<T> {
   const [loaded, setLoaded] = useState<Loaded<T>>({});
+  const [reloads, setReloads] = useState(0);
+  const waiters = useRef<(() => void)[]>([]);
   useLayoutEffect(() => {
     const stop = new AbortController();
+    const show = (news: Loaded<T>): void => {
+      setLoaded(news);
+      for (const resolve of waiters.current.splice(0)) resolve();
+    };
     const run = async (): Promise<void> => {
-      setLoaded({ value: await read(call, stop.signal) });
+      show({ value: await read(call, stop.signal) });
       while (everyMs && !stop.signal.aborted) {
         await pause(everyMs, stop.signal);
-        if (!document.hidden) setLoaded({ value: await read(call, stop.signal) });
+        if (!document.hidden) show({ value: await read(call, stop.signal) });
       }
     };
     run().catch((error) => {
-      if (!stop.signal.aborted) setLoaded({ failure: { error, message: explain(error) } });
+      if (!stop.signal.aborted) show({ failure: { error, message: explain(error) } });
     });
     return () => stop.abort();
-  }, inputs);
-  return loaded;
+  }, [...inputs, reloads]);
+
+  const reload = (): Promise<void> =>
+    new Promise((resolve) => {
+      waiters.current.push(resolve);
+      setReloads((count) => count + 1);
+    });
+  return { ...loaded, reload };
 }
 
-export interface Pages<T> extends Loaded<T[]> {
+export interface Pages<T> extends Reloadable<T[]> {
   /** Asks for one more page. Absent at the end of the list. */
   more?: () => void;
 }
 
-/** The first page of a list, and as many more as have been asked for. */
+/** The first page of a list, and as many more as have been asked for, before a Back or reload too. */
 export function usePages<T extends { nextPageToken: string }>(
   call: (pageToken: string, options: ReadOptions) => Promise<T>,
   inputs: unknown[],
   everyMs?: number,
 ): Pages<T> {
   const list = JSON.stringify(inputs);
-  const [asked, setAsked] = useState({ list, count: 1 });
-  const count = asked.list === list ? asked.count : 1;
+  const [asked, setAsked] = useState(savedPlace().pages);
+  const count = [savedPlace().pages, asked].find((pages) => pages?.list === list)?.count ?? 1;
   const loaded = useRead(
     async (options) => {
       const pages: T[] = [];
@@ -64,24 +84,10 @@ export function usePages<T extends { nextPageToken: string }>(
     [list, count],
     everyMs,
   );
-  const hasMore = loaded.value?.at(-1)?.nextPageToken;
-  return { ...loaded, more: hasMore ? () => setAsked({ list, count: count + 1 }) : undefined };
-}
-
-export interface Mutation {
-  busy: boolean;
-  problem: string;
-  run: (call: () => Promise<unknown>) => Promise<void>;
-}
-
-/** For a call that changes something, which is never repeated unasked. */
-export function useMutation(): Mutation {
-  const [state, setState] = useState({ busy: false, problem: "" });
-  const run = async (call: () => Promise<unknown>): Promise<void> => {
-    if (state.busy) return;
-    setState({ busy: true, problem: "" });
-    const problem = await call().then(() => "", explain);
-    setState({ busy: false, problem });
+  const more = (): void => {
+    const pages = { list, count: (loaded.value?.length ?? 0) + 1 };
+    savePlace({ pages });
+    setAsked(pages);
   };
-  return { ...state, run };
+  return { ...loaded, more: loaded.value?.at(-1)?.nextPageToken ? more : undefined };
 }

@@ -7,7 +7,6 @@ import { usePages, useRead } from "../api/hooks";
 import { TaskRows } from "../pages/task-rows";
 import { NoTask } from "../task/empty";
 import { TextFilter } from "../ui/controls";
-import { startOf } from "../ui/format";
 import { compareLink, useQuery } from "../ui/links";
 import { Empty, MoreButton, Pending } from "../ui/states";
 import { Head } from "./header";
@@ -16,9 +15,9 @@ function Candidates({ task }: { task: Task }): VNode {
   const [{ q }, change] = useQuery();
   const pages = usePages(
     async (pageToken, options) => {
-      const request = { pageToken, pageSize: 50, goalContains: q ?? startOf(task.goal, 200) };
-      const alike = await tasks.listTasks(request, options);
-      const isAlone = !q && !pageToken && alike.tasks.length < 2;
+      const filter = q ? { goalOrIdContains: q.trim() } : { goal: task.goal };
+      const alike = await tasks.listTasks({ ...filter, pageToken, pageSize: 50 }, options);
+      const isAlone = !q && !pageToken && (!task.goal || alike.tasks.length < 2);
       return isAlone
         ? { ...(await tasks.listTasks({ pageSize: 50 }, options)), nextPageToken: "", isAlone }
         : { ...alike, isAlone };
@@ -31,12 +30,17 @@ function Candidates({ task }: { task: Task }): VNode {
   return (
     <>
       <search class="filters">
-        <TextFilter isMain label="Search other goals" value={q} onChange={(q) => change({ q })} />
+        <TextFilter
+          isMain
+          label="Search other goals and ids"
+          value={q}
+          onChange={(q) => change({ q })}
+        />
       </search>
       {!others && <Pending {...pages} />}
       {others?.length === 0 && (
         <Empty title="There is nothing to compare it with" Icon={SearchX}>
-          {q ? "No other task's goal has those words." : "Run it again, and then come back."}
+          {q ? "No other task's goal or id has that text." : "Run it again, and then come back."}
         </Empty>
       )}
       {!!others?.length && !q && (

@@ -1,23 +1,34 @@
 // Two runs, side by side.
-import { Equal, Split } from "lucide-preact";
+import { Equal, Hourglass, LoaderCircle, type LucideIcon, Minus, Split } from "lucide-preact";
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
+import { TaskStatus } from "../../gen/whytap/v1/task_pb";
 import { SourceNote } from "../task/card";
 import { Fold, Reasons, Troubles, Words } from "../task/decision-fields";
 import { Changes } from "../task/diff";
 import { NoSteps, NoTask } from "../task/empty";
-import { type History, useTaskLog } from "../task/log";
+import { type History, STEPS_PER_LOAD, type TaskLog, useTaskLog } from "../task/log";
 import { MoreSteps } from "../task/page";
 import { Screenshot, WithAlbum } from "../task/screenshot";
-import { describeStep, type Step } from "../task/step";
+import { describeStep, didNothing, type Step } from "../task/step";
+import { Badge } from "../ui/controls";
 import { counted, formatDuration, tokensOf } from "../ui/format";
 import { taskLink } from "../ui/links";
-import { StatusBadge, VerdictBadge } from "../ui/status";
+import { isFinal, StatusBadge, VerdictBadge } from "../ui/status";
 import { Age, Snippet } from "../ui/text";
+import { neighbourOf } from "./action";
 import { Head } from "./header";
-import { type Pairing, pairUp } from "./pairing";
+import {
+  actionOfStep,
+  differenceInResult,
+  differs,
+  type Likeness,
+  type Pairing,
+  pairUp,
+  type Run,
+} from "./pairing";
 
-function Run({ history: { task, steps } }: { history: History }): VNode {
+function RunHead({ history: { task, steps } }: { history: History }): VNode {
   return (
     <div class="run">
       <StatusBadge task={task} />
@@ -33,20 +44,25 @@ function Run({ history: { task, steps } }: { history: History }): VNode {
         {task.durationMs > 0 && <span>{formatDuration(task.durationMs)}</span>}
         {task.createdAt && <Age time={task.createdAt} />}
       </p>
+      {task.status !== TaskStatus.SUCCEEDED && task.nullableSummary.value && (
+        <p class="quiet">
+          <Snippet text={task.nullableSummary.value} hasCode />
+        </p>
+      )}
       {steps.length === 0 && <NoSteps task={task} />}
     </div>
   );
 }
 
-function Side({ step, isFull }: { step?: Step; isFull: boolean }): VNode {
-  if (!step) return <div class="side absent">No such step in this run</div>;
+function Side({ step, isFull, absence }: { step?: Step; isFull: boolean; absence: string }): VNode {
+  if (!step) return <div class="side absent">{absence}</div>;
   const { decision, verdict } = step;
   return (
     <div class="side">
       {step.hasScreenshot && <Screenshot step={step} alt={`The screen at step ${step.index}`} />}
       <div class="side-text">
         <a href={taskLink(decision.taskId, step.index)}>
-          <Words phrase={describeStep(step)} />
+          <Words phrase={describeStep(step, neighbourOf(actionOfStep(step)))} />
         </a>
         {!isFull && decision.nullableRationale.value && (
           <p class="quiet">
@@ -56,6 +72,7 @@ function Side({ step, isFull }: { step?: Step; isFull: boolean }): VNode {
         <div class="step-notes">
           {!isFull && verdict && <VerdictBadge verdict={verdict} />}
           <SourceNote decision={decision} />
+          {didNothing(step) && <Badge tone="warn">The screen did not change</Badge>}
         </div>
         {isFull && <Reasons choice={decision} verdict={verdict} />}
         {isFull && <Troubles result={step.result} />}
@@ -70,20 +87,30 @@ function nameOf({ left, right }: Pairing): string {
   return `${numbers.length > 1 ? "Steps" : "Step"} ${numbers.join(" and ")}`;
 }
 
+const LIKENESSES: Record<Likeness, [string, LucideIcon]> = {
+  same: ["same action", Equal],
+  result: ["same action, different result", Split],
+  action: ["different", Split],
+  passive: ["no action on the device", Minus],
+  pending: ["not compared yet", Hourglass],
+};
+
 function Pair({ pairing, isParting }: { pairing: Pairing; isParting: boolean }): VNode {
-  const { left, right, isSame } = pairing;
+  const { left, right, likeness } = pairing;
+  const [words, Icon] = LIKENESSES[likeness];
+  const absence = likeness === "pending" ? "Not there yet" : "No such step in this run";
   return useMemo(
     () => (
       <li class={isParting ? "pair parting" : "pair"} id={isParting ? "parting" : undefined}>
         <h3>
           {nameOf(pairing)}
           <span>
-            {isSame ? <Equal /> : <Split />}
-            {isSame ? "same action" : isParting ? "the runs part here" : "different"}
+            <Icon />
+            {isParting ? "the runs part here" : words}
           </span>
         </h3>
-        <Side step={left} isFull={isParting} />
-        <Side step={right} isFull={isParting} />
+        <Side step={left} isFull={isParting} absence={absence} />
+        <Side step={right} isFull={isParting} absence={absence} />
         {isParting && left?.decision.userPrompt && right?.decision.userPrompt && (
           <Fold title="What the right run was shown, against the left">
             {() => <Changes from={left} to={right} />}
@@ -91,7 +118,88 @@ function Pair({ pairing, isParting }: { pairing: Pairing; isParting: boolean }):
         )}
       </li>
     ),
-    [left, right, isSame, isParting],
+    [left, right, likeness, isParting],
+  );
+}
+
+function explainParting({ left, right, likeness }: Pairing): string {
+  if (!left || !right) return `Only the ${left ? "left" : "right"} run has this step.`;
+  if (likeness === "action") return "They take different actions.";
+  const [step, words] = differenceInResult(left, right) ?? [];
+  return `They take the same action, but in the ${step === left ? "left" : "right"} run ${words}.`;
+}
+
+/** The answer that the page is for. */
+function Finding({ runs, pairings }: { runs: History[]; pairings: Pairing[] }): VNode {
+  const parting = pairings.find(differs);
+  if (parting) {
+    return (
+      <a class="notice warn" href="#parting">
+        <Split />
+        <span>
+          <b>The runs first part at {nameOf(parting).toLowerCase()}.</b> {explainParting(parting)}
+        </span>
+      </a>
+    );
+  }
+  if (runs.some((run) => run.hasMore)) {
+    return (
+      <p class="notice plain">
+        <LoaderCircle /> Comparing…
+      </p>
+    );
+  }
+  const steps = counted(pairings.filter(({ likeness }) => likeness === "same").length, "step");
+  if (runs.some(({ task }) => !isFinal(task))) {
+    return (
+      <p class="notice plain">
+        <Hourglass /> <b>The runs do the same in {steps} so far, and one is still going.</b>
+      </p>
+    );
+  }
+  if (runs[0]?.task.status !== runs[1]?.task.status) {
+    return (
+      <p class="notice warn">
+        <Split /> <b>The runs do the same in all {steps}, but end differently.</b>
+      </p>
+    );
+  }
+  return (
+    <p class="notice good">
+      <Equal /> <b>The runs do the same in all {steps}.</b>
+    </p>
+  );
+}
+
+const runOf = ({ task, steps, hasMore }: History): Run => ({
+  steps,
+  isOpen: hasMore || !isFinal(task),
+});
+
+function Comparison({ runs, logs }: { runs: [History, History]; logs: TaskLog[] }): VNode {
+  const [left, right] = runs;
+  const all = useMemo(() => pairUp(runOf(left), runOf(right)), [left, right]);
+  const parting = all.find(differs);
+
+  // The answer must not depend on how far the reader has scrolled.
+  const unread = runs.filter((run) => run.hasMore);
+  const last = Math.min(...unread.map(({ steps }) => steps.at(-1)?.index ?? 0));
+  useEffect(() => {
+    if (parting || unread.length === 0) return;
+    for (const log of logs) log.want(last + STEPS_PER_LOAD);
+  }, [last, !parting]);
+
+  const pairings = unread.length > 0 ? all.filter((it) => it.likeness !== "pending") : all;
+  return (
+    <>
+      <Finding runs={runs} pairings={all} />
+      <ol>
+        {pairings.map((pairing, i) => (
+          <Pair key={i} pairing={pairing} isParting={pairing === parting} />
+        ))}
+      </ol>
+      {unread.length > 0 && <MoreSteps last={last} logs={logs} />}
+    </>
   );
 }
 
@@ -100,45 +208,16 @@ export function ComparePage({ taskIds }: { taskIds: [string, string] }): VNode {
   const [{ value: right, failure: rightFailure }, rightLog] = useTaskLog(taskIds[1]);
   if (!left) return <NoTask taskId={taskIds[0]} failure={leftFailure} />;
   if (!right) return <NoTask taskId={taskIds[1]} failure={rightFailure} />;
-
-  // Only as far as both are known: a step that is still to be read is no difference.
-  const unfinished = [left, right].filter((run) => run.hasMore).map((run) => run.steps.length);
-  const known = Math.min(...unfinished);
-  const canCompare = left.steps.length > 0 && right.steps.length > 0;
-  const pairings = canCompare
-    ? pairUp(left.steps.slice(0, known), right.steps.slice(0, known))
-    : [];
-  const parting = pairings.find((pairing) => !pairing.isSame);
-  const last = Math.max(...[left, right].map(({ steps }) => steps[known - 1]?.index ?? 0));
   return (
     <WithAlbum>
       <div class="compare">
         <Head taskId={taskIds[0]} title="Compare two runs" />
         <div class="runs">
-          <Run history={left} />
-          <Run history={right} />
+          <RunHead history={left} />
+          <RunHead history={right} />
         </div>
-        {parting && (
-          <a class="notice warn" href="#parting">
-            <Split /> <b>The runs first part at {nameOf(parting).toLowerCase()}.</b>
-          </a>
-        )}
-        {canCompare && !parting && (
-          <p class="notice good">
-            <Equal />{" "}
-            <b>
-              The runs do the same in {unfinished.length > 0 ? "their first" : "all"}{" "}
-              {counted(pairings.length, "step")}.
-            </b>
-          </p>
-        )}
-        <ol>
-          {pairings.map((pairing, i) => (
-            <Pair key={i} pairing={pairing} isParting={pairing === parting} />
-          ))}
-        </ol>
-        {canCompare && unfinished.length > 0 && (
-          <MoreSteps last={last} logs={[leftLog, rightLog]} />
+        {left.steps.length > 0 && right.steps.length > 0 && (
+          <Comparison runs={[left, right]} logs={[leftLog, rightLog]} />
         )}
       </div>
     </WithAlbum>

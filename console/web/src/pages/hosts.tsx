@@ -41,7 +41,7 @@ function DeviceRow({ device, isOnline }: { device: Device; isOnline: boolean }):
         </p>
         {problem && (
           <div class="unmet">
-            <Prose text={problem} limit={300} />
+            <Prose text={problem} limit={300} hasCode />
           </div>
         )}
       </div>

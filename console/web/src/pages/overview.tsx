@@ -1,46 +1,40 @@
-import { timestampDate, timestampFromMs } from "@bufbuild/protobuf/wkt";
+import { timestampDate, timestampFromDate } from "@bufbuild/protobuf/wkt";
 import { ChartColumn } from "lucide-preact";
 import type { VNode } from "preact";
-import type { PageRecord, Period } from "../../gen/whytap/v1/insight_service_pb";
+import type { Period } from "../../gen/whytap/v1/insight_service_pb";
 import { insights } from "../api/cloud";
 import { useRead } from "../api/hooks";
 import { useTitle } from "../ui/browser";
+import { periodBoundaries, type TimeRange } from "../ui/calendar";
 import { Chart, type ChartProps } from "../ui/chart";
 import { Tabs } from "../ui/controls";
-import { formatDuration, formatNumber } from "../ui/format";
+import { formatDuration, formatExact, formatNumber, formatShare } from "../ui/format";
 import { useQuery, withQuery } from "../ui/links";
 import { Empty, NotForHosts, Pending } from "../ui/states";
-import { Snippet } from "../ui/text";
+import { FAILURES } from "../ui/status";
+import { rangeQuery } from "../ui/time-filter";
+import { ModelClaims, WorstPages } from "./overview-details";
 
 const REFRESH_MS = 30_000;
-const HOUR = 60 * 60;
-const DAY = 24 * HOUR;
 
 interface Span {
   key: string;
   name: string;
-  periodSeconds: number;
+  periodHours: number;
   periodCount: number;
 }
 
-const TODAY: Span = { key: "", name: "24 hours", periodSeconds: HOUR, periodCount: 24 };
+const TODAY: Span = { key: "", name: "24 hours", periodHours: 1, periodCount: 24 };
 const SPANS: Span[] = [
   TODAY,
-  { key: "week", name: "7 days", periodSeconds: 6 * HOUR, periodCount: 28 },
-  { key: "month", name: "30 days", periodSeconds: DAY, periodCount: 30 },
+  { key: "week", name: "7 days", periodHours: 6, periodCount: 28 },
+  { key: "month", name: "30 days", periodHours: 24, periodCount: 30 },
 ];
-
-/** Periods start on the reader's own hours and days, and the last one holds the present. */
-function startOfSpan({ periodSeconds, periodCount }: Span): number {
-  const length = periodSeconds * 1000;
-  const local = Date.now() - new Date().getTimezoneOffset() * 60_000;
-  return Date.now() - (local % length) - (periodCount - 1) * length;
-}
 
 type Measure = (period: Period) => number | bigint;
 
 function chartsOf(periods: Period[], span: Span): ChartProps[] {
-  const hour = span.periodSeconds < DAY ? "numeric" : undefined;
+  const hour = span.periodHours < 24 ? "numeric" : undefined;
   const dates = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour });
   const names = periods.map(({ start }) => dates.format(start && timestampDate(start)));
   const each = (measure: Measure): number[] => periods.map((period) => Number(measure(period)));
@@ -63,6 +57,7 @@ function chartsOf(periods: Period[], span: Span): ChartProps[] {
     {
       ...bars,
       title: "Tasks",
+      format: formatExact,
       total: sum((p) => p.tasks),
       series: [
         { name: "Succeeded", colour: "good", values: each((p) => p.succeeded) },
@@ -76,14 +71,14 @@ function chartsOf(periods: Period[], span: Span): ChartProps[] {
         (p) => p.succeeded,
         (p) => p.succeeded + p.failed,
       ),
-      format: (rate) => `${Math.round(rate * 100)}%`,
+      format: formatShare,
       top: 1,
     },
     {
       ...average(
         "Steps per task",
-        (p) => p.steps,
-        (p) => p.tasks,
+        (p) => p.stepsOfEndedTasks,
+        (p) => p.endedTasksWithSteps,
       ),
       format: (steps) => formatNumber(Math.round(steps * 10) / 10),
     },
@@ -107,53 +102,39 @@ function chartsOf(periods: Period[], span: Span): ChartProps[] {
   ];
 }
 
-function WorstPages({ pages }: { pages: PageRecord[] }): VNode {
-  const most = Math.max(...pages.map((record) => record.judged));
-  const width = (count: number, whole: number): { width: string } => ({
-    width: `${(100 * count) / whole}%`,
-  });
+/** Each count leads to the list that has exactly those tasks. */
+function Totals({ periods, range }: { periods: Period[]; range: TimeRange }): VNode {
+  const total = (measure: (period: Period) => number): string =>
+    formatExact(periods.reduce((sum, period) => sum + measure(period), 0));
+  const list = (status?: string): string => withQuery("/", { status, ...rangeQuery(range) });
   return (
-    <section class="panel worst" aria-labelledby="worst">
-      <h2 id="worst">Pages where expectations fail most</h2>
-      {pages.length === 0 && (
-        <p class="quiet">No expectation went unmet on a named page in this time.</p>
-      )}
-      <ol>
-        {pages.map(({ page, judged, unmet }) => (
-          <li key={page}>
-            <a
-              href={withQuery("/search", {
-                page: page.length <= 1000 ? page : "",
-                verdict: "not-met",
-              })}
-            >
-              <Snippet text={page} limit={80} />
-              <span class="quiet">
-                <b>{formatNumber(unmet)}</b> of {formatNumber(judged)} not met
-              </span>
-              <span class="meter" style={width(judged, most)}>
-                <span style={width(unmet, judged)} />
-              </span>
-            </a>
-          </li>
-        ))}
-      </ol>
-    </section>
+    <p class="totals dotted">
+      <a href={list()}>{total((p) => p.tasks)} in all</a>
+      <span>
+        <a href={list("succeeded")}>{total((p) => p.succeeded)} succeeded</a> (
+        {total((p) => p.verified)} verified, {total((p) => p.succeeded - p.verified)} claimed)
+      </span>
+      <a href={list(FAILURES.slug)}>{total((p) => p.failed)} failed, met an error or were lost</a>
+    </p>
   );
 }
 
 function Charts({ span }: { span: Span }): VNode {
   const loaded = useRead(
-    (options) => {
-      const { periodSeconds, periodCount } = span;
-      const since = timestampFromMs(startOfSpan(span));
-      return insights.getOverview({ since, periodSeconds, periodCount }, options);
+    async (options) => {
+      const [from, ...ends] = periodBoundaries(new Date(), span.periodHours, span.periodCount) as [
+        Date,
+        ...Date[],
+      ];
+      const periodLengths = ends.map((end, i) => (+end - +(ends[i - 1] ?? from)) / 1000);
+      const request = { since: timestampFromDate(from), periodLengths };
+      return { ...(await insights.getOverview(request, options)), from, to: ends.at(-1) };
     },
     [],
     REFRESH_MS,
   );
   if (!loaded.value) return <Pending {...loaded} />;
-  const { periods, pages } = loaded.value;
+  const { periods, pages, models, detailsSince, from, to } = loaded.value;
   if (periods.every((period) => period.tasks === 0)) {
     return (
       <Empty title={`No task was created in the last ${span.name}`} Icon={ChartColumn}>
@@ -161,13 +142,19 @@ function Charts({ span }: { span: Span }): VNode {
       </Empty>
     );
   }
+  const detailsFrom = detailsSince ? timestampDate(detailsSince) : from;
+  const note = detailsFrom > from ? "Of the latest 2,000 tasks." : undefined;
   return (
-    <div class="charts">
-      {chartsOf(periods, span).map((chart) => (
-        <Chart key={chart.title} {...chart} />
-      ))}
-      <WorstPages pages={pages} />
-    </div>
+    <>
+      <Totals periods={periods} range={{ from, to }} />
+      <div class="charts">
+        {chartsOf(periods, span).map((chart) => (
+          <Chart key={chart.title} {...chart} />
+        ))}
+        <WorstPages pages={pages} range={{ from: detailsFrom, to }} note={note} />
+        <ModelClaims models={models} note={note} />
+      </div>
+    </>
   );
 }
 

@@ -1,39 +1,61 @@
 import { Search, SearchX } from "lucide-preact";
 import type { VNode } from "preact";
-import { tasks } from "../api/cloud";
+import { type ReadOptions, tasks } from "../api/cloud";
 import { usePages } from "../api/hooks";
 import { Words } from "../task/decision-fields";
 import { describeStep, type Step, stepsOf } from "../task/step";
 import { useTitle } from "../ui/browser";
 import { ChoiceFilter, TextFilter } from "../ui/controls";
-import { shorten } from "../ui/format";
+import { counted } from "../ui/format";
 import { taskLink, useQuery } from "../ui/links";
-import { Empty, MoreButton, Pending } from "../ui/states";
+import { Empty, MoreButton, Pending, Problem } from "../ui/states";
 import { choicesOf, VERDICTS, VerdictBadge, valueNamed } from "../ui/status";
 import { Age, Snippet } from "../ui/text";
+import { TimeFilter, timestampOf, useTimeRange } from "../ui/time-filter";
+import { excerptOf, findWords, type Match, wordsOf } from "./highlight";
 import { TasksHead } from "./tasks";
 
-const BEFORE_MATCH = 60;
-const EXCERPT = 240;
-
-/** The part of `text` around its first match, with each match marked. */
-function Excerpt({ text, pattern }: { text: string; pattern?: RegExp }): VNode {
-  const start = Math.max(0, (pattern ? text.search(pattern) : 0) - BEFORE_MATCH);
-  const rest = text.slice(start).replace(/^[\uDC00-\uDFFF]/, "");
-  const excerpt = `${start > 0 ? "…" : ""}${shorten(rest, EXCERPT)}`;
-  const parts = pattern ? excerpt.split(pattern) : [excerpt];
-  return <bdi>{parts.map((part, i) => (i % 2 ? <mark key={i}>{part}</mark> : part))}</bdi>;
+interface Found {
+  step: Step;
+  goal?: string;
 }
 
-function Match({ step, pattern }: { step: Step; pattern?: RegExp }): VNode {
+interface Field {
+  name: string;
+  text: string;
+  matches: Match[];
+}
+
+/** The fields that together show every word, or the first two if there is none to show. */
+function fieldsToShow({ decision }: Step, words: string[]): Field[] {
+  const fields = Object.entries({
+    Rationale: decision.nullableRationale.value,
+    "Expected outcome": decision.nullableExpectedOutcome.value,
+    Purpose: decision.nullablePurpose.value,
+    Thinking: decision.nullableThinking.value,
+  }).flatMap(([name, text]) => (text ? { name, text, matches: findWords(text, words) } : []));
+
+  const missing = new Set(words);
+  const shown: Field[] = [];
+  for (const field of fields) {
+    const hasNews = field.matches.some(({ word }) => missing.has(word));
+    if (hasNews) shown.push(field);
+    for (const { word } of field.matches) missing.delete(word);
+  }
+  return shown.length > 0 ? shown : fields.slice(0, 2);
+}
+
+function Excerpt({ field }: { field: Field }): VNode {
+  const pieces = excerptOf(field.text, field.matches);
+  return (
+    <bdi>
+      {pieces.map(({ text, isMatch }, i) => (isMatch ? <mark key={i}>{text}</mark> : text))}
+    </bdi>
+  );
+}
+
+function MatchRow({ found: { step, goal }, words }: { found: Found; words: string[] }): VNode {
   const { decision, verdict } = step;
-  const texts = Object.entries({
-    Rationale: decision.nullableRationale.value ?? "",
-    "Expected outcome": decision.nullableExpectedOutcome.value ?? "",
-    Purpose: decision.nullablePurpose.value ?? "",
-    Thinking: decision.nullableThinking.value ?? "",
-  }).filter(([, text]) => text);
-  const matching = texts.filter(([, text]) => pattern?.test(text));
   return (
     <a class="match-row" href={taskLink(decision.taskId, step.index)}>
       <span class="match-head">
@@ -42,13 +64,13 @@ function Match({ step, pattern }: { step: Step; pattern?: RegExp }): VNode {
         </b>
         {verdict && <VerdictBadge verdict={verdict} />}
       </span>
-      {(matching.length > 0 ? matching : texts).slice(0, 2).map(([name, text]) => (
-        <span key={name} class="match-text">
-          <small>{name}</small> <Excerpt text={text} pattern={pattern} />
+      {fieldsToShow(step, words).map((field) => (
+        <span key={field.name} class="match-text">
+          <small>{field.name}</small> <Excerpt field={field} />
         </span>
       ))}
       <span class="dotted">
-        <code>{decision.taskId}</code>
+        {goal ? <Snippet text={goal} limit={120} /> : <code>{decision.taskId}</code>}
         <span>step {step.index}</span>
         {decision.nullablePage.value && <Snippet text={decision.nullablePage.value} limit={60} />}
         {decision.decidedAt && <Age time={decision.decidedAt} />}
@@ -57,24 +79,41 @@ function Match({ step, pattern }: { step: Step; pattern?: RegExp }): VNode {
   );
 }
 
+async function withGoals(steps: Step[], options: ReadOptions): Promise<Found[]> {
+  if (steps.length === 0) return [];
+  const taskIds = steps.map((step) => step.decision.taskId);
+  const listed = await tasks.listTasks({ taskIds }, options);
+  const goals = new Map(listed.tasks.map((task) => [task.taskId, task.goal]));
+  return steps.map((step) => ({ step, goal: goals.get(step.decision.taskId) }));
+}
+
 export function SearchPage(): VNode {
   useTitle("Decisions");
-  const [{ q = "", tool, page, verdict }, change] = useQuery();
+  const [{ q = "", tool, page, verdict, from, to }, change] = useQuery();
+  const range = useTimeRange();
   const outcome = valueNamed(VERDICTS, verdict);
-  const query = q.trim();
+  const words = wordsOf(q);
+  const query = words.length > 0 ? q.trim() : "";
   const isAsked = !!(query || tool || page || outcome);
   const pages = usePages(
     async (pageToken, options) => {
-      if (!isAsked) return { nextPageToken: "", steps: undefined };
-      const request = { pageToken, pageSize: 25, query, toolName: tool, page, outcome };
+      if (!isAsked) return { nextPageToken: "", rows: undefined };
+      const request = {
+        pageToken,
+        pageSize: 25,
+        query,
+        toolName: tool,
+        page,
+        outcome,
+        taskCreatedAfter: timestampOf(range.from),
+        taskCreatedBefore: timestampOf(range.to),
+      };
       const found = await tasks.searchDecisions(request, options);
-      return { nextPageToken: found.nextPageToken, steps: stepsOf(found) };
+      return { nextPageToken: found.nextPageToken, rows: await withGoals(stepsOf(found), options) };
     },
-    [query, tool, page, outcome],
+    [query, tool, page, outcome, from, to],
   );
-  const steps = pages.value?.[0]?.steps && pages.value.flatMap((each) => each.steps ?? []);
-  const words = query.match(/[\p{L}\p{N}]+/gu);
-  const pattern = words ? new RegExp(`(${words.join("|")})`, "iu") : undefined;
+  const rows = pages.value?.[0]?.rows && pages.value.flatMap((each) => each.rows ?? []);
   return (
     <>
       <TasksHead isSearch />
@@ -88,25 +127,32 @@ export function SearchPage(): VNode {
         />
         <TextFilter label="Tool" value={tool} onChange={(tool) => change({ tool })} />
         <TextFilter label="Page" value={page} onChange={(page) => change({ page })} />
+        <TimeFilter range={range} />
       </search>
+      <Problem>{range.problem}</Problem>
+      <p class="count" role="status">
+        {isAsked &&
+          !!rows?.length &&
+          `${pages.more ? "The latest " : ""}${counted(rows.length, "decision")}`}
+      </p>
       {!isAsked && (
         <Empty title="Search what the model said" Icon={Search}>
           Type words from a rationale, the thinking, a purpose or an expected outcome, in any task.
           Or see <a href="/search?verdict=not-met">every expectation that was not met</a>.
         </Empty>
       )}
-      {isAsked && !steps && <Pending {...pages} />}
-      {isAsked && steps?.length === 0 && (
+      {isAsked && !rows && <Pending {...pages} />}
+      {isAsked && rows?.length === 0 && (
         <Empty title="No decision matches" Icon={SearchX}>
           Every word must be there, and whole: “tap” does not find “tapped”. A tool and a page must
           be given exactly.
         </Empty>
       )}
-      {isAsked && !!steps?.length && (
+      {isAsked && !!rows?.length && (
         <ul class="rows">
-          {steps.map((step) => (
-            <li key={`${step.index} ${step.decision.taskId}`}>
-              <Match step={step} pattern={pattern} />
+          {rows.map((found) => (
+            <li key={`${found.step.index} ${found.step.decision.taskId}`}>
+              <MatchRow found={found} words={words} />
             </li>
           ))}
         </ul>

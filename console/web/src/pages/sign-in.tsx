@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { useMutation } from "../api/hooks";
+import { useMutation } from "../api/mutation";
 import { signIn, signInProblem } from "../api/session";
 import { useWatched } from "../api/watched";
 import icon from "../icon.svg";
 import { useTitle } from "../ui/browser";
+import { SubmitButton } from "../ui/controls";
 import { Problem } from "../ui/states";
 
 /** It shows at whatever address was asked for, so that is where signing in leads. */
@@ -38,9 +39,9 @@ export function SignInPage(): VNode {
           />
         </label>
         <Problem>{problem}</Problem>
-        <button type="submit" class="button primary" aria-disabled={mutation.busy}>
+        <SubmitButton busyText="Signing in…" mutation={mutation}>
           Sign in
-        </button>
+        </SubmitButton>
       </form>
       <p class="quiet">
         To make a token, run this beside the service:

@@ -1,19 +1,25 @@
 import type { VNode } from "preact";
 import type { Task } from "../../gen/whytap/v1/task_pb";
+import { firstTrouble } from "../task/trouble";
 import { counted, formatDuration, tokensOf } from "../ui/format";
 import { StatusBadge } from "../ui/status";
 import { Age, Snippet } from "../ui/text";
 
 function Aside({ task }: { task: Task }): VNode {
-  const unmet = task.nullableFirstUnmetExpectation.value;
-  const summary = task.nullableAnswer.value || task.nullableSummary.value;
-  if (task.firstUnmetStep === 0) return <Snippet text={summary || task.taskId} />;
-  return (
-    <>
-      <span class="unmet">Step {task.firstUnmetStep} not met</span>{" "}
-      {unmet && <Snippet text={unmet} />}
-    </>
-  );
+  const trouble = firstTrouble(task);
+  if (trouble) {
+    return (
+      <>
+        <span class="unmet">
+          Step {trouble.step} {trouble.isUnmet ? "not met" : "went wrong"}
+        </span>{" "}
+        {trouble.text && <Snippet text={trouble.text} hasCode />}
+      </>
+    );
+  }
+  if (task.waitingReason) return <Snippet text={`Waits: ${task.waitingReason}`} />;
+  if (task.nullableAnswer.value) return <Snippet text={task.nullableAnswer.value} />;
+  return <Snippet text={task.nullableSummary.value || task.taskId} hasCode />;
 }
 
 export function TaskRows({ tasks, link }: { tasks: Task[]; link: (task: Task) => string }): VNode {

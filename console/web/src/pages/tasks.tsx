@@ -1,30 +1,31 @@
-import { type Timestamp, timestampFromMs } from "@bufbuild/protobuf/wkt";
 import { Plus, SearchX } from "lucide-preact";
 import type { VNode } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
+import type { TaskStatus } from "../../gen/whytap/v1/task_pb";
 import { tasks } from "../api/cloud";
 import { useCaller, useIsOperator, usePages } from "../api/hooks";
+import { useHosts } from "../api/hosts";
 import { SubmitDialog } from "../task/submit";
 import { useTitle } from "../ui/browser";
 import { ChoiceFilter, Tabs, TextFilter } from "../ui/controls";
+import { formatExact } from "../ui/format";
 import { taskLink, useQuery, withQuery } from "../ui/links";
-import { Empty, MoreButton, Pending } from "../ui/states";
-import { choicesOf, STATUSES, valueNamed } from "../ui/status";
+import { Empty, MoreButton, Pending, Problem } from "../ui/states";
+import { choicesOf, FAILURES, STATUSES, valueNamed } from "../ui/status";
+import { TimeFilter, timestampOf, useTimeRange } from "../ui/time-filter";
 import { TaskRows } from "./task-rows";
 
 const REFRESH_MS = 3000;
-const HOUR_MS = 60 * 60 * 1000;
-const SPANS: [string, string][] = [
-  ["", "Any time"],
-  ["1", "Last hour"],
-  ["24", "Last 24 hours"],
-  ["168", "Last 7 days"],
-  ["720", "Last 30 days"],
-];
+/** The service counts no further. */
+const LARGEST_TOTAL = 100_000;
 
-function startOfSpan(hours?: string): Timestamp | undefined {
-  const isSpan = hours && SPANS.some(([span]) => span === hours);
-  return isSpan ? timestampFromMs(Date.now() - Number(hours) * HOUR_MS) : undefined;
+const STATUS_CHOICES = choicesOf(STATUSES, "Any status");
+STATUS_CHOICES.splice(1, 0, [FAILURES.slug, "Failed, error or lost"]);
+
+function statusesNamed(choice?: string): TaskStatus[] {
+  if (choice === FAILURES.slug) return FAILURES.statuses;
+  const status = valueNamed(STATUSES, choice);
+  return status ? [status] : [];
 }
 
 /** What the list of tasks and the search of their decisions both start with. */
@@ -83,48 +84,65 @@ function NoTasks({ isFiltered, words }: { isFiltered: boolean; words?: string })
 
 export function TasksPage(): VNode {
   useTitle("Tasks");
-  const [{ q, status, host, hours }, change] = useQuery();
+  const [{ q, status, host, from, to }, change] = useQuery();
+  const range = useTimeRange();
   const isHost = useCaller().role === "host";
-  const since = useRef<Timestamp | undefined>(undefined);
   const pages = usePages(
     (pageToken, options) => {
-      // A token serves only the filters of its first page, so the time moves on only there.
-      if (!pageToken) since.current = startOfSpan(hours);
       const request = {
         pageToken,
         pageSize: 50,
-        goalContains: q?.trim(),
-        status: valueNamed(STATUSES, status),
+        withTotal: !pageToken,
+        goalOrIdContains: q?.trim(),
+        statuses: statusesNamed(status),
         host: host?.trim(),
-        createdAfter: since.current,
+        createdAfter: timestampOf(range.from),
+        createdBefore: timestampOf(range.to),
       };
       return tasks.listTasks(request, options);
     },
-    [q, status, host, hours],
+    [q, status, host, from, to],
     REFRESH_MS,
   );
   const found = pages.value?.flatMap((page) => page.tasks);
+  const total = pages.value?.[0]?.total ?? 0;
+
+  // A host that only runs tasks from its command line is in no list but this one.
+  const hostNames = [
+    ...(useHosts() ?? []).map((it) => it.name),
+    ...(found ?? []).map((it) => it.host),
+  ];
+  const suggestions = [...new Set(hostNames)].filter(Boolean).sort();
   return (
     <>
       <TasksHead />
       <search class="filters">
-        <TextFilter isMain label="Search goals" value={q} onChange={(q) => change({ q })} />
+        <TextFilter isMain label="Search goals and ids" value={q} onChange={(q) => change({ q })} />
         <ChoiceFilter
           label="Status"
           value={status}
-          choices={choicesOf(STATUSES, "Any status")}
+          choices={STATUS_CHOICES}
           onChange={(status) => change({ status })}
         />
-        <ChoiceFilter
-          label="Time"
-          value={hours}
-          choices={SPANS}
-          onChange={(hours) => change({ hours })}
-        />
-        {!isHost && <TextFilter label="Host" value={host} onChange={(host) => change({ host })} />}
+        {!isHost && (
+          <TextFilter
+            label="Host"
+            value={host}
+            suggestions={suggestions}
+            onChange={(host) => change({ host })}
+          />
+        )}
+        <TimeFilter range={range} />
       </search>
+      <Problem>{range.problem}</Problem>
+      <p class="count" role="status">
+        {total >= LARGEST_TOTAL && "At least "}
+        {total > 0 && `${formatExact(total)} ${total === 1 ? "task" : "tasks"}`}
+      </p>
       {!found && <Pending {...pages} />}
-      {found?.length === 0 && <NoTasks isFiltered={!!(q || status || host || hours)} words={q} />}
+      {found?.length === 0 && (
+        <NoTasks isFiltered={!!(q || status || host || from || to)} words={q} />
+      )}
       {!!found?.length && <TaskRows tasks={found} link={(task) => taskLink(task.taskId)} />}
       <MoreButton more={pages.more} />
     </>

@@ -1,44 +1,12 @@
 // A skill's steps.
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import {
-  type FlowStep,
-  type Sign,
-  SignKind,
-  type Skill,
-  type Target,
-} from "../../gen/whytap/v1/skill_pb";
+import type { FlowStep, Sign, Skill } from "../../gen/whytap/v1/skill_pb";
 import { Words } from "../task/decision-fields";
-import { describeCall, type Phrase, parseArguments } from "../task/step";
 import { Fact } from "../ui/controls";
-import { shorten } from "../ui/format";
+import { isReturning } from "../ui/place";
 import { Template } from "../ui/text";
-
-function describeTarget(target: Target): Phrase {
-  const { role, nullableLabel, nullableBeside, nullableState } = target;
-  const phrase: Phrase = [`the ${shorten(role, 30) || "element"}`];
-  if (nullableLabel.case) phrase.push(" ", { quoted: nullableLabel.value });
-  if (nullableBeside.case) phrase.push(" beside ", { quoted: nullableBeside.value });
-  if (target.nullableTestId.case)
-    phrase.push(" with the id ", { quoted: target.nullableTestId.value });
-  if (target.nullableWithin.case) phrase.push(" within ", { quoted: target.nullableWithin.value });
-  if (nullableState.case) phrase.push(` that is ${shorten(nullableState.value, 30)}`);
-  return phrase;
-}
-
-function describeSign({ kind, text, target }: Sign): Phrase {
-  const element = target ? describeTarget(target) : ["its element"];
-  const phrases: Record<SignKind, Phrase> = {
-    [SignKind.UNSPECIFIED]: [{ quoted: text }],
-    [SignKind.SHOWS]: ["the screen shows ", { quoted: text }],
-    [SignKind.HIDES]: ["the screen no longer shows ", { quoted: text }],
-    [SignKind.PAGE]: ["the page is ", { quoted: text }],
-    [SignKind.VALUE]: [...element, ...(text ? [" holds ", { quoted: text }] : [" is empty"])],
-    [SignKind.STATE]: [...element, ` is ${shorten(text, 30)}`],
-    [SignKind.CHANGED]: ["the screen changes"],
-  };
-  return phrases[kind] ?? phrases[SignKind.UNSPECIFIED];
-}
+import { describeFlowStep, describeSign } from "./describe";
 
 const signsOf = (signs: Sign[]): ComponentChildren =>
   signs.length > 0 && (
@@ -57,19 +25,13 @@ function FlowCard(props: { step: FlowStep; number: number; isChosen: boolean }):
   const { step, number, isChosen } = props;
   const card = useRef<HTMLLIElement>(null);
   useEffect(() => {
-    if (isChosen) card.current?.scrollIntoView({ block: "center" });
+    if (isChosen && !isReturning()) card.current?.scrollIntoView({ block: "center" });
   }, [isChosen]);
-  // A replay finds the element by its target, and never by the recorded number.
-  const { element: _, ...args } = {
-    ...parseArguments(step.argumentsJson),
-    ...parseArguments(step.nullableTemplateJson.value ?? ""),
-  };
-  const phrase = describeCall(step.toolName, args, step.target && describeTarget(step.target));
   return (
     <li ref={card} class="panel" aria-current={isChosen ? "step" : undefined}>
       <span class="flow-number">{number}</span>
       <h3>
-        <Words phrase={phrase} Quoted={Template} />
+        <Words phrase={describeFlowStep(step)} Quoted={Template} />
       </h3>
       <dl class="reasons">
         <Fact name="Decided by">{step.judged && "The model, in every replay"}</Fact>

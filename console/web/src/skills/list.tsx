@@ -11,6 +11,9 @@ import { Empty, MoreButton, Pending } from "../ui/states";
 import { Message, Snippet, Template } from "../ui/text";
 import { describeReplays, StateBadge, TrustBadge } from "./badges";
 
+/** A search ranks every skill. Below this score, one shares little but words such as "the". */
+const LEAST_SCORE = 1 / 3;
+
 interface Found {
   matches: { skill?: Skill; sameWording?: boolean }[];
   nextPageToken: string;
@@ -23,8 +26,15 @@ async function find(query: string, pageToken: string, options: ReadOptions): Pro
     const page = await skills.listSkills({ pageToken, pageSize: 50 }, options);
     return { matches: page.skills.map((skill) => ({ skill })), nextPageToken: page.nextPageToken };
   }
-  const found = await skills.searchSkills({ query, limit: 20, includeInactive: true }, options);
-  return { matches: found.matches, nextPageToken: "", wordsOnly: found.nullableWordsOnly.value };
+  const request = { query, limit: 20, offset: Number(pageToken), includeInactive: true };
+  const found = await skills.searchSkills(request, options);
+  const matches = found.matches.filter(({ score }) => score >= LEAST_SCORE);
+  const hasMore = found.nextOffset > 0 && matches.length === found.matches.length;
+  return {
+    matches,
+    nextPageToken: hasMore ? `${found.nextOffset}` : "",
+    wordsOnly: found.nullableWordsOnly.value,
+  };
 }
 
 function SkillRow({ skill, sameWording }: { skill: Skill; sameWording?: boolean }): VNode {

@@ -1,22 +1,29 @@
 import { Equal, Split } from "lucide-preact";
 import type { VNode } from "preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { AskAgainResponse } from "../../gen/whytap/v1/insight_service_pb";
 import type { StepResult } from "../../gen/whytap/v1/step_pb";
 import { insights } from "../api/cloud";
-import { useCaller, useMutation } from "../api/hooks";
-import { Badge, Dialog } from "../ui/controls";
+import { useCaller } from "../api/hooks";
+import { useMutation } from "../api/mutation";
+import { actionOf, isSameAction, neighbourOf } from "../compare/action";
+import { Badge, SubmitButton } from "../ui/controls";
+import { Dialog } from "../ui/dialog";
 import { Problem } from "../ui/states";
 import { type Choice, Cost, Fold, Miss, Reasons, Thinking, Words } from "./decision-fields";
-import { describeCall, elementOf, essenceOf, parseArguments, type Step } from "./step";
+import { describeCall, elementOf, nameBeside, parseArguments, type Step } from "./step";
 
 function Answer(props: { choice: Choice; prompt: string; result?: StepResult }): VNode {
   const { choice, prompt, result } = props;
   const args = parseArguments(choice.argumentsJson);
+  const element = elementOf(args, prompt, result);
+  const beside = neighbourOf(actionOf(choice.toolName, choice.argumentsJson, prompt));
   return (
     <>
       <p class="answer-words">
-        <Words phrase={describeCall(choice.toolName, args, elementOf(args, prompt, result))} />
+        <Words
+          phrase={describeCall(choice.toolName, args, element && nameBeside(element, beside))}
+        />
       </p>
       <Reasons choice={choice} />
       <Thinking choice={choice} />
@@ -35,9 +42,10 @@ function NewAnswer({ step, asked }: { step: Step; asked: Asked }): VNode | null 
   const { plan, toolsInferred } = asked.response;
   if (!plan) return null;
   const { toolName, argumentsJson, userPrompt } = step.decision;
-  const isSame =
-    essenceOf(plan.toolName, plan.argumentsJson, asked.prompt) ===
-    essenceOf(toolName, argumentsJson, userPrompt);
+  const isSame = isSameAction(
+    actionOf(plan.toolName, plan.argumentsJson, asked.prompt),
+    actionOf(toolName, argumentsJson, userPrompt),
+  );
   return (
     <>
       <h3>
@@ -71,8 +79,7 @@ export function AskAgain({ step, onClose }: { step: Step; onClose: () => void })
   const [user, setUser] = useState(decision.userPrompt);
   const [asked, setAsked] = useState<Asked>();
   const mutation = useMutation();
-  const stop = useMemo(() => new AbortController(), []);
-  useEffect(() => () => stop.abort(), [stop]);
+  const hasEdits = system !== decision.systemPrompt || user !== decision.userPrompt;
 
   const answers = useRef<HTMLDivElement>(null);
   useEffect(() => {
@@ -81,7 +88,7 @@ export function AskAgain({ step, onClose }: { step: Step; onClose: () => void })
 
   const ask = (event: Event): void => {
     event.preventDefault();
-    mutation.run(async () => {
+    mutation.run(async (signal) => {
       setAsked(undefined);
       const request = {
         taskId: decision.taskId,
@@ -95,7 +102,7 @@ export function AskAgain({ step, onClose }: { step: Step; onClose: () => void })
           user === decision.userPrompt ? undefined : ({ case: "userPrompt", value: user } as const),
       };
       setAsked({
-        response: await insights.askAgain(request, { signal: stop.signal }),
+        response: await insights.askAgain(request, { signal }),
         prompt: user,
       });
     });
@@ -106,7 +113,7 @@ export function AskAgain({ step, onClose }: { step: Step; onClose: () => void })
   };
 
   return (
-    <Dialog title={`Ask again at step ${step.index}`} isWide onClose={onClose}>
+    <Dialog title={`Ask again at step ${step.index}`} isWide hasEdits={hasEdits} onClose={onClose}>
       <form class="form" onSubmit={ask}>
         <p class="quiet">
           Sends this prompt to a model, as it is or edited. No device is touched, and nothing is
@@ -136,7 +143,7 @@ export function AskAgain({ step, onClose }: { step: Step; onClose: () => void })
           </Problem>
         ) : (
           <div class="form-actions">
-            {(system !== decision.systemPrompt || user !== decision.userPrompt) && (
+            {hasEdits && (
               <button type="button" class="link-button" onClick={undo}>
                 Undo the edits
               </button>
@@ -150,9 +157,9 @@ export function AskAgain({ step, onClose }: { step: Step; onClose: () => void })
                 <option key={name}>{name}</option>
               ))}
             </select>
-            <button type="submit" class="button primary" aria-disabled={mutation.busy}>
-              {mutation.busy ? "Asking…" : "Ask"}
-            </button>
+            <SubmitButton busyText="Asking…" mutation={mutation}>
+              Ask
+            </SubmitButton>
           </div>
         )}
         <Problem>{mutation.problem}</Problem>

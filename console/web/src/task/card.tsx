@@ -7,17 +7,15 @@ import {
   Source,
 } from "../../gen/whytap/v1/decision_pb";
 import { useIsOperator } from "../api/hooks";
-import { Badge, Dialog } from "../ui/controls";
+import { Badge } from "../ui/controls";
+import { Dialog } from "../ui/dialog";
 import { skillLink, taskLink } from "../ui/links";
 import { Listing, Prose, Snippet } from "../ui/text";
 import { AskAgain } from "./ask-again";
 import { Cost, Fold, Miss, Reasons, Thinking, Troubles, Words } from "./decision-fields";
 import { Changes } from "./diff";
 import { Screenshot } from "./screenshot";
-import { describeStep, type Step, wentWrong } from "./step";
-
-/** Tools after which the same screen is no news. */
-const STILL_TOOLS = ["finish", "remember", "use_skill"];
+import { describeStep, didNothing, type Step, wentWrong } from "./step";
 
 export const stepElementId = (index: number): string => `step-${index}`;
 
@@ -69,7 +67,7 @@ function Enlarged({
   );
 }
 
-function Folds({ step, previous }: { step: Step; previous?: Step }): VNode {
+function Folds({ step, next }: { step: Step; next?: Step }): VNode {
   const { decision } = step;
   const scene = decision.nullableSceneSummary.value;
   return (
@@ -87,10 +85,8 @@ function Folds({ step, previous }: { step: Step; previous?: Step }): VNode {
           {decision.sawScreenshot && <p class="quiet">The model saw the screenshot too.</p>}
         </Fold>
       )}
-      {decision.userPrompt && previous?.decision.userPrompt && (
-        <Fold title={`What changed since step ${previous.index}`}>
-          {() => <Changes from={previous} to={step} />}
-        </Fold>
+      {decision.userPrompt && next?.decision.userPrompt && (
+        <Fold title="What this step changed">{() => <Changes from={step} to={next} />}</Fold>
       )}
     </div>
   );
@@ -98,7 +94,6 @@ function Folds({ step, previous }: { step: Step; previous?: Step }): VNode {
 
 export interface CardProps {
   step: Step;
-  previous?: Step;
   next?: Step;
   misses: ModelMiss[];
   isChosen: boolean;
@@ -106,14 +101,12 @@ export interface CardProps {
   isDistant: boolean;
 }
 
-export function StepCard({ step, previous, next, misses, isChosen, isDistant }: CardProps): VNode {
+export function StepCard({ step, next, misses, isChosen, isDistant }: CardProps): VNode {
   const { decision, result, index } = step;
   const [dialog, setDialog] = useState<"screen" | "ask">();
   const close = (): void => setDialog(undefined);
   const mayAsk = useIsOperator() && decision.userPrompt !== "";
   const id = stepElementId(index);
-  const didNothing =
-    result?.success && !result.screenChanged && !STILL_TOOLS.includes(decision.toolName);
   const classes = [wentWrong(step) && "wrong", isChosen && "chosen", isDistant && "distant"];
   return (
     <article
@@ -144,7 +137,7 @@ export function StepCard({ step, previous, next, misses, isChosen, isDistant }: 
         </h2>
         <div class="step-notes">
           <SourceNote decision={decision} />
-          {didNothing && <Badge tone="warn">The screen did not change</Badge>}
+          {didNothing(step) && <Badge tone="warn">The screen did not change</Badge>}
         </div>
       </header>
       <div class="step-body">
@@ -153,7 +146,7 @@ export function StepCard({ step, previous, next, misses, isChosen, isDistant }: 
         ))}
         <Reasons choice={decision} verdict={step.verdict} />
         <Troubles result={result} />
-        <Folds step={step} previous={previous} />
+        <Folds step={step} next={next} />
         <footer>
           <Cost of={decision} result={result} />
           {mayAsk && (

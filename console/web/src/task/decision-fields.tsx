@@ -152,7 +152,7 @@ export function Troubles({ result }: { result?: StepResult }): VNode | null {
           <CircleAlert />
           <div>
             <b>{result.success ? "The action reported an error." : "The action failed."}</b>
-            {prose(error)}
+            {error !== undefined && <Prose text={error} hasCode />}
           </div>
         </div>
       )}

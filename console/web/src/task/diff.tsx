@@ -48,7 +48,15 @@ function compare(before: string, after: string): Line[] {
 
 const TAGS = { same: "div", added: "ins", removed: "del", folded: "small" } as const;
 
-function Diff({ title, before, after }: { title: string; before: string; after: string }): VNode {
+export function Diff({
+  title,
+  before,
+  after,
+}: {
+  title: string;
+  before: string;
+  after: string;
+}): VNode {
   const lines = useMemo(() => compare(before, after), [before, after]);
   return (
     <div class="listing">

@@ -3,10 +3,10 @@ import { Code } from "@connectrpc/connect";
 import { Ban, Clock, EyeOff, Hourglass, Lock, SearchX } from "lucide-preact";
 import type { VNode } from "preact";
 import { History, type Task, TaskStatus } from "../../gen/whytap/v1/task_pb";
-import { hasCode } from "../api/cloud";
+import { hasCode } from "../api/errors";
 import { type Loaded, useCaller } from "../api/hooks";
 import { Empty, Pending } from "../ui/states";
-import { Snippet } from "../ui/text";
+import { Message, Snippet } from "../ui/text";
 
 export function NoTask({ taskId, failure }: Loaded<unknown> & { taskId: string }): VNode {
   const { role, name } = useCaller();
@@ -43,10 +43,13 @@ export function NoSteps({ task }: { task: Task }): VNode {
   }
   if (task.status === TaskStatus.QUEUED) {
     return (
-      <Empty title="Queued, and waiting for a device" Icon={Clock}>
-        {task.waitingReason && `It waits because ${task.waitingReason}. `}
-        It starts when a healthy device that suits it is free, and its steps will appear here.{" "}
-        <a href="/hosts">See the hosts</a>.
+      <Empty title="Queued, and waiting" Icon={Clock}>
+        {task.waitingReason && (
+          <b class="reason">
+            <Message text={task.waitingReason} />
+          </b>
+        )}
+        Its steps will appear here once it starts. <a href="/hosts">See the hosts</a>.
       </Empty>
     );
   }

@@ -1,45 +1,20 @@
 import { ArrowRight, Ban, Columns2, RotateCw, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { useLocation } from "preact-iso/router";
 import { type Task, TaskStatus } from "../../gen/whytap/v1/task_pb";
 import { tasks } from "../api/cloud";
-import { useIsOperator, useMutation } from "../api/hooks";
-import { Dialog, Fact } from "../ui/controls";
+import { useIsOperator } from "../api/hooks";
+import { change, useMutation } from "../api/mutation";
+import { ChangeButton, Fact } from "../ui/controls";
 import { formatDuration, formatNumber, PLATFORM_NAMES, tokensOf } from "../ui/format";
 import { compareLink, taskLink, withQuery } from "../ui/links";
 import { Problem } from "../ui/states";
 import { isFinal, StatusBadge } from "../ui/status";
 import { Age, CopyButton, Prose, Snippet } from "../ui/text";
+import { DeleteDialog } from "./delete";
+import { SkillLinks } from "./skill-links";
 import { SubmitDialog } from "./submit";
-
-function DeleteDialog({ task, onClose }: { task: Task; onClose: () => void }): VNode {
-  const { route } = useLocation();
-  const mutation = useMutation();
-  const erase = async (): Promise<void> => {
-    await tasks.deleteTask({ taskId: task.taskId });
-    route("/");
-  };
-  return (
-    <Dialog title="Delete this task?" onClose={onClose}>
-      <div class="form">
-        <p>
-          Its decisions and screenshots are erased for good
-          {isFinal(task) ? "" : ", and it is stopped"}.
-        </p>
-        <Problem>{mutation.problem}</Problem>
-        <div class="form-actions">
-          <button type="button" class="button" onClick={onClose}>
-            Keep it
-          </button>
-          <button type="button" class="button danger" onClick={() => mutation.run(erase)}>
-            Delete
-          </button>
-        </div>
-      </div>
-    </Dialog>
-  );
-}
+import { firstTrouble } from "./trouble";
 
 function Facts({ task }: { task: Task }): VNode {
   const snippet = (text?: string): VNode | undefined =>
@@ -70,14 +45,17 @@ function Facts({ task }: { task: Task }): VNode {
 /** How it ended, and where it first went wrong. */
 function Ending({ task }: { task: Task }): VNode {
   const [summary, answer] = [task.nullableSummary.value, task.nullableAnswer.value];
-  const unmet = task.nullableFirstUnmetExpectation.value;
+  const trouble = firstTrouble(task);
   return (
     <div class="ending">
-      {task.firstUnmetStep > 0 && (
-        <a class="first-unmet" href={taskLink(task.taskId, task.firstUnmetStep)}>
+      {trouble && (
+        <a class="first-trouble" href={taskLink(task.taskId, trouble.step)}>
           <span>
-            <b>First unmet expectation, at step {task.firstUnmetStep}</b>
-            {unmet && <Snippet text={unmet} limit={300} />}
+            <b>
+              {trouble.isUnmet ? "First unmet expectation" : "First went wrong"}, at step{" "}
+              {trouble.step}
+            </b>
+            {trouble.text && <Snippet text={trouble.text} limit={300} hasCode />}
           </span>
           <ArrowRight />
         </a>
@@ -87,7 +65,7 @@ function Ending({ task }: { task: Task }): VNode {
           <Fact name="Answer">{answer !== undefined && <Prose text={answer} limit={600} />}</Fact>
           <Fact name="How it ended">
             {summary ? (
-              <Prose text={summary} limit={600} />
+              <Prose text={summary} limit={600} hasCode />
             ) : (
               task.status === TaskStatus.LOST &&
               "Its host fell silent. The last action may or may not have reached the device."
@@ -99,12 +77,25 @@ function Ending({ task }: { task: Task }): VNode {
   );
 }
 
-export function TaskHead({ task, onChange }: { task: Task; onChange: () => void }): VNode {
+export function TaskHead({ task, reload }: { task: Task; reload: () => Promise<void> }): VNode {
   const isOperator = useIsOperator();
   const [dialog, setDialog] = useState<"again" | "delete">();
   const close = (): void => setDialog(undefined);
   const mutation = useMutation();
-  const cancel = (): Promise<void> => tasks.cancelTask({ taskId: task.taskId }).then(onChange);
+  const cancel = async (signal: AbortSignal): Promise<void> => {
+    const { taskId } = task;
+    await change(
+      {
+        call: (options) => tasks.cancelTask({ taskId }, options),
+        isDone: async (options) => {
+          const now = (await tasks.getTask({ taskId }, options)).task as Task;
+          return now.cancelRequested || isFinal(now);
+        },
+      },
+      signal,
+    );
+    await reload();
+  };
   return (
     <header class="task-head">
       <p class="crumbs">
@@ -125,9 +116,9 @@ export function TaskHead({ task, onChange }: { task: Task; onChange: () => void 
             </button>
           )}
           {isOperator && !isFinal(task) && !task.cancelRequested && (
-            <button type="button" class="button" onClick={() => mutation.run(cancel)}>
+            <ChangeButton busyText="Cancelling…" mutation={mutation} job={cancel}>
               <Ban /> Cancel
-            </button>
+            </ChangeButton>
           )}
           {isOperator && (
             <button
@@ -145,6 +136,7 @@ export function TaskHead({ task, onChange }: { task: Task; onChange: () => void 
       <Problem>{mutation.problem}</Problem>
       <Facts task={task} />
       <Ending task={task} />
+      <SkillLinks task={task} />
       {dialog === "again" && <SubmitDialog like={task} onClose={close} />}
       {dialog === "delete" && <DeleteDialog task={task} onClose={close} />}
     </header>

@@ -3,7 +3,8 @@
 import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import type { ModelMiss } from "../../gen/whytap/v1/decision_pb";
 import { type Task, TaskStatus } from "../../gen/whytap/v1/task_pb";
-import { explain, pause, read, tasks } from "../api/cloud";
+import { pause, read, tasks } from "../api/cloud";
+import { explain } from "../api/errors";
 import type { Loaded } from "../api/hooks";
 import { useWatched, Watched } from "../api/watched";
 import { useIsVisible } from "../ui/browser";
@@ -48,6 +49,7 @@ export class TaskLog {
   /** The first step that WatchTask has had news of since the last round. */
   #stale = Infinity;
   #wakeUp = new AbortController();
+  readonly #waiters: (() => void)[] = [];
   readonly #pictured = new AbortController();
 
   constructor(taskId: string) {
@@ -61,6 +63,14 @@ export class TaskLog {
   /** Reads again now. */
   refresh(): void {
     this.#wakeUp.abort();
+  }
+
+  /** The same, but resolves once the task is in place. */
+  async reload(): Promise<void> {
+    await new Promise<void>((resolve) => {
+      this.#waiters.push(resolve);
+      this.refresh();
+    });
   }
 
   /** Says that a screenshot has been loaded. */
@@ -122,7 +132,9 @@ export class TaskLog {
     try {
       while (!signal.aborted) {
         this.#wakeUp = new AbortController();
+        const waiters = this.#waiters.splice(0);
         const { task, steps, hasMore } = await this.#catchUp(signal);
+        for (const resolve of waiters) resolve();
         // A step that was reported out of order, while nothing was watching.
         if (!hasMore && steps.length < task.stepCount) this.#stale = 1;
         const isSettled = isFinal(task) && task.status !== TaskStatus.LOST && this.#stale > 1;

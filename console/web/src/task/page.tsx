@@ -5,6 +5,7 @@ import { useLocation } from "preact-iso/router";
 import type { ModelMiss } from "../../gen/whytap/v1/decision_pb";
 import { useArrival, useKeys, useTitle } from "../ui/browser";
 import { taskLink } from "../ui/links";
+import { isReturning } from "../ui/place";
 import { Problem } from "../ui/states";
 import { isFinal } from "../ui/status";
 import { type CardProps, StepCard, stepElementId } from "./card";
@@ -19,16 +20,16 @@ import { type Step, wentWrong } from "./step";
 /** Within this many pixels of the page's end, a reader is following the live steps. */
 const FOLLOWING_PX = 80;
 
-function showStep(index: number): void {
+function showStep(index: number, mayScroll = true): void {
   const card = document.getElementById(stepElementId(index));
-  card?.scrollIntoView();
+  if (mayScroll) card?.scrollIntoView();
   card?.focus({ preventScroll: true });
 }
 
 /** A card that is drawn again only when it has changed. */
 function KeptCard(props: CardProps): VNode {
-  const { step, previous, next, misses, isChosen } = props;
-  return useMemo(() => <StepCard {...props} />, [step, previous, next, misses.length, isChosen]);
+  const { step, next, misses, isChosen } = props;
+  return useMemo(() => <StepCard {...props} />, [step, next, misses.length, isChosen]);
 }
 
 /** Reads on as it comes near the view. */
@@ -79,7 +80,7 @@ function Steps(props: { history: History; log: TaskLog; chosen: number }): VNode
   const isThere = steps.some((step) => step.index === chosen);
   const isLive = !isFinal(task) && !hasMore;
   useEffect(() => log.want(chosen), [chosen]);
-  useEffect(() => showStep(chosen), [chosen, isThere]);
+  useEffect(() => showStep(chosen, !isReturning()), [chosen, isThere]);
   useFollowing(steps, isLive);
   useStepKeys(task.taskId, steps, chosen);
 
@@ -100,7 +101,6 @@ function Steps(props: { history: History; log: TaskLog; chosen: number }): VNode
           <KeptCard
             key={step.index}
             step={step}
-            previous={steps[i - 1]}
             next={steps[i + 1]}
             misses={missesAt(step.index)}
             isChosen={step.index === chosen}
@@ -135,7 +135,7 @@ export function TaskPage({ taskId, stepIndex }: { taskId: string; stepIndex: num
   return (
     <WithAlbum>
       <div onClickCapture={showAgain} onLoadCapture={() => log.notePicture()}>
-        <TaskHead task={history.task} onChange={() => log.refresh()} />
+        <TaskHead task={history.task} reload={() => log.reload()} />
         <Steps history={history} log={log} chosen={stepIndex} />
       </div>
     </WithAlbum>

@@ -79,10 +79,11 @@ export function Screenshot({ step, alt, isUnmarked }: ScreenshotProps): VNode {
   useArrival(frame, 800, () => album.get(step).then(setPicture), [step.index]);
   const target = isUnmarked ? undefined : step.result?.target;
   const isMeasured = picture && picture.width > 0 && picture.height > 0;
+  const isLandscape = isMeasured && picture.width > picture.height;
   return (
     <span
       ref={frame}
-      class={picture ? "screenshot" : "screenshot waiting"}
+      class={picture ? `screenshot ${isLandscape ? "landscape" : ""}` : "screenshot waiting"}
       style={isMeasured ? { aspectRatio: `${picture.width} / ${picture.height}` } : undefined}
     >
       {picture && <img src={picture.url} alt={alt} />}

@@ -45,10 +45,19 @@ export function parseArguments(json: string): Arguments {
 
 export const isUnmet = (step: Step): boolean => step.verdict?.outcome === Outcome.NOT_MET;
 
-export const wentWrong = (step: Step): boolean =>
-  isUnmet(step) ||
-  step.result?.success === false ||
+export const hasFailed = (step: Step): boolean => step.result?.success === false;
+
+export const hasIncident = (step: Step): boolean =>
   step.result?.nullableIncident.case !== undefined;
+
+export const wentWrong = (step: Step): boolean =>
+  isUnmet(step) || hasFailed(step) || hasIncident(step);
+
+/** Tools after which the same screen is no news. */
+const STILL_TOOLS = ["finish", "remember", "use_skill"];
+
+export const didNothing = ({ decision, result }: Step): boolean =>
+  !!result?.success && !result.screenChanged && !STILL_TOOLS.includes(decision.toolName);
 
 /** The screen's list within a prompt, or nothing for a prompt of another form. */
 export function screenOf(prompt: string): string | undefined {
@@ -66,6 +75,11 @@ function nameElement(line: string): Phrase {
   if (!role) return [{ quoted: line }];
   if (!quoted) return [`the ${shorten(role, 30)}`];
   return [{ quoted: `${parseArguments(`{"label":"${quoted}"}`).label ?? quoted}` }];
+}
+
+export function nameBeside(line: string, beside?: string): Phrase {
+  if (!beside) return nameElement(line);
+  return [...nameElement(line), " beside ", { quoted: beside }];
 }
 
 /** The element's line: as the host saw it when it acted, or else as the model was shown it. */
@@ -119,29 +133,21 @@ const WORDINGS: Record<string, (args: Arguments, on: (joint?: string) => Phrase)
   ],
 };
 
-/** "Tap “Dark theme”". `element` is a line of the screen's list, without its number, or its name. */
-export function describeCall(tool: string, args: Arguments, element?: string | Phrase): Phrase {
+/** "Tap “Dark theme”". `element` is its name, if that is known. */
+export function describeCall(tool: string, args: Arguments, element?: Phrase | ""): Phrase {
   const number = args.element === undefined ? [] : [`element ${word(args.element)}`];
-  const name = typeof element === "string" ? nameElement(element) : (element ?? number);
+  const name = element || number;
   const on = (joint = ""): Phrase => (name.length > 0 ? [` ${joint}`, ...name] : []);
   const wording = Object.hasOwn(WORDINGS, tool) ? WORDINGS[tool] : undefined;
   return wording?.(args, on) ?? ["Call ", { quoted: tool }, ...on("on ")];
 }
 
-export function describeStep({ decision, result }: Step): Phrase {
+/** `beside` tells its element from others with the same name. */
+export function describeStep(
+  { decision, result }: Step,
+  beside = result?.nullableTargetBeside.value,
+): Phrase {
   const args = parseArguments(decision.argumentsJson);
-  return describeCall(decision.toolName, args, elementOf(args, decision.userPrompt, result));
-}
-
-/** Texts in which two runs may differ and still have done the same. */
-const COMMENTARY = ["summary", "note", "previous_outcome"];
-
-/** Equal for calls that do the same. An element is known by its name, since numbers move. */
-export function essenceOf(tool: string, json: string, prompt: string, result?: StepResult): string {
-  const args = parseArguments(json);
-  const element = elementOf(args, prompt, result);
-  if (element)
-    args.element = /^\w+(?: "(?:[^"\\]|\\.)*")?/.exec(element.slice(0, 2000))?.[0] ?? element;
-  const kept = Object.entries(args).filter(([name]) => !COMMENTARY.includes(name));
-  return JSON.stringify([tool, kept.sort(([a], [b]) => (a < b ? -1 : 1))]);
+  const element = elementOf(args, decision.userPrompt, result);
+  return describeCall(decision.toolName, args, element && nameBeside(element, beside));
 }

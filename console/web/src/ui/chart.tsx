@@ -96,9 +96,9 @@ export function Chart({
         onPointerLeave={() => setPicked(undefined)}
       >
         {kind === "line" && <Line values={series[0]?.values ?? []} top={top} />}
-        {periods.map((period, i) => (
+        {periods.map((_, i) => (
           <div
-            key={period}
+            key={i}
             class={i === picked ? "picked" : undefined}
             onPointerEnter={() => setPicked(i)}
           >

@@ -1,6 +1,7 @@
-import { type LucideIcon, Search, X } from "lucide-preact";
+import { LoaderCircle, type LucideIcon, Search } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
-import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useId, useRef, useState } from "preact/hooks";
+import type { Mutation } from "../api/mutation";
 import { useKeys } from "./browser";
 
 const TYPING_PAUSE_MS = 250;
@@ -47,8 +48,11 @@ interface FilterProps {
 }
 
 /** Reports its text when the typing pauses. The page's main one takes the key "/". */
-export function TextFilter(props: FilterProps & { isMain?: boolean }): VNode {
-  const { label, value = "", onChange, isMain } = props;
+export function TextFilter(
+  props: FilterProps & { isMain?: boolean; suggestions?: string[] },
+): VNode {
+  const { label, value = "", onChange, isMain, suggestions } = props;
+  const listId = useId();
   const input = useRef<HTMLInputElement>(null);
   const [draft, setDraft] = useState<string>();
   useKeys(isMain ? { "/": () => input.current?.focus() } : {});
@@ -67,10 +71,18 @@ export function TextFilter(props: FilterProps & { isMain?: boolean }): VNode {
         dir="auto"
         aria-label={label}
         placeholder={label}
+        list={suggestions && listId}
         value={draft ?? value}
         onInput={(event) => setDraft(event.currentTarget.value)}
       />
       {isMain && <kbd>/</kbd>}
+      {suggestions && (
+        <datalist id={listId}>
+          {suggestions.map((suggestion) => (
+            <option key={suggestion} value={suggestion} />
+          ))}
+        </datalist>
+      )}
     </label>
   );
 }
@@ -104,35 +116,52 @@ export function Tabs(props: { label: string; links: [string, string, boolean][] 
   );
 }
 
-interface DialogProps {
-  title: string;
-  isWide?: boolean;
-  onClose: () => void;
+interface BusyProps {
+  /** Shown in place of the children while the mutation runs. */
+  busyText: string;
+  mutation: Mutation;
   children: ComponentChildren;
 }
 
-/** Open for as long as it is rendered. The browser traps the focus, and gives it back. */
-export function Dialog({ title, isWide, onClose, children }: DialogProps): VNode {
-  const dialog = useRef<HTMLDialogElement>(null);
-  const id = useId();
-  useLayoutEffect(() => {
-    const element = dialog.current;
-    const opener = document.activeElement as HTMLElement | null;
-    element?.showModal();
-    return () => {
-      element?.close();
-      opener?.focus({ preventScroll: true });
-    };
-  }, []);
+function BusyLabel({ busyText, mutation, children }: BusyProps): VNode {
+  if (!mutation.busy) return <>{children}</>;
   return (
-    <dialog ref={dialog} class={isWide ? "wide" : undefined} aria-labelledby={id} onClose={onClose}>
-      <div class="dialog-head">
-        <h2 id={id}>{title}</h2>
-        <button type="button" class="icon-button" aria-label="Close" onClick={onClose}>
-          <X />
-        </button>
-      </div>
-      {children}
-    </dialog>
+    <>
+      <LoaderCircle /> {busyText}
+    </>
+  );
+}
+
+/** A double click's second half may land on what the first has brought up, so it is ignored. */
+const isRepeat = (event: MouseEvent): boolean => event.detail > 1;
+
+/** A button that makes a change, once, and shows that it is doing so. */
+export function ChangeButton(
+  props: BusyProps & { look?: string; job: Parameters<Mutation["run"]>[0] },
+): VNode {
+  const { look = "", mutation, job } = props;
+  return (
+    <button
+      type="button"
+      class={`button ${look}`}
+      aria-disabled={mutation.busy}
+      onClick={(event) => isRepeat(event) || mutation.run(job)}
+    >
+      <BusyLabel {...props} />
+    </button>
+  );
+}
+
+/** The same, for a form. */
+export function SubmitButton(props: BusyProps): VNode {
+  return (
+    <button
+      type="submit"
+      class="button primary"
+      aria-disabled={props.mutation.busy}
+      onClick={(event) => isRepeat(event) && event.preventDefault()}
+    >
+      <BusyLabel {...props} />
+    </button>
   );
 }

@@ -12,6 +12,17 @@ export const formatNumber = (count: number): string =>
 export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
   `${formatNumber(count)} ${count === 1 ? noun : plural}`;
 
+/** Never rounded, for a figure that another page must agree with. */
+export const formatExact = (count: number): string => exact.format(count);
+
+/** "100%" only for all, and "0%" only for none. */
+export function formatShare(share: number): string {
+  const percent = share * 100;
+  if (percent > 99.9 && percent < 100) return ">99.9%";
+  if (percent > 0 && percent < 0.1) return "<0.1%";
+  return `${Math.round(percent * 10) / 10}%`;
+}
+
 export const tokensOf = ({ usage }: Task): number =>
   (usage?.inputTokens ?? 0) + (usage?.outputTokens ?? 0);
 

@@ -10,7 +10,8 @@ export function withQuery(path: string, query: Query): string {
   const pairs = Object.entries(query).flatMap(([name, value]) =>
     value ? [[name, `${value}`]] : [],
   );
-  return pairs.length > 0 ? `${path}?${new URLSearchParams(pairs)}` : path;
+  if (pairs.length === 0) return path;
+  return `${path}?${new URLSearchParams(pairs).toString().replaceAll("%3A", ":")}`;
 }
 
 export const taskLink = (taskId: string, step?: number): string =>

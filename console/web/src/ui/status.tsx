@@ -7,6 +7,8 @@ import {
   Clock,
   LoaderCircle,
   type LucideIcon,
+  MessageSquareQuote,
+  ShieldCheck,
   TriangleAlert,
   Unplug,
   X,
@@ -34,6 +36,12 @@ export const VERDICTS = new Map<Outcome, Look>([
   [Outcome.UNKNOWN, ["Not judged", "plain", CircleHelp]],
 ]);
 
+/** What the overview counts as failures, and the name of the filter for all of them. */
+export const FAILURES = {
+  slug: "failures",
+  statuses: [TaskStatus.FAILED, TaskStatus.ERROR, TaskStatus.LOST],
+};
+
 const FINAL_STATUSES = new Set([
   TaskStatus.SUCCEEDED,
   TaskStatus.FAILED,
@@ -55,10 +63,25 @@ export function LookBadge({ look, title }: { look?: Look; title?: string }): VNo
   );
 }
 
+/** Whether a success rests on checks, or on the word of whoever decided. */
+function ProofBadge({ task }: { task: Task }): VNode {
+  if (task.verified) {
+    return <LookBadge look={["Verified", "good", ShieldCheck]} title="Its checks held" />;
+  }
+  const title = "No check confirmed it: this is the agent's own word";
+  return <LookBadge look={["Claimed", "plain", MessageSquareQuote]} title={title} />;
+}
+
 export function StatusBadge({ task }: { task: Task }): VNode {
   const isStopping = task.cancelRequested && !isFinal(task);
+  const look: Look | undefined = isStopping
+    ? ["Stopping", "busy", LoaderCircle]
+    : STATUSES.get(task.status);
   return (
-    <LookBadge look={isStopping ? ["Stopping", "busy", LoaderCircle] : STATUSES.get(task.status)} />
+    <span class="badges">
+      <LookBadge look={look} />
+      {task.status === TaskStatus.SUCCEEDED && <ProofBadge task={task} />}
+    </span>
   );
 }
 

@@ -1,20 +1,32 @@
 // Text from users, screens and models. It may be of any length and direction.
 import { type Timestamp, timestampDate } from "@bufbuild/protobuf/wkt";
 import { Check, Copy } from "lucide-preact";
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { counted, formatAge, shorten, startOf } from "./format";
 
+/** Our programs put commands and names in backticks. */
+const withCode = (text: string): ComponentChildren =>
+  text.split(/`([^`\n]+)`/).map((part, i) => (i % 2 ? <code key={i}>{part}</code> : part));
+
+interface TextProps {
+  text: string;
+  limit?: number;
+  /** It may be a message of our programs. */
+  hasCode?: boolean;
+}
+
 /** All of a text, with what is beyond `limit` one click away. */
-export function Prose({ text, limit = 2000 }: { text: string; limit?: number }): VNode {
+export function Prose({ text, limit = 2000, hasCode }: TextProps): VNode {
   const [isWhole, setWhole] = useState(false);
   if (text === "") return <span class="blank">empty</span>;
   const start = startOf(text, limit);
-  if (start === text) return <span class="prose">{text}</span>;
+  const shown = hasCode ? withCode(start) : start;
+  if (start === text) return <span class="prose">{shown}</span>;
   return (
     <>
       <span class={isWhole ? "prose whole" : "prose"} tabIndex={isWhole ? 0 : undefined}>
-        {start}
+        {shown}
         <span hidden={!isWhole}>{text.slice(start.length)}</span>
       </span>
       <button type="button" class="link-button" onClick={() => setWhole(!isWhole)}>
@@ -25,17 +37,17 @@ export function Prose({ text, limit = 2000 }: { text: string; limit?: number }):
 }
 
 /** The start of a text, within a line of ours whose direction it cannot change. */
-export function Snippet({ text, limit = 200 }: { text: string; limit?: number }): VNode {
-  return <bdi>{shorten(text, limit)}</bdi>;
+export function Snippet({ text, limit = 200, hasCode }: TextProps): VNode {
+  const start = shorten(text, limit);
+  return <bdi>{hasCode ? withCode(start) : start}</bdi>;
 }
 
-/** Sentences from the backend and the cloud start small, and put commands in backticks. */
+/** Sentences from the backend and the cloud start small, and have no full stop. */
 export function Message({ text }: { text: string }): VNode {
   const sentence = shorten(text, 2000).replace(/^[a-z]+(?= )/, (word) => {
     return word.charAt(0).toUpperCase() + word.slice(1);
   });
-  const parts = `${sentence}${/[.!?…]$/.test(sentence) ? "" : "."}`.split("`");
-  return <bdi>{parts.map((part, i) => (i % 2 ? <code key={part}>{part}</code> : part))}</bdi>;
+  return <bdi>{withCode(`${sentence}${/[.!?…]$/.test(sentence) ? "" : "."}`)}</bdi>;
 }
 
 export function Age({ time }: { time: Timestamp }): VNode {

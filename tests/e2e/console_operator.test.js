@@ -1,0 +1,3 @@
+// What an operator comes to the Console for. These files share one service and one browser.
+import "./console/answers.js";
+import "./console/habits.js";
