@@ -39,7 +39,8 @@ void listing_where_in(Listing *listing, const Store *store, Arena *arena, const 
                       sql_text(texts->pdata[0]));
         return;
     }
-    const char *list = store->is_postgresql ? "jsonb_array_elements_text(?::jsonb)" : "json_each(?)";
+    const char *list =
+        store->is_postgresql ? "jsonb_array_elements_text(?::jsonb)" : "json_each(?)";
     listing_where(listing, arena, arena_printf(arena, "%s IN (SELECT value FROM %s)", column, list),
                   table_list(arena, (const char *const *)texts->pdata, texts->len));
 }

@@ -94,10 +94,11 @@ static GPtrArray *read_periods(Store *store, Viewer viewer, Arena *arena, const 
         "SELECT (created_at - $1) / $4, count(*), count(*) FILTER (WHERE status = 'succeeded'),"
         " count(*) FILTER (WHERE " HAS_FAILED "),"
         " count(*) FILTER (WHERE status = 'succeeded' AND verified),"
-        " count(*) FILTER (WHERE " HAS_ENDED " AND step_count > 0)"      //
-        TOTAL("CASE WHEN " HAS_ENDED " THEN step_count ELSE 0 END")      //
-        TOTAL("step_count") TOTAL("timed_steps") TOTAL("model_ms")       //
-        TOTAL("input_tokens") TOTAL("output_tokens") " FROM task WHERE " OVERVIEW_IN_SCOPE " GROUP BY 1 ORDER BY 1",
+        " count(*) FILTER (WHERE " HAS_ENDED " AND step_count > 0)" //
+        TOTAL("CASE WHEN " HAS_ENDED " THEN step_count ELSE 0 END") //
+        TOTAL("step_count") TOTAL("timed_steps") TOTAL("model_ms")  //
+        TOTAL("input_tokens") TOTAL("output_tokens") " FROM task WHERE " OVERVIEW_IN_SCOPE
+                                                     " GROUP BY 1 ORDER BY 1",
         SQL_PARAMS(sql_integer(span->bounds[0]), sql_integer(span->bounds[span->count]),
                    sql_text(viewer.project), sql_integer(span->slice)),
         error);

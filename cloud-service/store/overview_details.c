@@ -24,8 +24,9 @@ static const SqlRows *query_scope(Store *store, Arena *arena, const char *query,
  * milliseconds, so the new start is too. */
 static bool narrow_to_latest(OverviewScope *scope, Store *store, Arena *arena, GError **error)
 {
-    const SqlRows *rows = query_scope(
-        store, arena, "SELECT created_at" LATEST_FIRST " LIMIT 1 OFFSET " MOST_TASKS, *scope, error);
+    const SqlRows *rows =
+        query_scope(store, arena, "SELECT created_at" LATEST_FIRST " LIMIT 1 OFFSET " MOST_TASKS,
+                    *scope, error);
     if (!rows)
         return false;
     if (rows->count > 0)

@@ -172,9 +172,10 @@ static bool read_page(Page *page, Search *search, int page_size, const char *pag
         .index = "decision_search",
         .order = {{"decision_search.id", SQL_INTEGER}},
         .descending = true,
-        .identity = arena_printf(arena, "%s\n%s\n%s\n%s\n%s\n%s\n%" G_GINT64_FORMAT "\n%" G_GINT64_FORMAT, search->project, search->terms,
-                                 search->tool_name, search->page, search->outcome,
-                                 search->host ? search->host : "", search->created_after, search->created_before),
+        .identity = arena_printf(
+            arena, "%s\n%s\n%s\n%s\n%s\n%s\n%" G_GINT64_FORMAT "\n%" G_GINT64_FORMAT,
+            search->project, search->terms, search->tool_name, search->page, search->outcome,
+            search->host ? search->host : "", search->created_after, search->created_before),
     };
     PageRequest request;
     if (!listing_parse_request(&request, arena, &listing, page_size, page_token, error))

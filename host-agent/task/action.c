@@ -43,13 +43,21 @@ static bool shares_name(const Screen *screen, const ScreenElement *element)
     return count > 1;
 }
 
-static void describe_target(Pb__StepResult *result, Arena *arena, const Screen *screen,
-                            const ScreenElement *element)
+/* The call's own element may be of a later screen, so this goes by the one that was decided on. */
+static const char *find_neighbour(const Step *step)
+{
+    const json_t *number =
+        tool_argument_of_type(step->decision->tool_name, step->arguments, PARAMETER_ELEMENT, 0);
+    const ScreenElement *element = screen_element(step->before, json_integer_value(number));
+    if (!element || !shares_name(step->before, element))
+        return NULL;
+    return arena_strdup(step->arena, neighbour_of(step->before, element).label);
+}
+
+static void describe_target(Pb__StepResult *result, Arena *arena, const ScreenElement *element)
 {
     const ScreenElement name = {.role = element->role, .label = element->label};
     result->target_label = screen_render_element(arena, &name);
-    if (shares_name(screen, element))
-        result->target_beside = arena_strdup(arena, neighbour_of(screen, element).label);
     result->target = message_new(arena, &pb__rect__descriptor);
     result->target->x = element->rect.x;
     result->target->y = element->rect.y;
@@ -60,8 +68,10 @@ static void describe_target(Pb__StepResult *result, Arena *arena, const Screen *
 void action_set_result(Step *step, const ToolCall *call, const GError *action_error)
 {
     Pb__StepResult *result = step->result;
-    if (call->element)
-        describe_target(result, step->arena, step->before, call->element);
+    if (call->element) {
+        describe_target(result, step->arena, call->element);
+        result->target_beside = find_neighbour(step);
+    }
     if (!action_error) {
         step->status = ACTION_DONE;
         result->success = true;

@@ -296,7 +296,8 @@ static bool record_replay(Sql *sql, void *context, GError **error)
                   "INSERT INTO skill_replay (task_id, skill_id, version, failure, recorded_at)"
                   " VALUES ($1, $2, $3, $4, whytap_now()) ON CONFLICT DO NOTHING RETURNING 1",
                   SQL_PARAMS(sql_text(request->task_id), sql_text(change->key),
-                             sql_integer(request->version), sql_text(failure)), error);
+                             sql_integer(request->version), sql_text(failure)),
+                  error);
     if (!added)
         return false;
     if (added->count == 0)

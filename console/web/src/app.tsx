@@ -7,10 +7,12 @@ import { sessionKey, signInByLink } from "./api/session";
 import { useWatched } from "./api/watched";
 import { CompareWithPage } from "./compare/choose";
 import { ComparePage } from "./compare/page";
+import { AuditPage } from "./pages/audit";
 import { HostsPage } from "./pages/hosts";
 import { OverviewPage } from "./pages/overview";
 import { SearchPage } from "./pages/search";
 import { SignInPage } from "./pages/sign-in";
+import { SpendPage } from "./pages/spend";
 import { TasksPage } from "./pages/tasks";
 import { ConnectionNotice, Shell } from "./shell";
 import { SkillsPage } from "./skills/list";
@@ -33,6 +35,8 @@ const ROUTES: [RegExp, (...parts: string[]) => VNode][] = [
     (left, right) => <ComparePage key={`compare ${left} ${right}`} taskIds={[left, right]} />,
   ],
   [/^\/overview$/, () => <OverviewPage key="overview" />],
+  [/^\/spend$/, () => <SpendPage key="spend" />],
+  [/^\/audit$/, () => <AuditPage key="audit" />],
   [/^\/hosts$/, () => <HostsPage key="hosts" />],
   [/^\/skills$/, () => <SkillsPage key="skills" />],
   [/^\/skills\/([^/]+)$/, (id) => <SkillPage key={`skill ${id}`} skillId={id} />],

@@ -3,6 +3,7 @@ import {
   ListChecks,
   LogOut,
   Moon,
+  Pause,
   Repeat2,
   Server,
   Sun,
@@ -11,17 +12,19 @@ import {
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
-import { stalledReads } from "./api/cloud";
-import { useCaller } from "./api/hooks";
+import { insights, stalledReads } from "./api/cloud";
+import { useCaller, useRead } from "./api/hooks";
 import { signOut } from "./api/session";
 import { useWatched } from "./api/watched";
 import icon from "./icon.svg";
 import { shorten } from "./ui/format";
 import { Message } from "./ui/text";
 
+const REFRESH_MS = 10_000;
+
 const SECTIONS = [
   { href: "/", name: "Tasks", Icon: ListChecks, paths: /^\/($|tasks|search|compare)/ },
-  { href: "/overview", name: "Overview", Icon: ChartColumn, paths: /^\/overview/ },
+  { href: "/overview", name: "Overview", Icon: ChartColumn, paths: /^\/(overview|spend|audit)/ },
   { href: "/skills", name: "Skills", Icon: Repeat2, paths: /^\/skills/ },
   { href: "/hosts", name: "Hosts", Icon: Server, paths: /^\/hosts/ },
 ];
@@ -64,9 +67,31 @@ export function ConnectionNotice(): VNode {
   );
 }
 
+function PausedNotice(): VNode {
+  const atSignIn = useCaller();
+  const { value = atSignIn } = useRead(
+    (options) => insights.getCaller({}, options),
+    [],
+    REFRESH_MS,
+  );
+  return (
+    <div role="status">
+      {value.queuePaused && (
+        <p class="notice warn paused">
+          <Pause />
+          <span>
+            <b>The queue is paused.</b> Running tasks go on, and no other starts until somebody runs{" "}
+            <code>cloud-service queue resume</code>.
+          </span>
+        </p>
+      )}
+    </div>
+  );
+}
+
 export function Shell({ children }: { children: ComponentChildren }): VNode {
   const { path } = useLocation();
-  const { name, role } = useCaller();
+  const { name, role, project } = useCaller();
   return (
     <>
       <header class="bar">
@@ -84,7 +109,10 @@ export function Shell({ children }: { children: ComponentChildren }): VNode {
           ))}
         </nav>
         <span class="caller">
-          <b>{name}</b> {name !== role && role}
+          <span>
+            <b>{name}</b> {name !== role && role}
+          </span>
+          <span>project {project}</span>
         </span>
         <ThemeSwitch />
         <button
@@ -99,6 +127,7 @@ export function Shell({ children }: { children: ComponentChildren }): VNode {
       </header>
       <ConnectionNotice />
       <main id="content" tabIndex={-1}>
+        <PausedNotice />
         {children}
       </main>
     </>

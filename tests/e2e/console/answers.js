@@ -6,7 +6,7 @@ import { startPhone } from "../support/phone.js";
 import { assertExit } from "../support/programs.js";
 import { knowSettings, startSettings } from "../support/settings.js";
 import { counts, press, reads, shows } from "./console.js";
-import { decided, finished, fullStep, promptOf, run, started } from "./history.js";
+import { decided, finished, flowRun, fullStep, promptOf, run, started } from "./history.js";
 import { newProject } from "./project.js";
 import { go } from "./tour.js";
 
@@ -358,4 +358,19 @@ test("the head names the first thing that went wrong, and a step shows what it c
   await card.getByText("What this step changed").click();
   await reads(card.locator("del"), '1 button "Sync"');
   await reads(card.locator("ins"), '1 text "Home screen"');
+});
+
+test("a flow's steps and checks show with their file and line", async (t) => {
+  const project = await newProject(t);
+  await project.report([...flowRun("flow-ok"), ...flowRun("flow-bad", "it shows Declined")]);
+  const page = await project.open("/tasks/flow-bad");
+  await reads(page.locator("#step-1 header"), /Tap “Pay”\s+checkout\.yaml, line 11$/);
+  await reads(
+    page.locator("#step-2"),
+    /Check: the screen shows "Thank you"\s+checkout\.yaml, line 12.*The check failed\.\s+it shows Declined/s,
+  );
+  await counts(page.getByRole("button", { name: "Run again" }), 0);
+  await go(page, "/compare/flow-ok/flow-bad", "#parting");
+  await reads(finding(page), /first part at step 2\..*in the right run the check failed/);
+  await counts(page.getByText("The screen did not change"), 0);
 });

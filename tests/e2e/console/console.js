@@ -117,3 +117,7 @@ export async function reads(locator, expected) {
     await sleep(25);
   }
 }
+
+/** The next call of `method` reaches the service, but its reply does not reach the page. */
+export const loseReply = (page, method) =>
+  page.route(`**/${method}`, (route) => route.fetch().then(() => route.abort()), { times: 1 });

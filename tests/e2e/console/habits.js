@@ -3,17 +3,13 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { png } from "../support/png.js";
 import { until } from "../support/programs.js";
-import { counts, DESKTOP, PHONE, press, reads, shows } from "./console.js";
+import { counts, DESKTOP, loseReply, PHONE, press, reads, shows } from "./console.js";
 import { decided, finished, fullStep, run, SKILL, started } from "./history.js";
 import { newProject } from "./project.js";
 import { go } from "./tour.js";
 
 const scrollOf = (page) => page.evaluate(() => Math.round(scrollY));
 const scrollsTo = (page, top) => page.waitForFunction((y) => Math.round(scrollY) === y, top);
-
-/** The next call of `method` reaches the service, but its reply does not reach the page. */
-const loseReply = (page, method) =>
-  page.route(`**/${method}`, (route) => route.fetch().then(() => route.abort()), { times: 1 });
 
 test("Back and reload keep the rows and the scroll position", async (t) => {
   const project = await newProject(t);

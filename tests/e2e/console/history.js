@@ -75,6 +75,34 @@ export function run(task_id, goal, labels) {
   return [started(task_id, goal), ...steps, finished(task_id, status, { summary: "It is over." })];
 }
 
+/** A flow that taps Pay and then checks for a text. It passes unless `mismatch` is given. */
+export function flowRun(task_id, mismatch, file = "checkout.yaml") {
+  const step = (step_index, decision, result) => [
+    decided(task_id, step_index, {
+      source: "SOURCE_FLOW",
+      arguments_json: "{}",
+      flow: { file, line: 10 + step_index },
+      ...decision,
+    }),
+    fullStep(task_id, step_index, "")[1],
+    { step_result: { task_id, step_index, success: true, ...result } },
+  ];
+  return [
+    started(task_id, "Pay for the cart"),
+    ...step(
+      1,
+      { arguments_json: '{"element":1}', purpose: 'Tap: button "Pay"' },
+      { screen_changed: true, target: TARGET, target_label: 'button "Pay"' },
+    ),
+    ...step(
+      2,
+      { tool_name: "check", purpose: 'Check: the screen shows "Thank you"' },
+      { success: !mismatch, error: mismatch },
+    ),
+    finished(task_id, mismatch ? "FAILED" : "SUCCEEDED", { verified: !mismatch }),
+  ];
+}
+
 export const SKILL = {
   skill_id: "add-item",
   goal: "Add milk to the list",

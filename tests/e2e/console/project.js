@@ -70,7 +70,11 @@ class Project {
       ([id, time]) =>
         `UPDATE task SET created_at = ${Date.parse(time)}000 WHERE task_id LIKE '${id}';`,
     );
-    const args = ["-cmd", ".timeout 60000", cloud.env.WHYTAP_DATABASE, updates.join("")];
+    await this.sql(updates.join(""));
+  }
+
+  async sql(statements) {
+    const args = ["-cmd", ".timeout 60000", cloud.env.WHYTAP_DATABASE, statements];
     assertExit(await launch("sqlite3", args).ended, 0);
   }
 

@@ -1,5 +1,6 @@
 // A cloud in which every text is one given text, and the pages that show them.
 import assert from "node:assert/strict";
+import { assertExit, cloudService } from "../support/programs.js";
 import { finished, fullStep, started } from "./history.js";
 
 /** As many whole characters of `text` as fit a field that takes `limit` bytes. */
@@ -33,7 +34,11 @@ export async function plant(cloud, id, text) {
     device_log: medium,
     target_label: medium,
   };
-  const typing = { tool_name: "type_text", arguments_json: JSON.stringify({ element: 1, text }) };
+  const typing = {
+    tool_name: "type_text",
+    arguments_json: JSON.stringify({ element: 1, text }),
+    flow: { file: within(text, 1000), line: 7 },
+  };
   const last = DECISION_FIELDS.length + 1;
   const { rejections } = await cloud.report([
     started(id, short),
@@ -79,6 +84,12 @@ export async function plant(cloud, id, text) {
     const { status, message } = await cloud.attempt(method, request, "host");
     assert.equal(status, "OK", `${method}: ${message}`);
   }
+  for (const command of [
+    ["price", "set", within(text, 150), "--input", "1", "--output", "2"],
+    ["budget", "set", "default", "--daily-tokens", "50000"],
+  ]) {
+    assertExit(await cloudService(command, cloud.env), 0);
+  }
 }
 
 /** Each page's path, and something that is there once it has loaded. */
@@ -89,6 +100,8 @@ export const pagesOf = (id, other) => ({
   [`/compare/${other}`]: ".task-row",
   [`/compare/${id}/${other}`]: "#parting",
   "/overview": ".worst li",
+  "/spend": ".spend",
+  "/audit": ".audit-row",
   "/hosts": ".device",
   "/skills": ".skill-row",
   [`/skills/${id}`]: ".last-failure",

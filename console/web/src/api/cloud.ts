@@ -1,6 +1,7 @@
 // cloud-service, as the backend relays it.
 import { createClient, type Interceptor } from "@connectrpc/connect";
 import { createGrpcWebTransport } from "@connectrpc/connect-web";
+import { AuditService } from "../../gen/whytap/v1/audit_service_pb";
 import { InsightService } from "../../gen/whytap/v1/insight_service_pb";
 import { SkillService } from "../../gen/whytap/v1/skill_service_pb";
 import { TaskService } from "../../gen/whytap/v1/task_service_pb";
@@ -21,6 +22,7 @@ const transport = createGrpcWebTransport({ baseUrl: "/api", interceptors: [withS
 
 export const tasks = createClient(TaskService, transport);
 export const insights = createClient(InsightService, transport);
+export const audit = createClient(AuditService, transport);
 export const skills = createClient(SkillService, transport);
 
 /** Why each read that is being tried again has failed. The text is empty for a lost connection. */

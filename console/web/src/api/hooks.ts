@@ -12,6 +12,8 @@ export const useCaller = (): GetCallerResponse => useContext(CallerContext) as G
 
 export const useIsOperator = (): boolean => useCaller().role === "operator";
 
+export const useMaySubmit = (): boolean => ["operator", "submitter"].includes(useCaller().role);
+
 export interface Loaded<T> {
   /** While new inputs are being loaded, this is still what the old ones gave. */
   value?: T;

@@ -3,7 +3,7 @@ import { Equal, Hourglass, LoaderCircle, type LucideIcon, Minus, Split } from "l
 import type { VNode } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
 import { TaskStatus } from "../../gen/whytap/v1/task_pb";
-import { SourceNote } from "../task/card";
+import { FlowPlace, SourceNote } from "../task/card";
 import { Fold, Reasons, Troubles, Words } from "../task/decision-fields";
 import { Changes } from "../task/diff";
 import { NoSteps, NoTask } from "../task/empty";
@@ -71,11 +71,12 @@ function Side({ step, isFull, absence }: { step?: Step; isFull: boolean; absence
         )}
         <div class="step-notes">
           {!isFull && verdict && <VerdictBadge verdict={verdict} />}
+          <FlowPlace place={decision.flow} />
           <SourceNote decision={decision} />
           {didNothing(step) && <Badge tone="warn">The screen did not change</Badge>}
         </div>
         {isFull && <Reasons choice={decision} verdict={verdict} />}
-        {isFull && <Troubles result={step.result} />}
+        {isFull && <Troubles step={step} />}
       </div>
     </div>
   );

@@ -1,6 +1,14 @@
 // Two runs, step beside step. Pure.
 import { diffArrays } from "diff";
-import { didNothing, hasFailed, hasIncident, isUnmet, type Step } from "../task/step";
+import {
+  didNothing,
+  hasFailed,
+  hasIncident,
+  isFlowKeyword,
+  isUnmet,
+  missedTarget,
+  type Step,
+} from "../task/step";
 import { type Action, actionOf, isSameAction } from "./action";
 
 /** Runs that differ by more steps than this are paired by position alone. */
@@ -41,8 +49,15 @@ export function actionOfStep(step: Step): Action {
   return action;
 }
 
-const doSame = (one: Step, other: Step): boolean =>
-  isSameAction(actionOfStep(one), actionOfStep(other));
+function doSame(one: Step, other: Step): boolean {
+  const [a, b] = [one.decision, other.decision];
+  if (a.toolName !== b.toolName) return false;
+  // These have no call to compare. Their purpose has what the flow asked for.
+  if (isFlowKeyword(one) || missedTarget(one) || missedTarget(other)) {
+    return a.nullablePurpose.value === b.nullablePurpose.value;
+  }
+  return isSameAction(actionOfStep(one), actionOfStep(other));
+}
 
 const isPassive = (step: Step): boolean =>
   PASSIVE_TOOLS.includes(step.decision.toolName) && !hasIncident(step);
@@ -51,7 +66,8 @@ const isPassive = (step: Step): boolean =>
 export function differenceInResult(one: Step, other: Step): [Step, string] | undefined {
   const tests: [(step: Step) => boolean, string, keyof Step][] = [
     [hasIncident, "something happened to the app", "result"],
-    [hasFailed, "the action failed", "result"],
+    [hasFailed, `the ${one.decision.toolName === "check" ? "check" : "action"} failed`, "result"],
+    [missedTarget, "its target was not there", "result"],
     [didNothing, "the screen did not change", "result"],
     [isUnmet, "the expected outcome was not met", "verdict"],
   ];

@@ -1,10 +1,14 @@
-import { Globe, Server, Smartphone } from "lucide-preact";
+import { Globe, Server, Smartphone, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import { type Device, type Host, Platform, Transport } from "../../gen/whytap/v1/host_pb";
 import { tasks } from "../api/cloud";
-import { usePages } from "../api/hooks";
+import { useIsOperator, usePages } from "../api/hooks";
+import { listAllHosts } from "../api/hosts";
+import { change, exists, useMutation } from "../api/mutation";
 import { useTitle } from "../ui/browser";
 import { Badge } from "../ui/controls";
+import { ConfirmDialog } from "../ui/dialog";
 import { PLATFORM_NAMES } from "../ui/format";
 import { taskLink, withQuery } from "../ui/links";
 import { Empty, MoreButton, NotForHosts, Pending } from "../ui/states";
@@ -50,7 +54,46 @@ function DeviceRow({ device, isOnline }: { device: Device; isOnline: boolean }):
   );
 }
 
-function HostCard({ host }: { host: Host }): VNode {
+interface HostProps {
+  host: Host;
+  reload: () => Promise<void>;
+}
+
+function RemoveDialog({
+  host: { name },
+  reload,
+  onClose,
+}: HostProps & { onClose: () => void }): VNode {
+  const remove = async (signal: AbortSignal): Promise<void> => {
+    await change(
+      {
+        call: (options) => exists(tasks.removeHost({ name }, options)),
+        isDone: async (options) => (await listAllHosts(options)).every((it) => it.name !== name),
+      },
+      signal,
+    );
+    await reload();
+  };
+  return (
+    <ConfirmDialog
+      title={`Remove the host ${name}?`}
+      action={["Remove", "Removing…"]}
+      isDangerous
+      mutation={useMutation()}
+      job={remove}
+      onClose={onClose}
+    >
+      <p>
+        It leaves this list. Its tasks stay, and so does its token, so it comes back if it starts
+        again. To keep it out, also run <code>cloud-service token revoke {name}</code>.
+      </p>
+    </ConfirmDialog>
+  );
+}
+
+function HostCard({ host, reload }: HostProps): VNode {
+  const mayRemove = useIsOperator() && !host.online;
+  const [isAsking, setAsking] = useState(false);
   return (
     <section class="panel host" aria-label={host.name}>
       <header>
@@ -73,6 +116,14 @@ function HostCard({ host }: { host: Host }): VNode {
           <DeviceRow key={device.name} device={device} isOnline={host.online} />
         ))}
       </ul>
+      {mayRemove && (
+        <footer>
+          <button type="button" class="button small" onClick={() => setAsking(true)}>
+            <Trash2 /> Remove this host
+          </button>
+        </footer>
+      )}
+      {isAsking && <RemoveDialog host={host} reload={reload} onClose={() => setAsking(false)} />}
     </section>
   );
 }
@@ -97,7 +148,7 @@ function Hosts(): VNode {
     <>
       <div class="panels">
         {hosts.map((host) => (
-          <HostCard key={host.name} host={host} />
+          <HostCard key={host.name} host={host} reload={pages.reload} />
         ))}
       </div>
       <MoreButton more={pages.more} />

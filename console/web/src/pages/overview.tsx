@@ -14,6 +14,7 @@ import { Empty, NotForHosts, Pending } from "../ui/states";
 import { FAILURES } from "../ui/status";
 import { rangeQuery } from "../ui/time-filter";
 import { ModelClaims, WorstPages } from "./overview-details";
+import { ProjectHead } from "./project-head";
 
 const REFRESH_MS = 30_000;
 
@@ -164,8 +165,8 @@ export function OverviewPage(): VNode {
   const span = SPANS.find(({ key }) => key === query.span) ?? TODAY;
   return (
     <>
-      <div class="page-head">
-        <h1>Overview</h1>
+      <ProjectHead title="Overview" />
+      <div class="filters">
         <Tabs
           label="Time"
           links={SPANS.map((it) => [

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { TaskStatus } from "../../gen/whytap/v1/task_pb";
 import { tasks } from "../api/cloud";
-import { useCaller, useIsOperator, usePages } from "../api/hooks";
+import { useCaller, useMaySubmit, usePages } from "../api/hooks";
 import { useHosts } from "../api/hosts";
 import { SubmitDialog } from "../task/submit";
 import { useTitle } from "../ui/browser";
@@ -44,7 +44,7 @@ export function TasksHead({ isSearch }: { isSearch?: boolean }): VNode {
             ["Decisions", withQuery("/search", { q }), !!isSearch],
           ]}
         />
-        {useIsOperator() && (
+        {useMaySubmit() && (
           <button type="button" class="button primary" onClick={() => setSubmitting(true)}>
             <Plus /> New task
           </button>
@@ -59,12 +59,12 @@ export function TasksHead({ isSearch }: { isSearch?: boolean }): VNode {
 }
 
 function NoTasks({ isFiltered, words }: { isFiltered: boolean; words?: string }): VNode {
-  const isOperator = useIsOperator();
+  const maySubmit = useMaySubmit();
   if (!isFiltered) {
     return (
       <Empty title="No tasks yet">
         A task appears here once a host reports one, as <code>host-agent run "GOAL" --cloud …</code>{" "}
-        does{isOperator ? ", or when you submit one with New task" : ""}.
+        does{maySubmit ? ", or when you submit one with New task" : ""}.
       </Empty>
     );
   }

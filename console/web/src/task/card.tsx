@@ -1,4 +1,4 @@
-import { MessageCircleQuestion, Repeat2 } from "lucide-preact";
+import { FileCode2, MessageCircleQuestion, Repeat2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import {
@@ -18,6 +18,20 @@ import { Screenshot } from "./screenshot";
 import { describeStep, didNothing, type Step, wentWrong } from "./step";
 
 export const stepElementId = (index: number): string => `step-${index}`;
+
+/** Where in a flow a step was written. */
+export function FlowPlace({ place }: { place?: { file: string; line: number } }): VNode | null {
+  if (!place?.file) return null;
+  return (
+    <span class="flow-place">
+      <FileCode2 />
+      <span>
+        <Snippet text={place.file} limit={120} />
+        {place.line > 0 && `, line ${place.line}`}
+      </span>
+    </span>
+  );
+}
 
 /** Who chose the action, if it was not simply the model. */
 export function SourceNote({ decision }: { decision: PlannerDecisionRecord }): VNode | null {
@@ -136,6 +150,7 @@ export function StepCard({ step, next, misses, isChosen, isDistant }: CardProps)
           <Words phrase={describeStep(step)} />
         </h2>
         <div class="step-notes">
+          <FlowPlace place={decision.flow} />
           <SourceNote decision={decision} />
           {didNothing(step) && <Badge tone="warn">The screen did not change</Badge>}
         </div>
@@ -145,7 +160,7 @@ export function StepCard({ step, next, misses, isChosen, isDistant }: CardProps)
           <Miss key={miss.attempt} miss={miss} />
         ))}
         <Reasons choice={decision} verdict={step.verdict} />
-        <Troubles result={result} />
+        <Troubles step={step} />
         <Folds step={step} next={next} />
         <footer>
           <Cost of={decision} result={result} />

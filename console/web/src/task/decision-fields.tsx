@@ -8,7 +8,7 @@ import { Fact } from "../ui/controls";
 import { formatDuration, formatNumber } from "../ui/format";
 import { VerdictBadge } from "../ui/status";
 import { Listing, Prose, Snippet } from "../ui/text";
-import type { Phrase } from "./step";
+import { isFlowKeyword, type Phrase, type Step } from "./step";
 
 interface WordsProps {
   phrase: Phrase;
@@ -25,7 +25,9 @@ export function Words({ phrase, limit = 80, Quoted = Snippet }: WordsProps): VNo
           part
         ) : (
           <span key={i}>
-            “<Quoted text={part.quoted} limit={limit} />”
+            {!part.hasNoMarks && "“"}
+            <Quoted text={part.quoted} limit={part.hasNoMarks ? 2 * limit : limit} />
+            {!part.hasNoMarks && "”"}
           </span>
         ),
       )}
@@ -141,8 +143,12 @@ export function Cost({
 }
 
 /** A step's error and incident. */
-export function Troubles({ result }: { result?: StepResult }): VNode | null {
+export function Troubles({ step }: { step: Step }): VNode | null {
+  const { result, decision } = step;
   if (!result) return null;
+  const subject = isFlowKeyword(step)
+    ? `The ${decision.toolName === "check" ? "check" : "step"}`
+    : "The action";
   const [error, incident] = [result.nullableError.value, result.nullableIncident.value];
   const log = result.nullableDeviceLog.value;
   return (
@@ -151,7 +157,9 @@ export function Troubles({ result }: { result?: StepResult }): VNode | null {
         <div class="notice bad">
           <CircleAlert />
           <div>
-            <b>{result.success ? "The action reported an error." : "The action failed."}</b>
+            <b>
+              {subject} {result.success ? "reported an error." : "failed."}
+            </b>
             {error !== undefined && <Prose text={error} hasCode />}
           </div>
         </div>

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { type Task, TaskStatus } from "../../gen/whytap/v1/task_pb";
 import { tasks } from "../api/cloud";
-import { useIsOperator } from "../api/hooks";
+import { useCaller, useIsOperator, useMaySubmit } from "../api/hooks";
 import { change, useMutation } from "../api/mutation";
 import { ChangeButton, Fact } from "../ui/controls";
 import { formatDuration, formatNumber, PLATFORM_NAMES, tokensOf } from "../ui/format";
@@ -34,6 +34,7 @@ function Facts({ task }: { task: Task }): VNode {
       <Fact name="Host">
         {task.host && <a href={withQuery("/", { host: task.host })}>{snippet(task.host)}</a>}
       </Fact>
+      <Fact name="Submitted by">{snippet(task.submittedBy)}</Fact>
       <Fact name="Device">{snippet(task.nullableDevice.value)}</Fact>
       <Fact name="Platform">{PLATFORM_NAMES[task.platform]}</Fact>
       <Fact name="App">{snippet(task.nullableApp.value)}</Fact>
@@ -77,8 +78,18 @@ function Ending({ task }: { task: Task }): VNode {
   );
 }
 
-export function TaskHead({ task, reload }: { task: Task; reload: () => Promise<void> }): VNode {
+interface HeadProps {
+  task: Task;
+  /** Its goal only names a flow, whose steps are in a file, so the goal cannot be run again. */
+  isFlow: boolean;
+  reload: () => Promise<void>;
+}
+
+export function TaskHead({ task, isFlow, reload }: HeadProps): VNode {
   const isOperator = useIsOperator();
+  const maySubmit = useMaySubmit();
+  const isOwn = useCaller().name === task.submittedBy;
+  const mayCancel = isOperator || (maySubmit && isOwn);
   const [dialog, setDialog] = useState<"again" | "delete">();
   const close = (): void => setDialog(undefined);
   const mutation = useMutation();
@@ -110,12 +121,12 @@ export function TaskHead({ task, reload }: { task: Task; reload: () => Promise<v
               <Columns2 /> Compare
             </a>
           )}
-          {isOperator && isFinal(task) && task.goal && (
+          {maySubmit && isFinal(task) && task.goal && !isFlow && (
             <button type="button" class="button" onClick={() => setDialog("again")}>
               <RotateCw /> Run again
             </button>
           )}
-          {isOperator && !isFinal(task) && !task.cancelRequested && (
+          {mayCancel && !isFinal(task) && !task.cancelRequested && (
             <ChangeButton busyText="Cancelling…" mutation={mutation} job={cancel}>
               <Ban /> Cancel
             </ChangeButton>

@@ -135,7 +135,11 @@ export function TaskPage({ taskId, stepIndex }: { taskId: string; stepIndex: num
   return (
     <WithAlbum>
       <div onClickCapture={showAgain} onLoadCapture={() => log.notePicture()}>
-        <TaskHead task={history.task} reload={() => log.reload()} />
+        <TaskHead
+          task={history.task}
+          isFlow={!!history.steps[0]?.decision.flow}
+          reload={() => log.reload()}
+        />
         <Steps history={history} log={log} chosen={stepIndex} />
       </div>
     </WithAlbum>

@@ -1,5 +1,5 @@
 // A step with all that is known of it, and that in words. Pure.
-import type { PlannerDecisionRecord } from "../../gen/whytap/v1/decision_pb";
+import { type PlannerDecisionRecord, Source } from "../../gen/whytap/v1/decision_pb";
 import { Outcome, type StepResult, type StepVerdict } from "../../gen/whytap/v1/step_pb";
 import { shorten } from "../ui/format";
 
@@ -56,8 +56,29 @@ export const wentWrong = (step: Step): boolean =>
 /** Tools after which the same screen is no news. */
 const STILL_TOOLS = ["finish", "remember", "use_skill"];
 
-export const didNothing = ({ decision, result }: Step): boolean =>
-  !!result?.success && !result.screenChanged && !STILL_TOOLS.includes(decision.toolName);
+/** The steps of a flow that are no tool. */
+const FLOW_KEYWORDS = ["check", "read", "if", "repeat", "run", "do", "scroll_to", "screenshot"];
+
+export const isFlowKeyword = ({ decision }: Step): boolean =>
+  decision.source === Source.FLOW && FLOW_KEYWORDS.includes(decision.toolName);
+
+/** A flow's tool that was not called, since its target was not there. */
+export function missedTarget(step: Step): boolean {
+  if (step.decision.source !== Source.FLOW || isFlowKeyword(step)) return false;
+  const args = parseArguments(step.decision.argumentsJson);
+  return args.skipped === true || (hasFailed(step) && Object.keys(args).length === 0);
+}
+
+export function didNothing(step: Step): boolean {
+  if (!step.result?.success || step.result.screenChanged) return false;
+  return (
+    !STILL_TOOLS.includes(step.decision.toolName) && !isFlowKeyword(step) && !missedTarget(step)
+  );
+}
+
+/** For a step of a flow that made no call, its purpose is all that says what it was. */
+export const titleInFlow = (step: Step): string | undefined =>
+  isFlowKeyword(step) || missedTarget(step) ? step.decision.nullablePurpose.value : undefined;
 
 /** The screen's list within a prompt, or nothing for a prompt of another form. */
 export function screenOf(prompt: string): string | undefined {
@@ -67,7 +88,7 @@ export function screenOf(prompt: string): string | undefined {
 }
 
 /** Words of ours, and between them texts from elsewhere. */
-export type Phrase = (string | { quoted: string })[];
+export type Phrase = (string | { quoted: string; hasNoMarks?: boolean })[];
 
 /** `button "Save"` becomes its label, and one with no label its role. */
 function nameElement(line: string): Phrase {
@@ -127,6 +148,8 @@ const WORDINGS: Record<string, (args: Arguments, on: (joint?: string) => Phrase)
   open_url: ({ url }) => ["Open ", { quoted: show(url) }],
   wait: () => ["Wait for the screen to change"],
   remember: ({ note }) => ["Remember ", { quoted: show(note) }],
+  restart_app: () => ["Restart the app"],
+  clear_app: () => ["Clear the app's data"],
   use_skill: () => ["Use a skill"],
   finish: ({ success }) => [
     success === undefined ? "Finish" : success ? "Finish: the goal is reached" : "Give up",
@@ -143,10 +166,10 @@ export function describeCall(tool: string, args: Arguments, element?: Phrase | "
 }
 
 /** `beside` tells its element from others with the same name. */
-export function describeStep(
-  { decision, result }: Step,
-  beside = result?.nullableTargetBeside.value,
-): Phrase {
+export function describeStep(step: Step, beside = step.result?.nullableTargetBeside.value): Phrase {
+  const { decision, result } = step;
+  const title = titleInFlow(step);
+  if (title) return [{ quoted: title, hasNoMarks: true }];
   const args = parseArguments(decision.argumentsJson);
   const element = elementOf(args, decision.userPrompt, result);
   return describeCall(decision.toolName, args, element && nameBeside(element, beside));

@@ -15,6 +15,12 @@ export const counted = (count: number, noun: string, plural = `${noun}s`): strin
 /** Never rounded, for a figure that another page must agree with. */
 export const formatExact = (count: number): string => exact.format(count);
 
+const money = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
+
+/** With no sign, since the currency is that of the prices. */
+export const formatCost = (cost: number): string =>
+  cost > 0 && cost < 0.005 ? "<0.01" : money.format(cost);
+
 /** "100%" only for all, and "0%" only for none. */
 export function formatShare(share: number): string {
   const percent = share * 100;
