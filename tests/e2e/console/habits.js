@@ -38,7 +38,7 @@ test("Back and reload keep the rows and the scroll position", async (t) => {
 
   // Where the reader was counts for more than the step in the address.
   await oldest.click();
-  await page.getByRole("link", { name: "Step 1", exact: true }).click();
+  await page.locator("#step-1 .step-number").click();
   await page.locator("#step-1:focus").waitFor();
   await page.evaluate(() => scrollTo(0, 900));
   await page.reload();

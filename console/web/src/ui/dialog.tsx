@@ -49,6 +49,10 @@ export function Dialog({ title, isWide, hasEdits, onClose, children }: DialogPro
     };
   }, []);
 
+  // The event also comes, later, for a dialog that another has replaced.
+  const closeIfRendered = (): void => {
+    if (dialog.current?.isConnected) onClose();
+  };
   // A browser lets a page refuse only the first of several cancel events, so the key is taken too.
   const askFirst = (event: Event): void => {
     if (!hasEdits) return;
@@ -62,7 +66,7 @@ export function Dialog({ title, isWide, hasEdits, onClose, children }: DialogPro
       aria-labelledby={id}
       onKeyDown={(event) => event.key === "Escape" && askFirst(event)}
       onCancel={askFirst}
-      onClose={onClose}
+      onClose={closeIfRendered}
     >
       <div class="dialog-head">
         <h2 id={id}>{title}</h2>
