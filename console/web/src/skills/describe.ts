@@ -31,6 +31,11 @@ export function describeSign({ kind, text, target }: Sign): Phrase {
     [SignKind.VALUE]: [...element, ...(text ? [" holds ", { quoted: text }] : [" is empty"])],
     [SignKind.STATE]: [...element, ` is ${shorten(text, 30)}`],
     [SignKind.CHANGED]: ["the screen changes"],
+    [SignKind.ABSENT]: [{ quoted: text }, " is nowhere on the page"],
+    [SignKind.MATCHES]: ["a text matches ", { quoted: text }],
+    [SignKind.URL]: ["the address is ", { quoted: text }],
+    [SignKind.COUNT]: [...element, ` is there ${shorten(text, 30)} times`],
+    [SignKind.ASK]: ["the model says yes to ", { quoted: text }],
   };
   return phrases[kind] ?? phrases[SignKind.UNSPECIFIED];
 }
@@ -58,6 +63,7 @@ function stepLines(step: FlowStep, number: number): string[] {
   const { list, nullablePage, target } = step;
   const lines = [`${number} ${textOf(describeFlowStep(step))}`];
   if (step.judged) lines.push("    decided by the model");
+  if (step.irreversible) lines.push("    marked as irreversible");
   if (nullablePage.case) lines.push(`    on the page “${nullablePage.value}”`);
   if (list) {
     const id = list.testId && ` with the id “${list.testId}”`;

@@ -35,6 +35,7 @@ function FlowCard(props: { step: FlowStep; number: number; isChosen: boolean }):
       </h3>
       <dl class="reasons">
         <Fact name="Decided by">{step.judged && "The model, in every replay"}</Fact>
+        <Fact name="Marked as">{step.irreversible && "Irreversible"}</Fact>
         <Fact name="On the page">{template(step.nullablePage.value)}</Fact>
         <Fact name="Purpose">{template(step.nullablePurpose.value)}</Fact>
         <Fact name="Expected outcome">{template(step.nullableExpectedOutcome.value)}</Fact>
