@@ -245,6 +245,9 @@ static void miss_target(Turn *turn, int index, const char *mismatch)
         return;
     Arena *arena = turn->step->arena;
     set_internal(turn, describe_step(turn));
+    if (device_is_blocked(turn->run->device))
+        mismatch =
+            arena_printf(arena, "%s; a dialog is open, so use answer_dialog first", mismatch);
     if (!turn->statement->is_optional || find_matches(turn, index)->len > 1) {
         turn_fail(turn, mismatch);
         return;

@@ -157,8 +157,32 @@ static YamlNode *read_node(Reader *reader, const yaml_event_t *event, const char
     return node;
 }
 
+static gboolean append_as_plain_spaces(const GMatchInfo *match, GString *result,
+                                       gpointer unused G_GNUC_UNUSED)
+{
+    g_autofree char *start = g_match_info_fetch(match, 0);
+    for (const char *at = start; *at; at = g_utf8_next_char(at)) {
+        const gunichar character = g_utf8_get_char(at);
+        g_string_append_unichar(result, g_unichar_isspace(character) ? ' ' : character);
+    }
+    return FALSE;
+}
+
+/* Text that was copied from a web page has no-break spaces, which YAML takes for letters. These are
+ * the ones that indent a line, or follow its dashes or its key. */
+static const char *with_plain_layout(Arena *arena, const char *text)
+{
+    if (g_str_is_ascii(text) || !g_utf8_validate(text, -1, NULL))
+        return text;
+    g_autoptr(GRegex) layout = g_regex_new("^(?:\\p{Zs}++|-(?=\\p{Zs}))*+(?:[a-z0-9_]++:\\p{Zs})?",
+                                           G_REGEX_MULTILINE, G_REGEX_MATCH_NOTEMPTY, NULL);
+    char *plain = g_regex_replace_eval(layout, text, -1, 0, 0, append_as_plain_spaces, NULL, NULL);
+    return plain ? arena_adopt(arena, plain, g_free) : text;
+}
+
 const YamlNode *yaml_parse(Arena *arena, const char *text, GError **error)
 {
+    text = with_plain_layout(arena, text);
     g_auto(yaml_parser_t) parser;
     g_auto(yaml_event_t) event = {0};
     yaml_parser_initialize(&parser);

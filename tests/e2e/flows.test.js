@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import test from "node:test";
+import { startCloud } from "./support/cloud.js";
 import { readJunit } from "./support/junit.js";
 import { startModel } from "./support/model.js";
 import { assertExit, file, folder, hostAgent } from "./support/programs.js";
@@ -128,12 +129,27 @@ test("--validate needs no device, and finds bad recordings and steps that a devi
   assert.deepEqual([app.phone.requests, existsSync(report)], [[], false]);
 });
 
+test("the cloud has each step with its line, and a sentence's end is not the task's", async (t) => {
+  const [cloud, model] = await Promise.all([startCloud(t), startModel(t, knowSettings)]);
+  const { run } = await setUp(t, DARK);
+  assertExit(await run(["--case", "Dark"], model.env), 0);
+  const { json } = assertExit(await run(["--case", "Dark", "--json"], cloud.hostEnv), 0);
+  const task_id = json.cases[0].task.task_id;
+  const { decisions } = await cloud.read("ListDecisions", { task_id });
+  assert.equal(
+    decisions.map(({ toolName, flow }) => `${toolName} ${flow.line}`).join(", "),
+    "press_key 3, do 7, tap 7, tap 7, finish 7, check 8, finish 5",
+  );
+  assert.equal(json.undelivered, 0);
+});
+
 test("a flow reads the same however it was saved", async (t) => {
   const { app, path, run } = await setUp(t, "");
   const suite = "steps:\n- run: part.yaml\n- check:\n    shows: Dark theme\n";
   const part = "steps:\n- tap: Display\n";
   const forms = [
     (text) => `\ufeff${text.replaceAll("\n", " \t\r\n")}`,
+    (text) => text.replaceAll(" ", "\u00a0"),
     (text) => Buffer.from(`\ufeff${text}`, "utf16le"),
     (text) => text.replace("Dark theme", "Dark\u00a0 theme").replace("Display", "Display\u00a0"),
   ];

@@ -39,7 +39,7 @@ bool parse_variables_used(Values *values, Statement *statement, const Block *blo
                           const YamlNode *node, GError **error);
 
 /* A list of one or more steps. */
-GPtrArray *parse_steps(const Block *block, const YamlNode *list, GError **error);
+GPtrArray *parse_steps(const Block *outer, const YamlNode *list, GError **error);
 
 /* Each of these reads the value of a step's key into its statement. */
 bool parse_do(Statement *statement, const Block *block, const YamlNode *node, GError **error);

@@ -49,6 +49,8 @@ bool parse_variables_used(Values *values, Statement *statement, const Block *blo
 {
     if (!variables_check_used(block->scope, node, error))
         return false;
+    if (!variables_check_braces(block->scope, node, error))
+        return false;
     variables_collect_names(statement->names, block->parser->arena, node);
     *values = variables_select(block->parser->arena, block->scope, statement->names);
     statement->sample_values = values->plain;

@@ -67,6 +67,31 @@ static GPtrArray *find_nearest(Arena *arena, const GPtrArray *texts, const char 
     return nearest;
 }
 
+/* "Total {{sum}}" also fits the row "Total | 42", whose bar is no part of the value. */
+static void drop_part_marks(Arena *arena, json_t *reading)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach(reading, name, value)
+    {
+        const char *text = json_string_value(value);
+        if (g_str_has_prefix(text, "| "))
+            json_string_set(value, arena_strdup(arena, text + strlen("| ")));
+    }
+}
+
+/* A sentence's full stop may be left out after the pattern's last word. */
+static json_t *match_text(Arena *arena, const char *pattern, const json_t *values, const char *text)
+{
+    json_t *reading = pattern_match(arena, pattern, values, text, TEXT_ANY_CASE);
+    if (!reading && (g_str_has_suffix(text, ".") || g_str_has_suffix(text, "!")))
+        reading = pattern_match(arena, pattern, values, arena_copy(arena, text, strlen(text) - 1),
+                                TEXT_ANY_CASE);
+    if (reading && strstr(text, TARGET_PART_MARK))
+        drop_part_marks(arena, reading);
+    return reading;
+}
+
 /* One text for each different reading, up to MOST_QUOTED. Sets `read` to the last. */
 static GPtrArray *match_all(json_t **read, Arena *arena, const GPtrArray *texts,
                             const char *pattern, const json_t *values)
@@ -77,7 +102,7 @@ static GPtrArray *match_all(json_t **read, Arena *arena, const GPtrArray *texts,
         const char *text = text_trim(arena, texts->pdata[i]);
         if (!text || strlen(text) > LONGEST_TEXT)
             continue;
-        json_t *reading = pattern_match(arena, pattern, values, text, TEXT_ANY_CASE);
+        json_t *reading = match_text(arena, pattern, values, text);
         if (reading && g_hash_table_add(readings, (char *)json_doc_dump(arena, reading))) {
             g_ptr_array_add(matched, (char *)text);
             *read = reading;
@@ -132,6 +157,6 @@ const char *reading_find(json_t **read, Arena *arena, const Statement *statement
         return arena_printf(arena, "expected a text like \"%s\", but the screen has none", pattern);
     return arena_printf(arena,
                         "expected a text like \"%s\" from its start to its end, but the nearest "
-                        "are %s",
+                        "are %s; {{*}} stands for any text",
                         pattern, quote_all(arena, nearest));
 }

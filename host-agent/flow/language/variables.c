@@ -199,6 +199,25 @@ bool variables_check_used(const VariableScope *scope, const YamlNode *node, GErr
     return true;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the YAML
+bool variables_check_braces(const VariableScope *scope, const YamlNode *node, GError **error)
+{
+    for (guint i = 0; node && i < node->items->len; i++) {
+        if (!variables_check_braces(scope, node->items->pdata[i], error))
+            return false;
+    }
+    for (const char *at = node ? node->text : NULL; at && (at = strchr(at, '{')); at++) {
+        const size_t length = strcspn(at + 1, "{}");
+        const char *end = at + 1 + length;
+        if (*end != '}' || (at > node->text && at[-1] == '{' && end[1] == '}'))
+            continue;
+        g_autofree char *name = g_strndup(at + 1, length);
+        if (variables_has(scope, name) || g_str_has_prefix(name, "secret:"))
+            return YAML_FAULT(error, node, "write {{%s}}, with two braces on each side", name);
+    }
+    return true;
+}
+
 Values variables_select(Arena *arena, const VariableScope *scope, const GPtrArray *names)
 {
     Values values = values_new(arena);

@@ -60,6 +60,10 @@ bool variables_has(const VariableScope *scope, const char *name);
  * secret nor a variable with a value. */
 bool variables_check_used(const VariableScope *scope, const YamlNode *node, GError **error);
 
+/* The same for a variable with a brace too few, as in ${name}. No screen would have that text, so a
+ * check that it is gone would always hold. */
+bool variables_check_braces(const VariableScope *scope, const YamlNode *node, GError **error);
+
 /* The values of those of `names` that have one. */
 Values variables_select(Arena *arena, const VariableScope *scope, const GPtrArray *names);
 

@@ -70,16 +70,17 @@ static json_t *saved_to_json(const CaseRun *run)
 
 static json_t *case_to_json(Arena *arena, const CaseRun *run)
 {
-    const SavedRecording *saved = run->saved->len > 0 ? run->saved->pdata[0] : NULL;
-    return json_pack(
-        "{ss ss sb sb sb ss? so sI so so so so sO?}", "name", run->test->name, "result",
-        case_verdict_name(case_verdict(run)), "verified", case_is_verified(run), "flaky",
-        case_is_flaky(run), "healed", case_is_healed(run), "device",
-        run->slot ? run->slot->device->name : NULL, "summary", json_doc_string(case_summary(run)),
-        "milliseconds", (json_int_t)run->milliseconds, "saved",
-        json_doc_string(saved ? saved->path : NULL), "recordings", saved_to_json(run), "failure",
-        failure_to_json(arena, run->test, &run->last), "earlier_attempts", earlier_to_json(run),
-        "task", run->last.world ? world_to_json(arena, run->last.world) : NULL);
+    const char *saved =
+        run->saved->len > 0 ? ((const SavedRecording *)run->saved->pdata[0])->path : NULL;
+    return json_pack("{ss ss sb sb sb ss? so sI so so so so sO?}", "name", run->test->name,
+                     "result", case_verdict_name(case_verdict(run)), "verified",
+                     case_is_verified(run), "flaky", case_is_flaky(run), "healed",
+                     case_is_healed(run), "device", run->slot ? run->slot->device->name : NULL,
+                     "summary", json_doc_string(case_summary(run)), "milliseconds",
+                     (json_int_t)run->milliseconds, "saved", json_doc_string(saved), "recordings",
+                     saved_to_json(run), "failure", failure_to_json(arena, run->test, &run->last),
+                     "earlier_attempts", earlier_to_json(run), "task",
+                     run->last.world ? world_to_json(arena, run->last.world) : NULL);
 }
 
 void results_print_json(const Suite *suite, const GPtrArray *runs, gint64 undelivered)

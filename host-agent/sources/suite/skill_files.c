@@ -47,8 +47,8 @@ bool skill_files_check(const SuiteCase *test, GError **error)
     return true;
 }
 
-Skill *skill_files_find(Arena *arena, const SuiteCase *test, const Recordings *recordings,
-                        ScreenKind kind)
+static Skill *read_for_goal(Arena *arena, const SuiteCase *test, const Recordings *recordings,
+                            ScreenKind kind)
 {
     Skill *skill = NULL;
     if (test->flow || test->skill)
@@ -58,4 +58,16 @@ Skill *skill_files_find(Arena *arena, const SuiteCase *test, const Recordings *r
     if (!skill || !wording_match_known(arena, skill->wording, test->goal, test->variables))
         return NULL;
     return skill;
+}
+
+Skill *skill_files_find(Arena *arena, const SuiteCase *test, const Recordings *recordings,
+                        ScreenKind kind)
+{
+    Skill *found = read_for_goal(arena, test, recordings, kind);
+    for (ScreenKind other = SCREEN_ANDROID; !found && other <= SCREEN_WEB; other++) {
+        Skill *skill = read_for_goal(arena, test, recordings, other);
+        if (skill && !skill->platform)
+            found = skill;
+    }
+    return found;
 }

@@ -14,6 +14,7 @@ GPtrArray *skill_files_list(Arena *arena, const SuiteCase *test);
 /* Fails with INVALID_ARGUMENT, naming the file and the line, if one of those is bad. */
 bool skill_files_check(const SuiteCase *test, GError **error);
 
-/* A plain goal's recording, unless the goal has been edited since. NULL if there is none. */
+/* A plain goal's recording, unless the goal has been edited since. One that names no platform
+ * serves them all. NULL if there is none. */
 Skill *skill_files_find(Arena *arena, const SuiteCase *test, const Recordings *recordings,
                         ScreenKind kind);

@@ -147,6 +147,19 @@ TEST(a_value_that_was_read_is_used_by_later_steps)
     assert_text(ACTIONS(flow), "tap Open A/7; open url app://invoices/A%2F7");
 }
 
+TEST(a_read_passes_over_a_full_stop_and_the_bar_between_cells)
+{
+    const char *const reads[][2] = {{"Ticket {{x}} was added", "Ticket A17 was added."},
+                                    {"Ticket {{x}} | open", "Ticket | A17 | open"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(reads); i++) {
+        FlowFixture *flow = flow_fixture_new(
+            arena, arena_printf(arena, "steps:\n- read: %s\n- open_url: a://b/{{x}}", reads[i][0]));
+        SCREENS(flow, SCREEN(reads[i][1]));
+        assert_text(flow_fixture_run(flow), "succeeded");
+        assert_text(ACTIONS(flow), "open url a://b/A17");
+    }
+}
+
 TEST(a_read_needs_exactly_one_text)
 {
     FlowFixture *flow =
@@ -252,6 +265,7 @@ int main(void)
         cmocka_unit_test(a_text_is_not_gone_because_an_interruption_covers_it),
         cmocka_unit_test(an_interruption_that_keeps_coming_back_fails_the_step),
         cmocka_unit_test(a_value_that_was_read_is_used_by_later_steps),
+        cmocka_unit_test(a_read_passes_over_a_full_stop_and_the_bar_between_cells),
         cmocka_unit_test(a_read_needs_exactly_one_text),
         cmocka_unit_test(a_text_from_a_screen_is_no_wildcard_and_no_pattern),
         cmocka_unit_test(a_text_from_a_screen_does_not_become_a_secret),

@@ -52,6 +52,16 @@ TEST(each_platform_needs_a_recording_of_its_own)
                  "line 2: this sentence has no recording for ios yet");
 }
 
+TEST(a_goals_skill_that_names_no_platform_serves_them_all)
+{
+    FlowFixture *flow = flow_fixture_new(arena, "cases: [goal: Go on]");
+    flow_fixture_put(flow, "suite.skills/go-on.ios.yaml",
+                     "{goal: Go on, steps: [{tool: tap, target: Next}]}");
+    flow->task->context.model.planner = NULL;
+    assert_ok(flow_fixture_check(flow, error));
+    assert_text(flow_fixture_run(flow), "succeeded");
+}
+
 TEST(a_lesson_is_kept_when_a_later_check_is_mistyped)
 {
     FlowFixture *flow = flow_fixture_new(
@@ -203,6 +213,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sentence_is_learned_once_and_then_needs_no_model),
         cmocka_unit_test(each_platform_needs_a_recording_of_its_own),
+        cmocka_unit_test(a_goals_skill_that_names_no_platform_serves_them_all),
         cmocka_unit_test(a_lesson_is_kept_when_a_later_check_is_mistyped),
         cmocka_unit_test(the_models_word_after_the_last_check_verifies_nothing),
         cmocka_unit_test(a_sentence_that_the_model_gives_up_or_overruns_fails_and_teaches_nothing),
