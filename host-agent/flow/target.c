@@ -82,10 +82,13 @@ static bool is_beside(const Finder *finder, const ScreenElement *element)
     return true;
 }
 
-/* Whether any part of the element's label is the target's `within`. */
+/* Whether any part of the element's label is the target's `within`. An input that has borrowed its
+ * caption's text is no caption itself. */
 static bool names_record(const Finder *finder, const ScreenElement *element)
 {
     if (!element->label || !finder->within.parts[0])
+        return false;
+    if ((element->role & ROLES_INPUT) && (element->state & ELEMENT_LABEL_GUESSED))
         return false;
     g_auto(GStrv) parts = g_strsplit(element->label, TARGET_PART_MARK, -1);
     for (char **rest = parts; *rest; rest++) {

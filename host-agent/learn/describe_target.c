@@ -178,6 +178,9 @@ static bool is_an_item(const Screen *screen, const char *goal, const char *label
 Neighbour describe_owner(const Screen *screen, const ScreenElement *element, const char *goal)
 {
     const Neighbour nearest = neighbour_of(screen, element);
+    /* Such as a dialog's backdrop, which is called after its classes. */
+    if (nearest.is_guessed && nearest.nearness == NEIGHBOUR_AROUND)
+        return (Neighbour){.nearness = NEIGHBOUR_NONE};
     if (nearest.nearness == NEIGHBOUR_AROUND || is_an_item(screen, goal, nearest.label))
         return nearest;
     const bool may_be_above =
@@ -222,16 +225,19 @@ static bool list_named_contexts(Choices *contexts, const LearnContext *context,
 /* A caption counts only if the screen's structure ties it to this input and to no other. */
 static const char *find_own_caption(const Screen *screen, const ScreenElement *input)
 {
-    const char *caption = NULL;
-    for (int id = input->group ? input->group->first_id : 1;
-         input->group && id <= input->group->last_id; id++) {
-        const ScreenElement *other = screen_element(screen, id);
-        if (other != input && is_input(other))
-            return NULL;
-        if (!caption && other != input && (other->role & (ROLE_TEXT | ROLE_HEADING)))
-            caption = other->label;
+    for (const ElementGroup *group = input->group; group; group = group->parent) {
+        const char *caption = NULL;
+        for (int id = group->first_id; id <= group->last_id; id++) {
+            const ScreenElement *other = screen_element(screen, id);
+            if (other != input && is_input(other))
+                return NULL;
+            if (!caption && other != input && (other->role & (ROLE_TEXT | ROLE_HEADING)))
+                caption = other->label;
+        }
+        if (caption)
+            return caption;
     }
-    return caption;
+    return NULL;
 }
 
 static void list_contexts(Choices *contexts, const LearnContext *context, const Screen *screen,

@@ -390,6 +390,17 @@ static const ScreenElement *find_named_switch(Arena *arena, const char *wording,
     return named;
 }
 
+/* "Move it above the passport" names a checkbox as a place, and says nothing of its state. */
+static bool is_drop_target(const Skill *skill, const char *name)
+{
+    for (size_t i = 0; i < skill->n_steps; i++) {
+        const Pb__Target *target = skill->steps[i]->to_target;
+        if (target && (g_strcmp0(target->label, name) == 0 || g_strcmp0(target->beside, name) == 0))
+            return true;
+    }
+    return false;
+}
+
 void learn_final_checks(Skill *skill, const LearnContext *context, const Screen *last)
 {
     if (sets_a_state(skill) || skill->answer || goal_toggles(skill->goal))
@@ -397,7 +408,9 @@ void learn_final_checks(Skill *skill, const LearnContext *context, const Screen 
     Arena *arena = context->arena;
     const ScreenElement *named =
         find_named_switch(arena, wording_shape(arena, skill->wording), last);
-    Pb__Target *target = named ? describe_target(context, last, named).target : NULL;
+    if (!named || is_drop_target(skill, target_parts(arena, named->label)[0]))
+        return;
+    Pb__Target *target = describe_target(context, last, named).target;
     if (!target)
         return;
     GPtrArray *signs = arena_list(arena);

@@ -58,6 +58,11 @@ static bool can_be_neighbour(const ScreenElement *element, const ScreenElement *
             (nearness == NEIGHBOUR_AROUND && element->role == ROLE_BUTTON));
 }
 
+static bool is_named_by_guess(const ScreenElement *element)
+{
+    return element->role != ROLE_ROW && (element->state & ELEMENT_LABEL_GUESSED);
+}
+
 Neighbour neighbour_of(const Screen *screen, const ScreenElement *element)
 {
     static Distance *const measures[] = {[NEIGHBOUR_AROUND] = distance_around,
@@ -65,7 +70,7 @@ Neighbour neighbour_of(const Screen *screen, const ScreenElement *element)
                                          [NEIGHBOUR_BEFORE] = distance_before};
 
     for (Nearness nearness = 0; nearness < NEIGHBOUR_NONE; nearness++) {
-        const char *label = NULL;
+        const ScreenElement *nearest = NULL;
         gint64 least = NO_MATCH;
         for (int i = 0; i < screen->count; i++) {
             const ScreenElement *other = &screen->elements[i];
@@ -74,13 +79,13 @@ Neighbour neighbour_of(const Screen *screen, const ScreenElement *element)
             gint64 distance = measures[nearness](screen, element, other);
             if (distance < least) {
                 least = distance;
-                label = other->label;
+                nearest = other;
             }
         }
-        if (label)
-            return (Neighbour){label, nearness};
+        if (nearest)
+            return (Neighbour){nearest->label, nearness, is_named_by_guess(nearest)};
     }
-    return (Neighbour){NULL, NEIGHBOUR_NONE};
+    return (Neighbour){NULL, NEIGHBOUR_NONE, false};
 }
 
 Neighbour neighbour_leading(const Screen *screen, const ScreenElement *element, int distance)
@@ -89,11 +94,11 @@ Neighbour neighbour_leading(const Screen *screen, const ScreenElement *element, 
     for (int id = element->id - 1; id >= element->id - distance; id--) {
         other = screen_element(screen, id);
         if (!other || !other->label || !(other->role == ROLE_TEXT || other->role == ROLE_HEADING))
-            return (Neighbour){NULL, NEIGHBOUR_NONE};
+            return (Neighbour){NULL, NEIGHBOUR_NONE, false};
     }
     if (!other)
-        return (Neighbour){NULL, NEIGHBOUR_BEFORE};
+        return (Neighbour){NULL, NEIGHBOUR_BEFORE, false};
     if (rect_shares_line(other->rect, element->rect))
-        return (Neighbour){other->label, NEIGHBOUR_IN_LINE};
-    return (Neighbour){other->label, NEIGHBOUR_BEFORE};
+        return (Neighbour){other->label, NEIGHBOUR_IN_LINE, false};
+    return (Neighbour){other->label, NEIGHBOUR_BEFORE, false};
 }

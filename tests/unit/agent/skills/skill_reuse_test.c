@@ -1,6 +1,7 @@
 /* A lesson, and then a goal on another day's screen. */
 #include "fake_recording.h"
 #include "flow/replay.h"
+#include "learn/describe_target.h"
 #include "skill/wording.h"
 
 #define TODOS "Todos\nfield:New"
@@ -216,6 +217,42 @@ TEST(an_item_that_is_missing_is_told_from_a_button_that_is)
                 "'Tick tea'");
 }
 
+#define USER_LINE "\ntext:User;field:User+guessed"
+#define CODE_LINE "\ntext:Code;field:Code+guessed"
+
+TEST(a_field_with_no_name_of_its_own_is_found_by_its_caption)
+{
+    Recording *recording = start(arena, "Form" USER_LINE CODE_LINE);
+    record_step(recording, "type_text", "{'element': 2, 'text': 'ana'}",
+                "Form\ntext:User;field:User=ana+guessed" CODE_LINE);
+    const Replay *replay = start_replay(arena, LEARN(.goal = "Enter ana"), "Enter bob");
+    assert_int_equal(targeted_element(arena, replay, "Form" CODE_LINE USER_LINE), 4);
+    assert_int_equal(targeted_element(arena, replay, "Form\nfield:User+guessed" CODE_LINE), 0);
+}
+
+TEST(a_backdrop_that_is_named_by_a_guess_is_no_part_of_a_target)
+{
+    Screen *dialog = (Screen *)fake_screen(arena, "Note\nbutton:sc alert+guessed\nbutton:Save");
+    ((ScreenElement *)dialog->elements)[0].rect = (Rect){0, 0, 1000, 1000};
+    const LearnContext context = {arena, "Keep the note", json_doc_adopt(arena, json_object()),
+                                  arena_list(arena)};
+    const Pb__Target *target = describe_target(&context, dialog, &dialog->elements[1]).target;
+    assert_string_equal(target->label, "Save");
+    assert_null(target->beside);
+}
+
+#define HAT_LINE "\ncheckbox:Hat+on;button:handle+guessed"
+#define MAP_LINE "\ncheckbox:Map+off;button:handle+guessed"
+
+TEST(the_state_of_a_drop_target_is_not_checked)
+{
+    Recording *recording = start(arena, "Bag" MAP_LINE HAT_LINE);
+    record_step(recording, "drag", "{'element': 4, 'to_element': 2}", "Bag" HAT_LINE MAP_LINE);
+    const Skill *skill = LEARN(.goal = "Move \"Hat\" above the map");
+    assert_non_null(skill->steps[0]->to_target);
+    assert_int_equal(skill->n_final_signs, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -232,6 +269,9 @@ int main(void)
         cmocka_unit_test(a_step_that_works_late_or_unseen_is_kept_without_a_verdict),
         cmocka_unit_test(a_mistake_that_the_model_took_back_is_not_repeated),
         cmocka_unit_test(an_item_that_is_missing_is_told_from_a_button_that_is),
+        cmocka_unit_test(a_field_with_no_name_of_its_own_is_found_by_its_caption),
+        cmocka_unit_test(a_backdrop_that_is_named_by_a_guess_is_no_part_of_a_target),
+        cmocka_unit_test(the_state_of_a_drop_target_is_not_checked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
