@@ -5,6 +5,7 @@ import { parseArgs } from "node:util";
 import { startBrowser } from "../e2e/support/browser.js";
 import { withScope } from "../e2e/support/scope.js";
 import { JOBS } from "./jobs.js";
+import { withOneSession } from "./one_session.js";
 import {
   compareWithKnown,
   describeRun,
@@ -22,6 +23,7 @@ const USAGE = `usage: scripts/apps [OPTION...] [APP | APP/JOB]...
   --no-model       Sets no model after the lesson.
   --check-reader   Compares each screen of a lesson with Chromium's accessibility tree.
   --parallel N     Jobs at once, each with a browser of its own. Default 1.
+  --one-session    Empties the browser between runs, in place of starting another.
   --keep DIR       Keeps each run's suite, skill, log and prompts, and adds to DIR/results.jsonl.
   --report FILE    Runs nothing, and prints the scoreboard of such a results.jsonl.
   --list           Prints the jobs and their goals.`;
@@ -39,6 +41,7 @@ function readOptions() {
     ...{ variants: text(VARIANTS.join()), seeds: text("1"), parallel: text("1") },
     ...{ keep: text(), report: text(), heal: flag, "no-model": flag, list: flag, help: flag },
     "check-reader": flag,
+    "one-session": flag,
   };
   try {
     return parseArgs({ options, allowPositionals: true });
@@ -103,7 +106,8 @@ async function runJob(job, device) {
 /** Takes jobs from the queue, with one browser and one server for each application. */
 function work(queue, runsOfJob) {
   return withScope(async (scope) => {
-    const browser = await startBrowser(scope);
+    let browser = await startBrowser(scope);
+    if (options["one-session"]) browser = await withOneSession(scope, browser);
     const urls = new Map();
     for (const job of queue) {
       if (!urls.has(job.app)) urls.set(job.app, await job.app.start(scope));

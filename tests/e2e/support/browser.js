@@ -60,7 +60,7 @@ export async function watchBrowser(scope, browser, { afterOpening, atEnd }) {
   return watcher;
 }
 
-/** A session with no agent. Gives `post(path, body)`, which gives the reply's value, and `end()`. */
+/** A session with no agent. Gives `id`, `post(path, body)`, which gives the reply's value, and `end()`. */
 export async function openSession(browser) {
   const send = async (method, path, body) => {
     const headers = { "content-type": "application/json" };
@@ -77,6 +77,7 @@ export async function openSession(browser) {
     capabilities: { alwaysMatch: browser.wanted },
   });
   return {
+    id: sessionId,
     post: (path, body) => send("POST", `/session/${sessionId}${path}`, body),
     end: () => send("DELETE", `/session/${sessionId}`),
   };
