@@ -159,6 +159,13 @@ static bool make_runs(SuiteRun *plan, GError **error)
     return true;
 }
 
+static KeepSessions read_keep_session(const AgentSettings *settings)
+{
+    if (g_str_equal(settings->keep_session, "always"))
+        return KEEP_EVERYWHERE;
+    return g_str_equal(settings->keep_session, "never") ? KEEP_NOWHERE : KEEP_IN_BROWSERS;
+}
+
 static bool write_junit(const SuiteRun *plan, GError **error)
 {
     const char *path = plan->settings->junit;
@@ -195,7 +202,7 @@ ExitCode command_suite(Arena *arena, const void *values, const char *path, GErro
     if (!prepare(&plan, error))
         return cli_exit_code(*error);
 
-    scheduler_run(plan.runs, plan.slots);
+    scheduler_run(plan.runs, plan.slots, read_keep_session(settings));
     g_autofree char *failures = settings_state_path(settings, "failures");
     failure_write_screenshots(failures, plan.shared.resources.recorder.journal, plan.runs);
     const bool is_written = write_junit(&plan, error);

@@ -179,6 +179,10 @@ static const Setting suite_rows[] = {
      .help = "check the files, and run nothing"},
     {AT(fail_flaky), .flag = "fail-flaky", .kind = SETTING_SWITCH,
      .help = "fail a case that passes only on a retry"},
+    {AT(keep_session), .flag = "keep-session", .variable = "WHYTAP_KEEP_SESSION",
+     .placeholder = "WHERE", SETTING_CHOICES("browsers", "always", "never"), .fallback = "browsers",
+     .help = "use one session for many cases; a browser is emptied between them, and a phone's app "
+             "only restarted"},
     {AT(heal), .flag = "heal", .kind = SETTING_SWITCH,
      .help = "let the model repair a skill that no longer works, and save the repair"},
     {AT(every_device), .flag = "every-device", .kind = SETTING_SWITCH,

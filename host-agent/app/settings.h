@@ -59,6 +59,7 @@ typedef struct {
     bool validate;
     bool fail_flaky;
     bool heal;
+    const char *keep_session;
     bool every_device;
 
     const char *source;

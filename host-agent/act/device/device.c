@@ -1,5 +1,6 @@
 /* Opening and closing a device. */
 #include "base/fault.h"
+#include "device/kept_session.h"
 #include "device/lock.h"
 #include "device/settle.h"
 #include "device/state.h"
@@ -43,6 +44,16 @@ static DeviceDriver *choose_driver(Arena *arena, const DeviceSettings *settings,
     return appium_driver_new(arena, &appium);
 }
 
+static bool open_session(Device *device, GError **error)
+{
+    KeptSession *kept = device->settings.kept_session;
+    if (kept && kept_session_take(kept, device))
+        return true;
+    device->driver_arena = arena_new();
+    device->driver = choose_driver(device->driver_arena, &device->settings, device->stop);
+    return device->driver->ops->open(device->driver, error);
+}
+
 static bool open_app_or_url(Device *device, const char *app, GError **error)
 {
     bool has_apps = device->driver->ops->open_app != NULL;
@@ -71,11 +82,10 @@ Device *device_open(const DeviceSettings *settings, const char *app, Deadline st
     device->start_app = arena_strdup(device->arena, app);
     device->secrets = settings->secrets;
     device->volatility = volatility_new(settings->settle_ms);
-    device->driver = choose_driver(device->arena, settings, stop);
 
     if (!device_reserve(device->arena, &device->settings, stop, error))
         return NULL;
-    if (!device->driver->ops->open(device->driver, error))
+    if (!open_session(device, error))
         return NULL;
     if (app && !open_start_app(device, app, error))
         return NULL;
@@ -86,7 +96,11 @@ Device *device_open(const DeviceSettings *settings, const char *app, Deadline st
 
 void device_close(Device *device)
 {
-    device->driver->ops->close(device->driver);
+    if (device->settings.kept_session)
+        kept_session_put(device->settings.kept_session, device);
+    if (device->driver)
+        device->driver->ops->close(device->driver);
+    arena_free(device->driver_arena);
     volatility_free(device->volatility);
     messages_clear(&device->messages);
     arena_free(device->screen_arena);

@@ -14,16 +14,19 @@
 #include "driver/driver.h"
 #include "screen/screen.h"
 
+typedef struct KeptSession KeptSession;
+
 typedef struct {
     const char *url;
     const json_t *capabilities; /* may be NULL */
     const ScreenSecret *secrets;
-    gint64 idle_seconds;     /* the longest gap between commands */
-    gint64 wait_seconds;     /* how long to wait for a device that is in use */
-    gint64 settle_ms;        /* how long an app may take to show an action's effect */
-    const UploadFile *files; /* ends with a row of zeros; may be NULL */
-    DeviceDriver *driver;    /* used in place of Appium, unless it is NULL */
-    bool is_reserved;        /* set by device_reserve */
+    gint64 idle_seconds;       /* the longest gap between commands */
+    gint64 wait_seconds;       /* how long to wait for a device that is in use */
+    gint64 settle_ms;          /* how long an app may take to show an action's effect */
+    const UploadFile *files;   /* ends with a row of zeros; may be NULL */
+    DeviceDriver *driver;      /* used in place of Appium, unless it is NULL */
+    bool is_reserved;          /* set by device_reserve */
+    KeptSession *kept_session; /* NULL for a new session each time */
 } DeviceSettings;
 
 typedef struct Device Device;
@@ -33,7 +36,7 @@ typedef struct Device Device;
  * capabilities or `app` are wrong, with CANCELLED, or with UNAVAILABLE. */
 Device *device_open(const DeviceSettings *settings, const char *app, Deadline stop, GError **error);
 
-/* Ends the session. */
+/* Ends the session, unless the settings keep it. */
 void device_close(Device *device);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Device, device_close)
 

@@ -10,6 +10,7 @@ struct Device {
     DeviceSettings settings;
     Deadline stop;
     DeviceDriver *driver;
+    Arena *driver_arena;   /* a KeptSession may take both */
     const char *start_app; /* what it was opened with, or NULL */
 
     /* The last read. */

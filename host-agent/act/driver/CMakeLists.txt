@@ -1,7 +1,7 @@
 whytap_module(driver
   SOURCES android.c android_keyboard.c android_permissions.c appium.c appium_driver.c appium_reply.c
           capabilities.c driver_settings.c gesture.c ios.c keep_alive.c
-          media_type.c native.c web.c web_set_up.c webdriver.c
+          media_type.c native.c web.c web_reset.c web_set_up.c webdriver.c
   PUBLIC whytap_screen
   PRIVATE whytap_http)
 

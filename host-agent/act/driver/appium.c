@@ -181,6 +181,11 @@ json_t *appium_act(Appium *appium, Arena *arena, const char *path, json_t *body,
     return transmit(appium, arena, &command, error);
 }
 
+void appium_set_stop(Appium *appium, Deadline stop)
+{
+    appium->stop = stop;
+}
+
 guint appium_action_count(const Appium *appium)
 {
     return appium->action_count;

@@ -21,6 +21,8 @@ Appium *appium_new(Arena *arena, const char *url, const ScreenSecret *secrets, D
 /* Another connection to an open session, for reads on another thread. It is not to be closed. */
 Appium *appium_new_reader(Arena *arena, const Appium *appium);
 
+void appium_set_stop(Appium *appium, Deadline stop);
+
 /* The server's status, which needs no session. */
 json_t *appium_status(Appium *appium, Arena *arena, GError **error);
 

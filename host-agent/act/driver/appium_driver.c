@@ -34,13 +34,20 @@ DeviceDriver *appium_driver_new(Arena *arena, const AppiumSettings *settings)
         .arena = arena,
         .appium = appium_new(arena, settings->url, settings->secrets, settings->stop),
         .request = describe_session(arena, settings),
-        .has_capabilities = settings->capabilities != NULL,
+        .capabilities = settings->capabilities,
         .secrets = settings->secrets,
         .focus_wait_ms = settings->focus_wait_ms,
         .stop = settings->stop,
         .known_tabs = arena_text_table(arena),
     };
     return &session->driver;
+}
+
+void appium_driver_set_stop(DeviceDriver *driver, Deadline stop)
+{
+    WebDriver *session = webdriver_of(driver);
+    session->stop = stop;
+    appium_set_stop(session->appium, stop);
 }
 
 void appium_driver_set_platform(DeviceDriver *driver, ScreenKind kind)

@@ -18,6 +18,9 @@ typedef struct {
  * to, and lives as long as `arena`. */
 DeviceDriver *appium_driver_new(Arena *arena, const AppiumSettings *settings);
 
+/* Replaces the settings' `stop`. */
+void appium_driver_set_stop(DeviceDriver *driver, Deadline stop);
+
 /* Changes the platform to that of a page source, which the capabilities may not have named. */
 void appium_driver_set_platform(DeviceDriver *driver, ScreenKind kind);
 

@@ -57,6 +57,9 @@ typedef struct {
     bool (*open)(DeviceDriver *driver, GError **error);
     /* Also called after `open` has failed. */
     void (*close)(DeviceDriver *driver);
+    /* Optional. Leaves one empty tab, and no cookie, stored data or permission. Returns false if it
+     * cannot be sure of that, and the session must then be closed. */
+    bool (*reset_browser)(DeviceDriver *driver);
     /* How many actions have been sent, including those that failed. */
     guint (*action_count)(const DeviceDriver *driver);
     /* Optional. What the server says of the device and its driver; may be NULL. */

@@ -4,6 +4,7 @@
 #include "base/fault.h"
 #include "base/text.h"
 #include "driver/media_type.h"
+#include "driver/web_reset.h"
 #include "driver/web_set_up.h"
 #include "driver/webdriver.h"
 #include "screen/rect.h"
@@ -276,12 +277,18 @@ static bool choose_file(DeviceDriver *driver, const FileContent *file, GError **
 
 static bool open_url(DeviceDriver *driver, const char *url, GError **error)
 {
+    g_autofree char *user = NULL;
+    if (g_uri_split(url, G_URI_FLAGS_PARSE_RELAXED, NULL, &user, NULL, NULL, NULL, NULL, NULL,
+                    NULL) &&
+        user)
+        webdriver_of(driver)->has_opened_credentials = true;
     return webdriver_send(driver, "/url", json_pack("{ss}", "url", url), error);
 }
 
 const DeviceDriverOps web_driver_ops = {
     .open = open_session,
     .close = webdriver_close,
+    .reset_browser = web_reset_browser,
     .action_count = webdriver_action_count,
     .session_capabilities = webdriver_session_capabilities,
     .read_source = read_source,

@@ -4,9 +4,8 @@
 #include "driver/webdriver.h"
 #include "http/url.h"
 
-/* Takes over the reference to `parameters`. */
-static const json_t *send_to_devtools(DeviceDriver *driver, Arena *arena, const char *command,
-                                      json_t *parameters, GError **error)
+const json_t *web_send_to_devtools(DeviceDriver *driver, Arena *arena, const char *command,
+                                   json_t *parameters, GError **error)
 {
     json_t *body = json_pack("{ss so}", "cmd", command, "params", parameters);
     return webdriver_act(driver, arena, "/goog/cdp/execute", body, error);
@@ -42,15 +41,15 @@ bool web_restart_app(DeviceDriver *driver, const char *url, GError **error)
 static bool open_with_empty_session_storage(DeviceDriver *driver, Arena *arena, const char *url,
                                             GError **error)
 {
-    const json_t *script = send_to_devtools(
+    const json_t *script = web_send_to_devtools(
         driver, arena, "Page.addScriptToEvaluateOnNewDocument",
         json_pack("{ss}", "source", "if (window === top) sessionStorage.clear()"), error);
     if (!script)
         return false;
     bool is_open = driver->ops->open_url(driver, url, error);
     const json_t *removal =
-        send_to_devtools(driver, arena, "Page.removeScriptToEvaluateOnNewDocument",
-                         json_deep_copy(script), is_open ? error : NULL);
+        web_send_to_devtools(driver, arena, "Page.removeScriptToEvaluateOnNewDocument",
+                             json_deep_copy(script), is_open ? error : NULL);
     return is_open && removal;
 }
 
@@ -63,10 +62,10 @@ bool web_clear_app(DeviceDriver *driver, const char *url, GError **error)
         return false;
     if (!leave_page(driver, error))
         return false;
-    if (!send_to_devtools(driver, arena, "Network.clearBrowserCookies", json_object(), error))
+    if (!web_send_to_devtools(driver, arena, "Network.clearBrowserCookies", json_object(), error))
         return false;
     json_t *all_data = json_pack("{ss ss}", "origin", origin, "storageTypes", "all");
-    if (!send_to_devtools(driver, arena, "Storage.clearDataForOrigin", all_data, error))
+    if (!web_send_to_devtools(driver, arena, "Storage.clearDataForOrigin", all_data, error))
         return false;
     return open_with_empty_session_storage(driver, arena, url, error);
 }
@@ -81,7 +80,7 @@ bool web_set_permission(DeviceDriver *driver, const char *url, const char *permi
     const char *name = g_str_equal(permission, "location") ? "geolocation" : permission;
     json_t *setting = json_pack("{ss s{ss} ss}", "origin", origin, "permission", "name", name,
                                 "setting", allow ? "granted" : "denied");
-    return send_to_devtools(driver, arena, "Browser.setPermission", setting, error) != NULL;
+    return web_send_to_devtools(driver, arena, "Browser.setPermission", setting, error) != NULL;
 }
 
 bool web_set_location(DeviceDriver *driver, Location location, GError **error)
@@ -89,6 +88,6 @@ bool web_set_location(DeviceDriver *driver, Location location, GError **error)
     g_autoptr(Arena) arena = arena_new();
     json_t *position = json_pack("{sf sf si}", "latitude", location.latitude, "longitude",
                                  location.longitude, "accuracy", 1);
-    return send_to_devtools(driver, arena, "Emulation.setGeolocationOverride", position, error) !=
-           NULL;
+    return web_send_to_devtools(driver, arena, "Emulation.setGeolocationOverride", position,
+                                error) != NULL;
 }

@@ -2,7 +2,12 @@
  * and so need Chromium. Private to this folder. */
 #pragma once
 
+#include "base/json_doc.h"
 #include "driver/driver.h"
+
+/* Sends a command of the DevTools protocol. Takes over the reference to `parameters`. */
+const json_t *web_send_to_devtools(DeviceDriver *driver, Arena *arena, const char *command,
+                                   json_t *parameters, GError **error);
 
 /* These are members of DeviceDriverOps. */
 

@@ -62,7 +62,7 @@ bool webdriver_open(DeviceDriver *driver, GError **error)
     g_autoptr(GError) cause = NULL;
     if (appium_open(session->appium, session->arena, &session->request, &cause))
         return true;
-    webdriver_explain_connect_error(cause, session->has_capabilities, error);
+    webdriver_explain_connect_error(cause, session->capabilities != NULL, error);
     return false;
 }
 

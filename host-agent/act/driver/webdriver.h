@@ -11,11 +11,12 @@ typedef struct {
     Arena *arena;
     Appium *appium;
     SessionRequest request;
-    bool has_capabilities;
+    const json_t *capabilities; /* the user's; may be NULL */
     const ScreenSecret *secrets;
     gint64 focus_wait_ms;
     Deadline stop;
-    GHashTable *known_tabs; /* a browser's window handles */
+    GHashTable *known_tabs;      /* a browser's window handles */
+    bool has_opened_credentials; /* an address with a user in it */
 } WebDriver;
 
 static inline WebDriver *webdriver_of(DeviceDriver *driver)

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     Queue *queue;
     DeviceSlot *slot;
+    KeepSessions keep_sessions;
 } SuiteWorker;
 
 static CaseRun *take(Queue *queue, const DeviceSlot *slot)
@@ -69,6 +70,10 @@ static void *work(void *context)
         if (!reservation) {
             reservation = arena_new();
             reserve_device(reservation, &worker->slot->context.resources);
+            /* It is freed first, so the session ends before the device is released. */
+            worker->slot->context.resources.device_settings.kept_session =
+                arena_adopt(reservation, kept_session_new(worker->keep_sessions),
+                            (GDestroyNotify)kept_session_free);
         }
         if (!case_run(run, worker->slot))
             withdraw(worker->queue, worker->slot);
@@ -78,7 +83,7 @@ static void *work(void *context)
     return NULL;
 }
 
-void scheduler_run(const GPtrArray *runs, const GPtrArray *slots)
+void scheduler_run(const GPtrArray *runs, const GPtrArray *slots, KeepSessions keep_sessions)
 {
     g_autoptr(Arena) arena = arena_new();
     Queue queue = {.waiting = arena_list(arena), .total = runs->len};
@@ -92,7 +97,7 @@ void scheduler_run(const GPtrArray *runs, const GPtrArray *slots)
     GPtrArray *threads = arena_list(arena);
     for (guint i = 0; i < slots->len; i++) {
         SuiteWorker *worker = ARENA_NEW(arena, SuiteWorker, 1);
-        *worker = (SuiteWorker){&queue, slots->pdata[i]};
+        *worker = (SuiteWorker){&queue, slots->pdata[i], keep_sessions};
         g_ptr_array_add(threads, g_thread_new("device", work, worker));
     }
     for (guint i = 0; i < threads->len; i++)
