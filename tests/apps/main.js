@@ -11,16 +11,23 @@ import {
   describeRun,
   outcomeOf,
   readKnownFailures,
+  SUITE_ROWS,
   scoreboard,
   VARIANTS,
 } from "./scoreboard.js";
+import { runCase } from "./suite_case.js";
 import { runTrial } from "./trial.js";
 
+const SUITE_VARIANTS = ["bug", "round"];
 const USAGE = `usage: scripts/apps [OPTION...] [APP | APP/JOB]...
   --variants LIST  Some of ${VARIANTS.join(",")}. A job is always taught first.
   --seeds N        Runs with other values, and with changed data, for each job. Default 1.
   --heal           Lets the scripted model take over where a replay stops.
   --no-model       Sets no model after the lesson.
+  --suites         Runs the written suites, with no model unless --heal is given. Its variants
+                   are ${SUITE_VARIANTS.join(",")}.
+  --rounds N       With --suites: runs of each case on the unchanged application. Default 1.
+  --record         With --suites: lets the scripted model make the recordings that are missing.
   --check-reader   Compares each screen of a lesson with Chromium's accessibility tree.
   --parallel N     Jobs at once, each with a browser of its own. Default 1.
   --one-session    Empties the browser between runs, in place of starting another.
@@ -38,10 +45,9 @@ function readOptions() {
   const text = (fallback) => ({ type: "string", default: fallback });
   const flag = { type: "boolean" };
   const options = {
-    ...{ variants: text(VARIANTS.join()), seeds: text("1"), parallel: text("1") },
+    ...{ variants: text(), rounds: text("1"), seeds: text("1"), parallel: text("1") },
     ...{ keep: text(), report: text(), heal: flag, "no-model": flag, list: flag, help: flag },
-    "check-reader": flag,
-    "one-session": flag,
+    ...{ "check-reader": flag, "one-session": flag, suites: flag, record: flag },
   };
   try {
     return parseArgs({ options, allowPositionals: true });
@@ -51,19 +57,22 @@ function readOptions() {
 }
 
 const { values: options, positionals: names } = readOptions();
-const variants = options.variants.split(",");
+const allVariants = options.suites ? SUITE_VARIANTS : VARIANTS;
+const variants = options.variants?.split(",") ?? allVariants;
 const isNamed = (job, name) => job.id === name || job.id.startsWith(`${name}/`);
 const jobs = JOBS.filter((job) => names.length === 0 || names.some((name) => isNamed(job, name)));
 for (const name of names) {
   if (!JOBS.some((job) => isNamed(job, name))) refuse(`There is no ${name}. See --list.`);
 }
 for (const variant of variants) {
-  if (!VARIANTS.includes(variant)) refuse(`There is no variant "${variant}".`);
+  if (!allVariants.includes(variant)) refuse(`There is no variant "${variant}".`);
 }
-for (const option of ["seeds", "parallel"]) {
+for (const option of ["seeds", "rounds", "parallel"]) {
   if (!/^[1-9]\d*$/.test(options[option])) refuse(`--${option} takes a number from 1.`);
 }
 if (options.heal && options["no-model"]) refuse("--heal needs the model.");
+if (!options.suites && (options.record || options.rounds !== "1"))
+  refuse("--rounds and --record need --suites.");
 
 function* runsAfterLesson() {
   for (const variant of VARIANTS.slice(1).filter((each) => variants.includes(each))) {
@@ -78,15 +87,13 @@ function keptFolder(job, { variant, seed }) {
   return dir;
 }
 
-async function runJob(job, device) {
-  const runs = [];
-  const record = (run) => {
-    runs.push(run);
-    if (!run.skipped) console.error(describeRun(run));
-    if (options.keep)
-      appendFileSync(join(options.keep, "results.jsonl"), `${JSON.stringify(run)}\n`);
-    return run;
-  };
+function record(run) {
+  if (!run.skipped) console.error(describeRun(run));
+  if (options.keep) appendFileSync(join(options.keep, "results.jsonl"), `${JSON.stringify(run)}\n`);
+  return run;
+}
+
+async function runJob({ job }, device) {
   const attempt = async (run) =>
     record(await runTrial(job, device, { ...run, dir: options.keep && keptFolder(job, run) }));
 
@@ -95,37 +102,58 @@ async function runJob(job, device) {
     seed: 0,
     checkReader: options["check-reader"],
   });
+  const runs = [lesson];
   const settings = { lesson: lesson.dir, heal: options.heal, noModel: options["no-model"] };
   for (const run of runsAfterLesson()) {
-    if (outcomeOf(lesson) === "ok") await attempt({ ...run, ...settings });
-    else record({ job: job.id, ...run, skipped: true, needsJudgement: Boolean(job.judged) });
+    if (outcomeOf(lesson) === "ok") runs.push(await attempt({ ...run, ...settings }));
+    else
+      runs.push(
+        record({ job: job.id, ...run, skipped: true, needsJudgement: Boolean(job.judged) }),
+      );
   }
   return runs;
 }
 
-/** Takes jobs from the queue, with one browser and one server for each application. */
-function work(queue, runsOfJob) {
+async function runSuiteCase({ job, ...run }, device) {
+  const dir = options.keep && keptFolder(job, run);
+  const settings = { dir, heal: options.heal, record: options.record };
+  return [record(await runCase(job, device, { ...run, ...settings }))];
+}
+
+/** Round by round, so that a run that is ended early leaves whole rounds. */
+function* suiteCases() {
+  for (let seed = 1; variants.includes("round") && seed <= Number(options.rounds); seed++) {
+    for (const job of jobs) yield { job, variant: "round", seed };
+  }
+  for (const job of variants.includes("bug") ? jobs : []) yield { job, variant: "bug", seed: 0 };
+}
+
+/** Takes items from the queue, with one browser and one server for each application. */
+function work(queue, runsOfItem) {
+  const runItem = options.suites ? runSuiteCase : runJob;
   return withScope(async (scope) => {
     let browser = await startBrowser(scope);
     if (options["one-session"]) browser = await withOneSession(scope, browser);
     const urls = new Map();
-    for (const job of queue) {
-      if (!urls.has(job.app)) urls.set(job.app, await job.app.start(scope));
-      runsOfJob.set(job, await runJob(job, { browser, url: urls.get(job.app) }));
+    for (const item of queue) {
+      const { app } = item.job;
+      if (!urls.has(app)) urls.set(app, await app.start(scope));
+      runsOfItem.set(item, await runItem(item, { browser, url: urls.get(app) }));
     }
   });
 }
 
 async function runAll() {
   if (options.keep) mkdirSync(options.keep, { recursive: true });
-  const queue = jobs.values();
-  const runsOfJob = new Map();
-  const length = Math.min(Number(options.parallel), jobs.length);
-  const workers = Array.from({ length }, () => work(queue, runsOfJob));
+  const items = options.suites ? [...suiteCases()] : jobs.map((job) => ({ job }));
+  const queue = items.values();
+  const runsOfItem = new Map();
+  const length = Math.min(Number(options.parallel), items.length);
+  const workers = Array.from({ length }, () => work(queue, runsOfItem));
   // If one fails, the others must still end their servers.
   await Promise.allSettled(workers);
   await Promise.all(workers);
-  return jobs.flatMap((job) => runsOfJob.get(job));
+  return items.flatMap((item) => runsOfItem.get(item));
 }
 
 /** Of a run that the file has more than once, the last counts. */
@@ -151,7 +179,16 @@ function reportReader(runs) {
   if (missing.size > 0) process.exitCode = 1;
 }
 
-function report(runs) {
+/** No failure of a written case is a known one. */
+function reportSuites(runs) {
+  const { unlisted } = compareWithKnown(runs, new Set());
+  console.log(scoreboard(runs, SUITE_ROWS));
+  if (unlisted.length === 0) return;
+  console.log(`\nFailures:\n${unlisted.join("\n")}`);
+  process.exitCode = 1;
+}
+
+function reportJobs(runs) {
   const { unlisted, gone } = compareWithKnown(runs, readKnownFailures());
   console.log(scoreboard(runs));
   reportReader(runs);
@@ -163,6 +200,7 @@ function report(runs) {
   }
 }
 
+const report = options.suites ? reportSuites : reportJobs;
 if (options.help) console.log(USAGE);
 else if (options.list) for (const job of jobs) console.log(`${job.id.padEnd(30)} ${job.goal}`);
 else report(options.report ? readResults(options.report) : await runAll());

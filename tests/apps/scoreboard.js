@@ -69,13 +69,25 @@ const ROWS = {
   "Model calls": (runs) => String(runs.reduce((sum, run) => sum + (run.modelCalls ?? 0), 0)),
 };
 
+const isUnchanged = (run) => run.variant === "round";
+
+export const SUITE_ROWS = {
+  "Passed and done, on the unchanged app": okShare("round"),
+  "Of those runs, failed": count((run) => isUnchanged(run) && !run.passed),
+  "Planted bugs reached and caught": okShare("bug"),
+  "Wrong actions": ROWS["Wrong actions"],
+  "False passes": ROWS["False passes"],
+  "Runs that asked the model": count((run) => run.modelCalls > 0),
+  "Runs made": ROWS["Runs made"],
+};
+
 /** A Markdown table with a column for each application. */
-export function scoreboard(runs) {
+export function scoreboard(runs, rows = ROWS) {
   const appOf = (run) => run.job.split("/")[0];
   const apps = [...new Set(runs.map(appOf))];
   const columns = [...apps.map((app) => runs.filter((run) => appOf(run) === app)), runs];
   const head = ["", ...apps, "all"];
-  const body = Object.entries(ROWS).map(([title, cell]) => [title, ...columns.map(cell)]);
+  const body = Object.entries(rows).map(([title, cell]) => [title, ...columns.map(cell)]);
   const widths = head.map((_, at) => Math.max(...[head, ...body].map((row) => row[at].length)));
   const rule = widths.map((width) => "-".repeat(width));
   return [head, rule, ...body]

@@ -10,10 +10,10 @@ import { dealTables, dealValues, PASSWORD } from "./deal.js";
 import { judge } from "./judge.js";
 import { play } from "./player.js";
 
-const MOST_STEPS = 40;
+export const MOST_STEPS = 40;
 const takesFiles = /--file\b/.test((await hostAgent(["suite", "--help"])).stdout);
 
-async function control(url, path, body) {
+export async function control(url, path, body) {
   const options = body && { method: "POST", body: JSON.stringify(body) };
   const reply = await fetch(`${url}/test-bed/${path}`, options);
   if (!reply.ok) throw new Error(`${url}/test-bed/${path} answered ${reply.status}`);

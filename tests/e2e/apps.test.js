@@ -1,14 +1,16 @@
 // A few of the test bed's jobs, and proof that its judge sees what it is there to see.
 import assert from "node:assert/strict";
 import test from "node:test";
-import { dealTables, dealValues } from "../apps/deal.js";
+import { dealTables, dealValues, PASSWORD } from "../apps/deal.js";
 import { JOBS } from "../apps/jobs.js";
 import { added, changed, judge, removed } from "../apps/judge.js";
 import { play } from "../apps/player.js";
 import { compareWithKnown, describeRun, outcomeOf, readKnownFailures } from "../apps/scoreboard.js";
+import { runCase, suitePathOf } from "../apps/suite_case.js";
 import { runTrial } from "../apps/trial.js";
 import { startBrowser } from "./support/browser.js";
 import { readPrompt } from "./support/model.js";
+import { assertExit, hostAgent } from "./support/programs.js";
 
 const skip = !process.env.WHYTAP_APPS_PYTHON && "WHYTAP_APPS_PYTHON does not name Wagtail's Python";
 const jobNamed = (id) => JOBS.find((job) => job.id === id);
@@ -58,6 +60,15 @@ test("every job has other values, changed data and a planted bug", () => {
   }
 });
 
+test("each job is a case of a valid suite, whose sentences are all recorded", async () => {
+  for (const path of new Set(JOBS.map((job) => suitePathOf(job)))) {
+    const args = ["suite", path, "--validate", "--set", "base=http://127.0.0.1", "--json"];
+    const { json } = assertExit(await hostAgent(args, { WHYTAP_SECRET_PASSWORD: PASSWORD }), 0);
+    const names = JOBS.filter((job) => suitePathOf(job) === path).map((job) => job.name);
+    assert.deepEqual([json.cases, json.unrecorded], [names, []]);
+  }
+});
+
 test("the scripted model takes over at the move that the prompt names", () => {
   const job = jobNamed("ionic/segment");
   const answerTo = (...lines) => {
@@ -100,6 +111,16 @@ test("jobs on real applications", { skip }, async (t) => {
     assert.equal(outcomeOf(run), "wrong action", describeRun(run));
     assert.deepEqual(run.unasked, [changed("customers", "Fox Farm", { city: "Utrecht" })]);
   });
+  await t.test(
+    "a written case passes with no model, and --heal does not hide its bug",
+    async () => {
+      const job = jobNamed("django/bulk-delete");
+      const run = await runCase(job, admin, { variant: "round", seed: 1 });
+      assertOk(run);
+      assert.equal(run.verified, true);
+      assertOk(await runCase(job, admin, { variant: "bug", seed: 0, heal: true }));
+    },
+  );
   for (const id of [
     "wagtail/add-redirect",
     "ionic/checkbox",

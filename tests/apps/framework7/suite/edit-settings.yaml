@@ -1,0 +1,3 @@
+steps:
+- open_url: "{{base}}/?screen=settings"
+- tap: Edit settings

@@ -1,0 +1,3 @@
+steps:
+- tap: {role: tab, label: Profile}
+- tap: Edit profile
