@@ -140,6 +140,24 @@ static Store *store_with_many_decisions(Arena *arena)
     return store;
 }
 
+/* The pages must have the step `newest` and every `stride`th before it, and no other. */
+static void assert_finds_steps(Store *store, Arena *arena, Viewer viewer,
+                               Pb__SearchDecisionsRequest *request, int newest, int stride)
+{
+    GError *fault = NULL, **error = &fault;
+    request->page_size = 700;
+    int expected = newest;
+    do {
+        const Pb__SearchDecisionsResponse *page =
+            store_search_decisions(store, viewer, arena, request, error);
+        assert_ok(page);
+        for (size_t i = 0; i < page->n_decisions; i++, expected -= stride)
+            assert_int_equal(page->decisions[i]->step_index, expected);
+        request->page_token = page->next_page_token;
+    } while (*request->page_token);
+    assert_true(expected <= 0);
+}
+
 TEST(pages_give_every_match_once_and_newest_first_however_common_the_word_is)
 {
     Store *store = store_with_many_decisions(arena);
@@ -149,18 +167,51 @@ TEST(pages_give_every_match_once_and_newest_first_however_common_the_word_is)
     } cases[] = {
         {"common", 4000, 2}, {"occasional", 4000, 50}, {"rare", 3001, 1000}, {"formerly", 1500, 1}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        assert_finds_steps(store, arena, VIEWER_SERVICE, query(arena, cases[i].word),
+                           cases[i].newest, cases[i].stride);
+    }
+}
+
+/* The filters are passed by few steps, by many, and by many old ones and no new one. */
+TEST(pages_give_every_match_once_and_newest_first_however_narrow_the_filter_is)
+{
+    Store *store = store_with_many_decisions(arena);
+    char *page = arena_printf(arena, "%0200d", 1), *similar_page = arena_printf(arena, "%0200d", 2);
+    const char *changes[] = {
+        "INSERT INTO task (task_id, host, created_at) VALUES ('t', 'h', 1)",
+        "UPDATE planner_decision_log SET tool_name = 'drag' WHERE step_index % 500 = 0",
+        arena_printf(arena,
+                     "UPDATE planner_decision_log"
+                     " SET page = CASE WHEN step_index <= 1500 THEN '%s' ELSE '%s' END"
+                     " WHERE step_index <= 1600",
+                     page, similar_page),
+        "INSERT INTO step_verdict SELECT task_id, step_index, 'not_met', 'host'"
+        " FROM planner_decision_log WHERE step_index <= 30",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(changes); i++)
+        fixture_query(store, arena, changes[i]);
+    const struct {
+        const char *word, *tool_name, *page, *host;
+        bool is_not_met;
+        int newest, stride;
+    } cases[] = {
+        {"", "drag", "", NULL, false, 4000, 500},
+        {"formerly", "drag", "", "h", false, 1500, 500},
+        {"", "", page, NULL, false, 1500, 1},
+        {"occasional", "", page, NULL, false, 1500, 50},
+        {"", "drag", page, NULL, false, 1500, 500},
+        {"common", "tap", "", NULL, true, 30, 2},
+        {"rare", "tap", "", "h", false, 3001, 1000},
+        {"common", "", "", "other", false, 0, 1},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         Pb__SearchDecisionsRequest *request = query(arena, cases[i].word);
-        request->page_size = 700;
-        int expected = cases[i].newest;
-        do {
-            const Pb__SearchDecisionsResponse *page =
-                store_search_decisions(store, VIEWER_SERVICE, arena, request, error);
-            assert_ok(page);
-            for (size_t j = 0; j < page->n_decisions; j++, expected -= cases[i].stride)
-                assert_int_equal(page->decisions[j]->step_index, expected);
-            request->page_token = page->next_page_token;
-        } while (*request->page_token);
-        assert_true(expected <= 0);
+        request->tool_name = cases[i].tool_name;
+        request->page = cases[i].page;
+        if (cases[i].is_not_met)
+            request->outcome = PB__OUTCOME__OUTCOME_NOT_MET;
+        Viewer viewer = cases[i].host ? VIEWER_HOST(cases[i].host) : VIEWER_SERVICE;
+        assert_finds_steps(store, arena, viewer, request, cases[i].newest, cases[i].stride);
     }
 }
 
@@ -173,6 +224,7 @@ int main(void)
         cmocka_unit_test(only_the_start_of_a_huge_text_is_indexed_and_a_batch_of_them_is_bounded),
         cmocka_unit_test(a_query_with_no_word_is_refused),
         cmocka_unit_test(pages_give_every_match_once_and_newest_first_however_common_the_word_is),
+        cmocka_unit_test(pages_give_every_match_once_and_newest_first_however_narrow_the_filter_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
