@@ -66,6 +66,21 @@ async function ingest(scope, newDatabase) {
   );
 }
 
+/** One stream alone, with no peer: the quick way to compare two builds. */
+async function stream(scope, newDatabase) {
+  const [bare, site] = [await Site.create(newDatabase), await served(scope, newDatabase)];
+  const rounds = await interleave({
+    bare: () => bare.burst("bare-ingest", BURST, 1),
+    bareWide: () => bare.burst("bare-ingest", BURST, availableParallelism()),
+    ours: () => site.burst("ingest", BURST, 1),
+  });
+  showSpread("One stream, decisions/s", rounds, (r) => r.ours.rate);
+  showSpread("% of bare on every core", rounds, (r) => (100 * r.ours.rate) / r.bareWide.rate);
+  showSpread("% of one bare connection", rounds, (r) => (100 * r.ours.rate) / r.bare.rate);
+  const commits = "SELECT count(*) / count(DISTINCT xmin::text) FROM planner_decision_log";
+  show("Decisions in a commit", Number(await site.ask(commits)));
+}
+
 async function lone(scope, newDatabase) {
   const site = await served(scope, newDatabase);
   let probes = 0;
@@ -148,7 +163,7 @@ async function hosts(_, newDatabase) {
   showSpread("Ten times the hosts, CPU for each", rounds, (r) => r.many.cpu / r.few.cpu);
 }
 
-const PARTS = { ingest, lone, history, hosts };
+const PARTS = { ingest, stream, lone, history, hosts };
 const chosen = process.env.WHYTAP_BENCH_PARTS?.split(",") ?? Object.keys(PARTS);
 assert.ok(
   chosen.every((name) => name in PARTS),

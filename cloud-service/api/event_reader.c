@@ -58,12 +58,12 @@ bool event_reader_await(EventReader *reader, GError **error)
     return await_reservation(reader, rpc_request_size(reader->exchange), error);
 }
 
-bool event_reader_poll(EventReader *reader)
+bool event_reader_poll(EventReader *reader, gint64 wait_ms)
 {
     if (!reader->is_requested && !try_reservation(reader, reader->expected))
         return false;
     reader->is_requested = true;
-    if (!rpc_poll_request(reader->exchange, 0))
+    if (!rpc_poll_request(reader->exchange, wait_ms))
         return false;
     return try_reservation(reader, rpc_request_size(reader->exchange));
 }

@@ -25,8 +25,8 @@ void event_reader_clear(EventReader *reader);
  * must hold no reservation of its own. */
 bool event_reader_await(EventReader *reader, GError **error);
 
-/* Whether that is so now. */
-bool event_reader_poll(EventReader *reader);
+/* Whether that is so within `wait_ms`. It does not wait for the budget. */
+bool event_reader_poll(EventReader *reader, gint64 wait_ms);
 
 /* After either of those: rpc_receive. Adds to `*reserved` the bytes that the caller must release.
  */

@@ -8,6 +8,8 @@
 /* A window takes no further request once it has this much. */
 enum { WINDOW_EVENTS = 256, WINDOW_BYTES = 1 << 20 };
 
+enum { BACKLOG_WAIT_MS = 2 };
+
 typedef struct {
     Arena *arena;
     GPtrArray *reported; /* of ReportedEvent */
@@ -70,16 +72,31 @@ static void read_request(Stream *stream, Window *window)
     g_ptr_array_add(window->reported, reported);
 }
 
-/* Takes the requests that have arrived. `may_wait` is false while an acknowledgement is due. */
-static Window *read_window(Stream *stream, bool may_wait)
+static bool has_room(const Stream *stream, const Window *window)
+{
+    return !stream->ended && window->reported->len < WINDOW_EVENTS && window->size < WINDOW_BYTES;
+}
+
+/* Flow control lets only 64 KiB of a backlog arrive at a time. So while `committing` is with the
+ * writer, a window that has begun waits a moment for each further request. */
+static gint64 patience_ms(const Window *window, const Window *committing)
+{
+    if (!committing || window->reported->len == 0 || ingest_has_ended(committing->pending))
+        return 0;
+    return BACKLOG_WAIT_MS;
+}
+
+/* Takes the requests that have arrived. It waits for a first one only if no acknowledgement is due,
+ * which is when `committing` is NULL. */
+static Window *read_window(Stream *stream, const Window *committing)
 {
     Window *window = window_new(stream->reader.budget);
-    if (may_wait && event_reader_await(&stream->reader, &stream->reason))
+    if (!committing && event_reader_await(&stream->reader, &stream->reason))
         read_request(stream, window);
-    else if (may_wait)
+    else if (!committing)
         stream->ended = true;
-    while (!stream->ended && window->reported->len < WINDOW_EVENTS && window->size < WINDOW_BYTES &&
-           event_reader_poll(&stream->reader))
+    while (has_room(stream, window) &&
+           event_reader_poll(&stream->reader, patience_ms(window, committing)))
         read_request(stream, window);
     return window;
 }
@@ -115,7 +132,7 @@ static bool serve(Stream *stream, GError **error)
 {
     g_autoptr(Window) committing = NULL;
     while (committing || !stream->ended) {
-        g_autoptr(Window) next = read_window(stream, !committing);
+        g_autoptr(Window) next = read_window(stream, committing);
         g_autoptr(Window) committed = g_steal_pointer(&committing);
         if (committed && !ingest_end(g_steal_pointer(&committed->pending), error))
             return false;

@@ -113,6 +113,12 @@ PendingWrite *ingest_begin(Ingest *ingest, GPtrArray *reported, size_t size)
     return pending;
 }
 
+bool ingest_has_ended(PendingWrite *pending)
+{
+    MONITOR_HOLD(&pending->monitor);
+    return pending->ended;
+}
+
 bool ingest_end(PendingWrite *pending, GError **error)
 {
     {

@@ -19,5 +19,8 @@ typedef struct PendingWrite PendingWrite;
  * `size` is their bytes in all. Writes that overlap in time may be committed in any order. */
 PendingWrite *ingest_begin(Ingest *ingest, GPtrArray *reported, size_t size);
 
+/* Whether ingest_end would return at once. */
+bool ingest_has_ended(PendingWrite *pending);
+
 /* Waits for the commit, and frees `pending`. Fails with UNAVAILABLE. */
 bool ingest_end(PendingWrite *pending, GError **error);
