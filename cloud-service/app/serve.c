@@ -8,9 +8,21 @@
 #include "traces/traces.h"
 #include "webhook/webhook.h"
 
+#include <malloc.h>
 #include <string.h>
 
 enum { GRACE_MS = 5000, DAY_MS = 24 * 3600 * 1000 };
+
+/* By default glibc has eight heaps for each core, and each keeps the most that it ever held. With a
+ * thread for each call, a burst of large messages then takes twice the memory that is in use. */
+static void limit_unused_memory(void)
+{
+#ifdef M_ARENA_MAX
+    mallopt(M_ARENA_MAX, 2);
+    mallopt(M_MMAP_THRESHOLD, 2 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
+#endif
+}
 
 static bool add_model(GPtrArray *models, Arena *arena, LlmSettings settings, const char *name,
                       GError **error)
@@ -63,6 +75,7 @@ ExitCode command_serve(Arena *arena, const void *values, const char *operand G_G
                        GError **error)
 {
     const CloudSettings *settings = values;
+    limit_unused_memory();
     log_start_service(g_str_equal(settings->log_format, "json"));
     TraceTarget trace_target;
     if (!trace_target_resolve(&trace_target, arena, &settings->traces, error))
