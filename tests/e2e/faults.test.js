@@ -43,6 +43,7 @@ test("every kind of fault strikes, and no promise is broken", async (t) => {
     assert.deepEqual(after({}, { decision: [...others, { ...acted, rationale: null }] }), [LOST]);
     assert.deepEqual(after({}, { step_result: stored.step_result.slice(1) }), [LOST]);
     assert.deepEqual(after({ submitted: ["never-stored"] }), [LOST]);
+    assert.ok(after({ discarded: [] }).includes(LOST));
     assert.deepEqual(after({}, { decision: [...stored.decision, { ...acted, step_index: 99 }] }), [
       "records stored twice",
     ]);

@@ -17,7 +17,22 @@ export function sqlite() {
   const home = folder();
   const url = join(home, "cloud.db");
   const query = (text) => querySqlite(url, text);
-  return { home, url, query, execute: query };
+  return {
+    home,
+    url,
+    query,
+    execute: query,
+    async backUp() {
+      const backup = join(folder(), "whytap.db");
+      await query(`VACUUM INTO '${backup}'`);
+      return backup;
+    },
+    endSessions() {},
+    restore(backup) {
+      fs.copyFileSync(backup, url);
+      for (const ending of ["-wal", "-shm"]) fs.rmSync(url + ending, { force: true });
+    },
+  };
 }
 
 // A killed process loses nothing that the kernel has, so fsync would only slow the restarts.
@@ -42,6 +57,9 @@ function findPrograms() {
   const newest = Math.max(...fs.readdirSync("/usr/lib/postgresql").map(Number));
   return `/usr/lib/postgresql/${newest}/bin`;
 }
+
+const runClient = async (program, ...args) =>
+  assertExit(await launch(join(findPrograms(), program), args).ended, 0);
 
 /** It listens on a socket in `home`, whose name holds the `port`. */
 class Server {
@@ -131,6 +149,23 @@ export async function startPostgresPair(scope) {
     execute: (text) => psql(primary.url, text),
     query: async (text) =>
       JSON.parse((await psql(primary.url, `SELECT json_agg(found) FROM (${text}) found`)) || "[]"),
+    async backUp() {
+      const backup = join(folder(), "whytap.dump");
+      await runClient("pg_dump", "--format", "custom", "--file", backup, primary.url);
+      return backup;
+    },
+    /** A stalled link keeps the session of a killed replica open. */
+    endSessions: () =>
+      psql(
+        primary.url,
+        `SELECT pg_terminate_backend(pid, 20000) FROM pg_stat_activity
+         WHERE application_name = 'whytap' AND backend_type = 'client backend'`,
+      ),
+    async restore(backup) {
+      await psql(primary.url, "DROP SCHEMA public CASCADE; CREATE SCHEMA public");
+      const flags = ["--no-owner", "--single-transaction", "--dbname", primary.url];
+      await runClient("pg_restore", ...flags, backup);
+    },
     kill: () => primary.kill(),
     restart: () => primary.start(),
     /** After `kill`. The old primary's data is thrown away, and it becomes the standby. */

@@ -5,6 +5,7 @@ import { querySqlite } from "./databases.js";
 
 const options = { includeDirs: [`${ROOT}/proto`], keepCase: true, defaults: true, oneofs: true };
 const { Report } = loadSync("whytap/v1/host_service.proto", options)["whytap.v1.HostService"];
+const RULING_APPROVED = 1;
 const decode = (hex) => Report.requestDeserialize(Buffer.from(hex, "hex"));
 
 /** Its events, newest first. Each has `isWaiting` and `rejection`, from the outbox. */
@@ -48,4 +49,11 @@ export async function readStore(database) {
     "SELECT task_id, step_index FROM approval_answer WHERE ruling = 'approved'",
   );
   return stored;
+}
+
+/** A journal's event as the rows that readStore would give for it. */
+export function asStore(event) {
+  const rows = [event[event.event]];
+  const isApproval = event.approval_answer?.ruling === RULING_APPROVED;
+  return { [event.event]: rows, approved_steps: isApproval ? rows : [] };
 }

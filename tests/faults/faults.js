@@ -7,6 +7,7 @@ import { withScope } from "../e2e/support/scope.js";
 import { report } from "./client.js";
 import { readJournal } from "./evidence.js";
 import { fillDisk } from "./machine.js";
+import { restoreBackup, rotateToken } from "./operations.js";
 
 const PATIENCE_MS = 2500;
 // In a request to the cloud or the database: a decision, or a prompt that quotes one.
@@ -163,6 +164,8 @@ export const FAULTS = [
   { name: "clock jump on an agent", strike: jumpAgent },
   { name: "clock jump on the service", strike: jumpService },
   { name: "clock jump on PostgreSQL", strike: jumpDatabase, engine: "postgresql" },
+  { name: "restore of a backup", strike: restoreBackup },
+  { name: "rotation of a host's token", strike: rotateToken },
 ];
 
 export const faultsFor = (engine) => FAULTS.filter((each) => (each.engine ?? engine) === engine);

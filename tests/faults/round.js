@@ -2,9 +2,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { hostAgent } from "../e2e/support/programs.js";
 import { withScope } from "../e2e/support/scope.js";
-import { check } from "./check.js";
+import { check, rowsOnlyIn } from "./check.js";
 import { querySqlite, sqlite, startPostgresPair } from "./databases.js";
-import { readJournal, readStore } from "./evidence.js";
+import { asStore, readJournal, readStore } from "./evidence.js";
 import { faultsFor, happens } from "./faults.js";
 import { MIGRATION_FAULT, migrateWithKills } from "./migration.js";
 import { seeded } from "./random.js";
@@ -47,9 +47,10 @@ async function awaitRecovery({ agents, client, seen }) {
   );
 }
 
-/** No task that was submitted during the faults may stay queued or running. */
+/** No task that was submitted during the faults may stay queued or running, unless a restore took it away. */
 async function awaitSubmitted({ database, seen }) {
   const submitted = new Set(seen.submitted);
+  for (const { task_id } of seen.discarded.flatMap(({ tasks }) => tasks)) submitted.delete(task_id);
   const query = "SELECT task_id, status FROM task WHERE status IN ('queued', 'running')";
   for (const limit = Date.now() + RECOVERY_MS; ; await sleep(250)) {
     const open = (await database.query(query)).filter((task) => submitted.has(task.task_id));
@@ -63,15 +64,21 @@ async function checkIntegrity(path, seen) {
   if (integrity_check !== "ok") seen.crashes.push(`${path} is damaged: ${integrity_check}`);
 }
 
-/** What has left a journal's outbox was acknowledged. After `flush`, that must be everything. */
+/**
+ * What has left a journal's outbox was acknowledged. After `flush`, that must be everything, but for
+ * a task that a restore cancelled: the cloud refuses its late records, and the journal keeps them.
+ */
 async function collectJournals({ agents, seen }) {
   for (const { env } of agents) await hostAgent(["flush", "--cloud-timeout", "90"], env);
   for (const folder of new Set(agents.map(({ env }) => env.WHYTAP_STATE_DIR))) {
     await checkIntegrity(`${folder}/journal.db`, seen);
     for (const event of await readJournal(folder)) {
-      const name = `${event.event} of ${event[event.event].task_id}`;
-      if (event.isWaiting) seen.refusals.push(`${name}: ${event.rejection ?? "still waiting"}`);
-      else seen.acknowledged.push(event);
+      const record = event[event.event];
+      const name = `${event.event} of ${record.task_id}`;
+      if (!event.isWaiting) seen.acknowledged.push(event);
+      else if (event.rejection && seen.cancelled.includes(record.task_id))
+        seen.discarded.push(asStore(event));
+      else seen.refusals.push(`${name}: ${event.rejection ?? "still waiting"}`);
     }
   }
 }
@@ -79,8 +86,18 @@ async function collectJournals({ agents, seen }) {
 /** Gives the names of the faults that struck, the evidence, and the checker's findings. */
 export function runRound({ seed, faults, longestOutageMs, log = () => {} }) {
   return withScope(async (scope) => {
-    const lists = { actions: [], acknowledged: [], submitted: [], refusals: [], crashes: [] };
-    const seen = { ...lists, answers: [], resumed: 0, resumesRefused: 0 };
+    const seen = {
+      actions: [],
+      acknowledged: [],
+      submitted: [],
+      answers: [],
+      discarded: [],
+      cancelled: [],
+      refusals: [],
+      crashes: [],
+      resumed: 0,
+      resumesRefused: 0,
+    };
     const database = engineOf(seed) === "sqlite" ? sqlite() : await startPostgresPair(scope);
     const kills = await migrateWithKills(database, seen, seeded(`${seed}/migration`));
     const struck = Array(kills).fill(MIGRATION_FAULT);
@@ -97,6 +114,7 @@ export function runRound({ seed, faults, longestOutageMs, log = () => {} }) {
     await collectJournals(site);
     if (engineOf(seed) === "sqlite") await checkIntegrity(database.url, seen);
     const stored = await readStore(database);
+    seen.discarded = seen.discarded.map((store) => rowsOnlyIn(store, stored));
     return { struck, seen, stored, findings: check(seen, stored) };
   });
 }

@@ -40,6 +40,7 @@ class Member extends EventEmitter {
   }
 
   keep(round) {
+    this.isStopping = false;
     this.ended = (async () => {
       while (!this.isStopping) await round().then(() => sleep(100));
     })();
@@ -113,9 +114,12 @@ async function startReplica(scope, site, name, env) {
     !replica.running.child.killed &&
     !replica.running.over &&
     /listening on ([\d.:]+)\n/.exec(replica.running.stderr)?.[1];
-  replica.keep(() => replica.run("cloud-service", args, [3]));
+  replica.start = () => {
+    replica.keep(() => replica.run("cloud-service", args, [3]));
+    return until(() => replica.address() || site.seen.crashes.length > 0, `${name} to listen`);
+  };
   scope.after(() => replica.stop());
-  await until(() => replica.address() || site.seen.crashes.length > 0, `${name} to listen`);
+  await replica.start();
   return replica;
 }
 
@@ -182,7 +186,8 @@ export async function startSite(scope, database, seen) {
   });
 
   const newAgent = (name, WHYTAP_STATE_DIR, env) => {
-    const cloud = { WHYTAP_CLOUD: site.cloudLink.address, WHYTAP_TOKEN: site.tokens[name] };
+    const WHYTAP_TOKEN_FILE = file("token", site.tokens[name]);
+    const cloud = { WHYTAP_CLOUD: site.cloudLink.address, WHYTAP_TOKEN_FILE };
     return new Member(site, name, { ...cloud, WHYTAP_STATE_DIR, ...env });
   };
   const shared = folder();
