@@ -11,7 +11,13 @@ import { file } from "../tests/e2e/support/programs.js";
 import { withScope } from "../tests/e2e/support/scope.js";
 import { judgeGrowth } from "../tests/faults/growth.js";
 
-const [DEVICES, TAPS, SAMPLES] = [2, 4, 240];
+const [DEVICES, TAPS, WATCHERS, SAMPLES] = [2, 4, 5, 240];
+const SEARCHES = [
+  { query: "tap" },
+  { query: "absent" },
+  { tool_name: "finish" },
+  { page: "absent" },
+];
 const minutes = Number(process.argv[2] ?? 20);
 if (!(minutes > 0)) {
   console.error("usage: node bench/soak.js [MINUTES]");
@@ -28,18 +34,24 @@ function measure({ pid }) {
   };
 }
 
-/** What a user does with one task, on a connection of its own. Every tenth is cancelled. */
+/**
+ * What users do with one task, on a connection of their own. Every tenth is cancelled, and one of
+ * its watchers leaves early.
+ */
 async function useTask(scope, cloud, number) {
   const { call, tasks, metadata } = connect(scope, cloud, "operator");
   const task_id = `soak-${number}`;
   await call("tasks.SubmitTask", { task_id, goal: `Count up ${number}` });
   if (number % 10 === 0) await call("tasks.CancelTask", { task_id });
-  await tasks.WatchTask({ task_id }, metadata).toArray();
+  const watch = () => tasks.WatchTask({ task_id }, metadata);
+  const leaver = watch().on("error", () => {});
+  leaver.once("data", () => leaver.cancel());
+  await Promise.all(Array.from({ length: WATCHERS }, () => watch().toArray()));
   const { task } = await call("tasks.GetTask", { task_id });
   if (number % 10 !== 0 && task.status !== "TASK_STATUS_SUCCEEDED")
     throw new Error(`${task_id} is ${task.status}: ${task.summary}`);
   await call("tasks.ListDecisions", { task_id });
-  await call("tasks.SearchDecisions", { query: "tap", page_size: 10 });
+  for (const search of SEARCHES) await call("tasks.SearchDecisions", { ...search, page_size: 10 });
   await call("tasks.ListTasks", { page_size: 10 });
 }
 
