@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(whytap VERSION 0.1.0 LANGUAGES C)
+project(whytap VERSION 0.2.0 LANGUAGES C)
 
 option(WHYTAP_CONSOLE "Build cloud-console, whose page needs Node.js" ON)
 option(WHYTAP_WERROR "Treat warnings as errors" OFF)

@@ -1,6 +1,7 @@
 // node tests/compat/make.js: writes the samples of this release, from the programs in WHYTAP_BIN.
 // Their phone and models are scripted, and their token opens nothing but a copy of them.
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -11,7 +12,15 @@ import { startHost } from "../e2e/support/fleet.js";
 import { closedAddress } from "../e2e/support/http.js";
 import { finish, startModel, tap } from "../e2e/support/model.js";
 import { startPhone } from "../e2e/support/phone.js";
-import { assertExit, folder, hostAgent, launch, ROOT, start } from "../e2e/support/programs.js";
+import {
+  assertExit,
+  cloudService,
+  folder,
+  hostAgent,
+  launch,
+  ROOT,
+  start,
+} from "../e2e/support/programs.js";
 import { withScope } from "../e2e/support/scope.js";
 import { querySqlite } from "../faults/databases.js";
 import {
@@ -69,9 +78,45 @@ async function emptyTables(database) {
   return empty;
 }
 
+/** An approval, a suite run, a price and a budget. */
+async function addTeamRecords(cloud) {
+  const step = { task_id: "held", step_index: 1 };
+  const request = { request_id: "r", action: "tap Pay", reason: "asked", timeout_seconds: 600 };
+  const { rejections } = await cloud.report([
+    { decision: { ...step, tool_name: "tap" } },
+    { approval_request: { ...step, ...request } },
+    { approval_answer: { ...step, ruling: "RULING_REFUSED", answered_by: "terminal" } },
+    { task_finished: { task_id: "held", status: "TASK_STATUS_FAILED" } },
+  ]);
+  assert.deepEqual(rejections, []);
+  const run = { run_id: "nightly-1", suite: "nightly" };
+  const cases = [
+    { position: 1, name: "count", outcome: "CASE_OUTCOME_PASSED", task_id: "learned" },
+  ];
+  const { status, message } = await cloud.attempt(
+    "SuiteService/PutSuiteRun",
+    { run, cases },
+    "host",
+  );
+  assert.equal(status, "OK", message);
+  for (const line of [
+    "price set scripted --input 3 --output 15",
+    "budget set default --daily-cost 20",
+  ])
+    assertExit(await cloudService(line.split(" "), cloud.env), 0);
+}
+
 async function fillCloud(scope, database, env) {
   const collector = await startCollector(scope);
-  const cloud = await startCloud(scope, { database, env: { ...env, ...collector.env } });
+  // Nothing listens for the webhook, so its events stay in the database.
+  const webhook = {
+    WHYTAP_WEBHOOK: `http://${await closedAddress()}/`,
+    WHYTAP_WEBHOOK_SECRET: `whsec_${randomBytes(32).toString("base64")}`,
+  };
+  const cloud = await startCloud(scope, {
+    database,
+    env: { ...env, ...collector.env, ...webhook },
+  });
   await run(scope, ["--task-id", "learned"], cloud.hostEnv);
   await run(scope, ["--task-id", "deleted", "--no-skills"], cloud.hostEnv);
   await cloud.order("DeleteTask", { task_id: "deleted" });
@@ -81,6 +126,7 @@ async function fillCloud(scope, database, env) {
   await host.stop();
   await Promise.all(["learned", "replayed"].map((task) => collector.trace(task)));
   await cloud.order("SubmitTask", { task_id: "queued", goal: GOAL, labels: ["tablet"] });
+  await addTeamRecords(cloud);
 
   // A decision waits for the search index only briefly, so the service is killed just after one.
   for (let attempt = 1; ; attempt++) {

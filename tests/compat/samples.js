@@ -75,6 +75,8 @@ export async function askCloud(cloud) {
   }
   for (const { skillId } of (await ask("SkillService/ListSkills")).skills)
     await ask("SkillService/GetSkill", { skillId });
+  for (const { runId } of (await ask("SuiteService/ListSuiteRuns")).runs)
+    await ask("SuiteService/ListCaseResults", { runId });
   await ask("TaskService/SearchDecisions", { query: "counter" });
   for (const host of (await ask("TaskService/ListHosts")).hosts) delete host.online;
   return answers;
