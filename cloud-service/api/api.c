@@ -30,6 +30,7 @@ static const RpcMethod methods[] = {
     {METHOD("TaskService/ListModelMisses", ANY_ROLE, list_model_misses),
      .unary = api_list_model_misses},
     {METHOD("TaskService/GetScreenshot", ANY_ROLE, get_screenshot), .unary = api_get_screenshot},
+    {METHOD("TaskService/GetFlowReport", ANY_ROLE, get_flow_report), .unary = api_get_flow_report},
     {METHOD("TaskService/SearchDecisions", ANY_ROLE, search_decisions),
      .unary = api_search_decisions},
     {METHOD("TaskService/WatchTask", ANY_ROLE, watch_task), .stream = api_watch_task},

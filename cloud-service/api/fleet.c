@@ -5,6 +5,7 @@
 #include "store/claim.h"
 #include "store/hosts.h"
 #include "store/queue.h"
+#include "store/task_flows.h"
 
 enum { LONGEST_CLAIM_WAIT_MS = 60000 };
 
@@ -56,7 +57,10 @@ static bool await_task(Pb__ClaimTaskResponse *response, RpcExchange *exchange,
                                           response->claim_id, claim_ms, error);
         if (*error)
             return false;
-        if (response->task || deadline_left_ms(until) == 0)
+        if (response->task)
+            return store_read_task_flow(&response->flow, store, exchange->arena, response->task,
+                                        error);
+        if (deadline_left_ms(until) == 0)
             return true;
         if (!call_wait(exchange, listener, until, error))
             return false;

@@ -9,7 +9,8 @@ StreamHandler api_report;
 UnaryHandler api_plan;
 UnaryHandler api_heartbeat, api_claim_task, api_start_task, api_renew_lease;
 UnaryHandler api_get_task, api_list_tasks, api_list_decisions, api_list_model_misses,
-    api_get_screenshot, api_search_decisions, api_list_hosts, api_list_audit_events;
+    api_get_screenshot, api_get_flow_report, api_search_decisions, api_list_hosts,
+    api_list_audit_events;
 StreamHandler api_watch_task;
 UnaryHandler api_submit_task, api_cancel_task, api_delete_task, api_remove_host;
 UnaryHandler api_list_approvals, api_answer_approval, api_await_approval;

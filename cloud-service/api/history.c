@@ -90,6 +90,23 @@ void *api_get_screenshot(RpcExchange *exchange, const void *message, GError **er
     return call_read(exchange, get_screenshot, message, error);
 }
 
+static void *get_flow_report(RpcExchange *exchange, const void *message, GError **error)
+{
+    const char *task_id = ((const Pb__GetFlowReportRequest *)message)->task_id;
+    if (!call_get_task(exchange, task_id, error))
+        return NULL;
+    Pb__GetFlowReportResponse *response =
+        message_new(exchange->arena, &pb__get_flow_report_response__descriptor);
+    response->report = store_get_flow_report(call_store(exchange), call_viewer(exchange),
+                                             exchange->arena, task_id, error);
+    return response->report ? response : NULL;
+}
+
+void *api_get_flow_report(RpcExchange *exchange, const void *message, GError **error)
+{
+    return call_read(exchange, get_flow_report, message, error);
+}
+
 static void *search_decisions(RpcExchange *exchange, const void *message, GError **error)
 {
     return store_search_decisions(call_store(exchange), call_viewer(exchange), exchange->arena,

@@ -13,6 +13,23 @@
 
 enum { LONGEST_APP = 8192 };
 
+/* Also notes the flow in the options, so that only a host that runs flows is given the task. */
+static bool check_options(Pb__SubmitTaskRequest *request, Arena *arena, GError **error)
+{
+    if (request->flow && !event_check_flow(request->flow, error))
+        return false;
+    if (!request->options)
+        request->options = message_new(arena, &pb__task_options__descriptor);
+    request->options->flow_sha256 = "";
+    if (request->flow) {
+        const ProtobufCBinaryData bytes = message_pack(arena, &request->flow->base);
+        request->options->flow_sha256 = arena_adopt(
+            arena, g_compute_checksum_for_data(G_CHECKSUM_SHA256, bytes.data, bytes.len), g_free);
+    }
+    request->options = event_options_or_null(request->options);
+    return event_check_options(request->options, error);
+}
+
 /* Also fills in the id, and trims the goal. */
 static bool check_submission(Pb__SubmitTaskRequest *request, Arena *arena, GError **error)
 {
@@ -34,8 +51,7 @@ static bool check_submission(Pb__SubmitTaskRequest *request, Arena *arena, GErro
         return FAULT(error, FAULT_INVALID_ARGUMENT, "start_by must be within the years 1 to 9999");
     if (strlen(request->app) > LONGEST_APP)
         return FAULT(error, FAULT_INVALID_ARGUMENT, "app must be at most %d bytes", LONGEST_APP);
-    request->options = event_options_or_null(request->options);
-    return event_check_options(request->options, error);
+    return check_options(request, arena, error);
 }
 
 void *api_submit_task(RpcExchange *exchange, const void *message, GError **error)

@@ -6,6 +6,7 @@
 #include "store/indexer.h"
 #include "store/queue.h"
 #include "store/suite_runs.h"
+#include "store/task_flows.h"
 
 enum {
     LONGEST_POLL_MS = 5000,
@@ -66,6 +67,11 @@ static int delete_old_screenshots(Maintenance *maintenance, GError **error)
     return store_delete_old_screenshots(maintenance->store, age_ms, DELETIONS_PER_PASS, error);
 }
 
+static int delete_used_flows(Maintenance *maintenance, GError **error)
+{
+    return store_delete_used_flows(maintenance->store, error) ? 0 : -1;
+}
+
 static int index_new(Maintenance *maintenance, GError **error)
 {
     return store_index_decisions(maintenance->store, error);
@@ -90,6 +96,7 @@ static const Job jobs[] = {
     {"expire leases", NULL, expire},
     {"delete old tasks", NULL, delete_old},
     {"delete old screenshots", NULL, delete_old_screenshots},
+    {"delete used flows", NULL, delete_used_flows},
     {"check the certificate", NULL, check_certificate},
     {"index decisions", STORE_TOPIC_DECISIONS, index_new},
 };

@@ -96,6 +96,7 @@ static bool delete_task(Sql *sql, void *context, GError **error)
     if (!delete_rows(sql, deletion, "search_backlog", error) ||
         !delete_rows(sql, deletion, "decision_search", error) ||
         !delete_rows(sql, deletion, "approval", error) ||
+        !delete_rows(sql, deletion, "task_flow", error) ||
         !delete_rows(sql, deletion, "skill_replay", error))
         return false;
     for (size_t i = 0; i < SCHEMA_RECORD_KINDS; i++) {

@@ -168,6 +168,15 @@ Pb__StepScreenshot *store_get_screenshot(Store *store, Viewer viewer, Arena *are
                arena_printf(arena, "screenshot of step %d of task %s", step_index, task_id), error);
 }
 
+Pb__FlowReport *store_get_flow_report(Store *store, Viewer viewer, Arena *arena,
+                                      const char *task_id, GError **error)
+{
+    if (!viewer_check_task(viewer, store, task_id, error))
+        return NULL;
+    return get(store, arena, &schema_flow_report, (SqlValue[]){sql_text(task_id)},
+               arena_printf(arena, "report of a flow for task %s", task_id), error);
+}
+
 Pb__ListTasksResponse *store_list_tasks(Store *store, Viewer viewer, Arena *arena,
                                         const Pb__ListTasksRequest *request, GError **error)
 {

@@ -39,3 +39,7 @@ Pb__ListModelMissesResponse *store_list_model_misses(Store *store, Viewer viewer
 /* Fails with NOT_FOUND. */
 Pb__StepScreenshot *store_get_screenshot(Store *store, Viewer viewer, Arena *arena,
                                          const char *task_id, int step_index, GError **error);
+
+/* Fails with NOT_FOUND. */
+Pb__FlowReport *store_get_flow_report(Store *store, Viewer viewer, Arena *arena,
+                                      const char *task_id, GError **error);

@@ -6,6 +6,7 @@
 #include "store/history.h"
 #include "store/queue_labels.h"
 #include "store/schema.h"
+#include "store/task_flows.h"
 
 /* A task with no lease keeps running when its host cannot reach the cloud, even if it is marked
  * lost. */
@@ -39,6 +40,9 @@ static bool submit(Sql *sql, void *context, GError **error)
         " 'queued', whytap_now()) ON CONFLICT (task_id) DO NOTHING RETURNING 1",
         values, error);
     if (!added)
+        return false;
+    if (added->count > 0 && request->flow &&
+        !task_flows_add(sql, request->task_id, request->flow, error))
         return false;
     if (added->count > 0)
         return audit_write(

@@ -223,6 +223,17 @@ static const Column approval_columns[] = {
 };
 const Table schema_approval = TABLE("approval", approval, 2, approval_columns);
 
+static const Column flow_report_columns[] = {
+    {.name = "task_id"},
+    {.name = "failed_step"},
+    {.name = "flow_file", .field = "file"},
+    {.name = "flow_line", .field = "line"},
+    {.name = "screen"},
+    {.name = "healed"},
+    {.name = "recordings"},
+};
+const Table schema_flow_report = TABLE("flow_report", flow_report, 1, flow_report_columns);
+
 static const Column suite_run_columns[] = {
     {.name = "run_id"},       {.name = "suite"},       {.name = "fleet"},
     {.name = "started_at"},   {.name = "finished_at"}, {.name = "interrupted"},
@@ -268,5 +279,5 @@ const Table schema_case_result = TABLE("case_result", case_result, 0, case_resul
 const Table *const schema_records[] = {
     &schema_task_start,      &schema_decision,    &schema_step_result, &schema_step_verdict,
     &schema_step_screenshot, &schema_step_tools,  &schema_model_miss,  &schema_approval_request,
-    &schema_approval_answer, &schema_task_finish,
+    &schema_approval_answer, &schema_flow_report, &schema_task_finish,
 };

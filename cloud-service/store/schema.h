@@ -36,10 +36,11 @@ extern const Table schema_model_miss;
 extern const Table schema_approval_request;
 extern const Table schema_approval_answer;
 extern const Table schema_approval; /* without its request */
+extern const Table schema_flow_report;
 extern const Table schema_suite_run;
 extern const Table schema_case_result;
 
 /* The table of each kind of event, in the order in which a task reports them. That is also the
  * order in which store_events locks the shared values. */
-enum { SCHEMA_RECORD_KINDS = 10 };
+enum { SCHEMA_RECORD_KINDS = 11 };
 extern const Table *const schema_records[SCHEMA_RECORD_KINDS];

@@ -57,15 +57,6 @@ static Pb__SubmitTaskRequest *make_request(Arena *arena, const AgentSettings *se
     return add_options(request, arena, settings, error) ? request : NULL;
 }
 
-static Cloud *connect_to_cloud(Arena *arena, const AgentSettings *settings, GError **error)
-{
-    if (settings->cloud && !settings->token)
-        return FAULT_NULL(error, FAULT_INVALID_ARGUMENT,
-                          "the cloud needs WHYTAP_TOKEN or WHYTAP_TOKEN_FILE; make a token with "
-                          "`cloud-service token create --role submitter --name NAME`");
-    return wiring_cloud(arena, settings, error);
-}
-
 static void print_queued(Arena *arena, const Pb__Task *task, bool as_json)
 {
     if (!as_json) {
@@ -153,10 +144,8 @@ ExitCode command_submit(Arena *arena, const void *values, const char *goal, GErr
     const Pb__SubmitTaskRequest *request = make_request(arena, settings, goal, error);
     if (!request)
         return cli_exit_code(*error);
-    Submitter submitter = {.stop = wiring_stop(arena),
-                           .patience_ms = settings->cloud_timeout_seconds * 1000};
-    submitter.cloud = connect_to_cloud(arena, settings, error);
-    if (!submitter.cloud)
+    Submitter submitter;
+    if (!wiring_submitter(&submitter, arena, settings, wiring_stop(arena), error))
         return cli_exit_code(*error);
 
     const Pb__Task *task = remote_task_submit(&submitter, arena, request, error);

@@ -7,6 +7,7 @@
 #include "suite/folder.h"
 #include "suite/junit.h"
 #include "suite/results.h"
+#include "suite/run_history.h"
 #include "suite/scheduler.h"
 #include "suite/selection.h"
 #include "suite/validation.h"
@@ -21,6 +22,7 @@ typedef struct {
     const char *no_model; /* why there is no planner, or NULL */
     GPtrArray *slots;
     GPtrArray *runs;
+    FleetScheduler *fleet; /* with --fleet, in place of the slots */
 } SuiteRun;
 
 static bool select_cases(SuiteRun *plan, GError **error)
@@ -176,9 +178,43 @@ static bool write_junit(const SuiteRun *plan, GError **error)
     return false;
 }
 
+static bool prepare_for_fleet(SuiteRun *plan, GError **error)
+{
+    for (guint i = 0; i < plan->cases->len; i++) {
+        CaseRun *run = case_new(plan->arena, plan->cases->pdata[i], plan->options, error);
+        if (!run)
+            return false;
+        g_ptr_array_add(plan->runs, run);
+    }
+    plan->fleet =
+        wiring_fleet_scheduler(plan->arena, plan->settings, &plan->shared, plan->runs, error);
+    return plan->fleet != NULL;
+}
+
+static bool prepare_locally(SuiteRun *plan, GError **error)
+{
+    if (plan->settings->platform)
+        return FAULT(
+            error, FAULT_INVALID_ARGUMENT,
+            "--platform needs --fleet; here, --capabilities or --devices choose the devices");
+    return make_slots(plan, error) && make_runs(plan, error);
+}
+
+/* A stop signal does not cut this short. A cloud that has not taken the tasks gets little time. */
+static void send_history(const SuiteRun *plan, gint64 started_at, gint64 undelivered)
+{
+    if (!plan->shared.cloud)
+        return;
+    const gint64 seconds = undelivered > 0 ? 1 : plan->settings->cloud_timeout_seconds;
+    const Submitter submitter = {plan->shared.cloud, seconds * 1000, DEADLINE_NEVER};
+    const bool was_interrupted = !deadline_check(plan->shared.resources.stop, NULL);
+    run_history_send(&submitter, plan->suite, plan->runs,
+                     (RunSummary){started_at, plan->fleet != NULL, was_interrupted});
+}
+
 static bool prepare(SuiteRun *plan, GError **error)
 {
-    if (!make_slots(plan, error) || !make_runs(plan, error))
+    if (!(plan->settings->fleet ? prepare_for_fleet : prepare_locally)(plan, error))
         return false;
     /* An empty report shows that the path can be written, and replaces that of an earlier run. */
     return write_junit(plan, error);
@@ -202,11 +238,16 @@ ExitCode command_suite(Arena *arena, const void *values, const char *path, GErro
     if (!prepare(&plan, error))
         return cli_exit_code(*error);
 
-    scheduler_run(plan.runs, plan.slots, read_keep_session(settings));
+    const gint64 started_at = g_get_real_time();
+    if (plan.fleet)
+        fleet_scheduler_run(plan.fleet);
+    else
+        scheduler_run(plan.runs, plan.slots, read_keep_session(settings));
     g_autofree char *failures = settings_state_path(settings, "failures");
     failure_write_screenshots(failures, plan.shared.resources.recorder.journal, plan.runs);
     const bool is_written = write_junit(&plan, error);
     const gint64 undelivered = journal_upkeep_deliver(&plan.shared.resources.recorder);
+    send_history(&plan, started_at, undelivered);
     journal_upkeep_prune(&plan.shared.resources.recorder, settings);
     if (settings->json)
         results_print_json(plan.suite, plan.runs, undelivered);

@@ -58,6 +58,8 @@ typedef struct {
     const char *const *cases; /* NULL if there are none */
     bool validate;
     bool fail_flaky;
+    bool fleet;
+    gint64 queue_seconds;
     bool heal;
     const char *keep_session;
     bool every_device;

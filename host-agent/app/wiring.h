@@ -4,6 +4,7 @@
 
 #include "app/settings.h"
 #include "runner/device_slot.h"
+#include "suite/fleet_scheduler.h"
 
 /* Added to the model's own timeout, for whatever waits on the model. */
 enum { WIRING_MODEL_MARGIN_SECONDS = 30 };
@@ -43,6 +44,16 @@ bool wiring_add_approver(DeviceContext *context, const TaskSpec *spec, Arena *ar
 /* The same for each of a list of DeviceSlots, and its own defaults. */
 bool wiring_add_approvers(const GPtrArray *slots, Arena *arena, const AgentSettings *settings,
                           GError **error);
+
+/* wiring_fleet.c */
+
+bool wiring_submitter(Submitter *submitter, Arena *arena, const AgentSettings *settings,
+                      Deadline stop, GError **error);
+
+/* For a list of CaseRuns. Gives `shared` a cloud and a journal. */
+FleetScheduler *wiring_fleet_scheduler(Arena *arena, const AgentSettings *settings,
+                                       DeviceContext *shared, const GPtrArray *runs,
+                                       GError **error);
 
 /* wiring_deciders.c */
 

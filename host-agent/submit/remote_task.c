@@ -11,10 +11,9 @@ static bool may_pass(const GError *cause)
     return fault_is(cause, FAULT_UNAVAILABLE) || fault_is(cause, FAULT_RESOURCE_EXHAUSTED);
 }
 
-/* For a call that is safe to repeat. */
-static void *call_patiently(const Submitter *submitter, Arena *arena, const char *method,
-                            const ProtobufCMessage *request,
-                            const ProtobufCMessageDescriptor *response_type, GError **error)
+void *submitter_call(const Submitter *submitter, Arena *arena, const char *method,
+                     const ProtobufCMessage *request,
+                     const ProtobufCMessageDescriptor *response_type, GError **error)
 {
     const Deadline patience = deadline_within(submitter->stop, submitter->patience_ms);
     Retry retry = {.first_ms = 50, .longest_ms = 1000};
@@ -35,17 +34,17 @@ static void *call_patiently(const Submitter *submitter, Arena *arena, const char
 static bool refuse_old_service(GError **error)
 {
     return FAULT(error, FAULT_FAILED_PRECONDITION,
-                 "the cloud-service is too old for checks and limits, and would ignore them; "
-                 "upgrade it, or leave them out");
+                 "the cloud-service is too old for checks, limits and flows, and would ignore "
+                 "them; upgrade it");
 }
 
 /* Options came to the service together with this method. */
-static bool check_service_keeps_options(const Submitter *submitter, Arena *arena, GError **error)
+bool submitter_check_service(const Submitter *submitter, Arena *arena, GError **error)
 {
     Pb__ListApprovalsRequest *request = message_new(arena, &pb__list_approvals_request__descriptor);
     request->page_size = 1;
     g_autoptr(GError) cause = NULL;
-    if (call_patiently(submitter, arena, "TaskService/ListApprovals", &request->base,
+    if (submitter_call(submitter, arena, "TaskService/ListApprovals", &request->base,
                        &pb__list_approvals_response__descriptor, &cause))
         return true;
     if (fault_is(cause, FAULT_UNIMPLEMENTED))
@@ -56,17 +55,17 @@ static bool check_service_keeps_options(const Submitter *submitter, Arena *arena
 const Pb__Task *remote_task_submit(const Submitter *submitter, Arena *arena,
                                    const Pb__SubmitTaskRequest *request, GError **error)
 {
-    if (request->options && !check_service_keeps_options(submitter, arena, error))
+    if (request->options && !request->flow && !submitter_check_service(submitter, arena, error))
         return NULL;
     const Pb__SubmitTaskResponse *response =
-        call_patiently(submitter, arena, "TaskService/SubmitTask", &request->base,
+        submitter_call(submitter, arena, "TaskService/SubmitTask", &request->base,
                        &pb__submit_task_response__descriptor, error);
     if (!response)
         return NULL;
     if (!response->task)
         return FAULT_NULL(error, FAULT_INTERNAL, "the cloud answered with no task");
     /* During an upgrade, an old replica may have taken the second call. */
-    if (request->options && !response->task->options) {
+    if ((request->options || request->flow) && !response->task->options) {
         remote_task_cancel(submitter, request->task_id, NULL);
         refuse_old_service(error);
         return NULL;
@@ -80,7 +79,7 @@ bool remote_task_cancel(const Submitter *submitter, const char *task_id, GError 
     Pb__CancelTaskRequest *request = message_new(arena, &pb__cancel_task_request__descriptor);
     request->task_id = task_id;
     const Submitter unstoppable = {submitter->cloud, submitter->patience_ms, DEADLINE_NEVER};
-    return call_patiently(&unstoppable, arena, "TaskService/CancelTask", &request->base,
+    return submitter_call(&unstoppable, arena, "TaskService/CancelTask", &request->base,
                           &pb__cancel_task_response__descriptor, error) != NULL;
 }
 

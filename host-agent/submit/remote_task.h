@@ -12,6 +12,15 @@ typedef struct {
     Deadline stop;
 } Submitter;
 
+/* A unary call that is safe to repeat. It is repeated while the cloud is unavailable. */
+void *submitter_call(const Submitter *submitter, Arena *arena, const char *method,
+                     const ProtobufCMessage *request,
+                     const ProtobufCMessageDescriptor *response_type, GError **error);
+
+/* Fails with FAILED_PRECONDITION if the service would ignore a task's options and its flow. Call it
+ * once before submitting any flow. */
+bool submitter_check_service(const Submitter *submitter, Arena *arena, GError **error);
+
 /* `request` has a task_id, so that sending it again queues nothing new. Fails with
  * FAILED_PRECONDITION, and queues nothing, if the service would ignore its options. */
 const Pb__Task *remote_task_submit(const Submitter *submitter, Arena *arena,

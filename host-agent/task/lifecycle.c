@@ -100,6 +100,8 @@ bool lifecycle_journal_end(const Recorder *recorder, World *world, Pb__TaskFinis
     ending->finished_at = timestamp_new(arena, g_get_real_time());
     ProtobufCMessage *records[] = {
         step_new_verdict(arena, world, PB__OUTCOME__OUTCOME_UNKNOWN, PB__JUDGE__JUDGE_HOST),
+        recorder->make_last_record ? recorder->make_last_record(recorder->context, arena, world)
+                                   : NULL,
         &ending->base,
     };
     return recorder_write(recorder, world, records, G_N_ELEMENTS(records), error);

@@ -12,6 +12,8 @@ typedef struct {
     bool withholds_decisions;
     /* Called for each event once it is durable and the world has it. May be NULL. */
     void (*on_event)(void *context, const World *world, const Event *event);
+    /* Gives one more record, which is journalled with the task's ending, before it. May be NULL. */
+    ProtobufCMessage *(*make_last_record)(void *context, Arena *arena, const World *world);
     void *context;
 } Recorder;
 

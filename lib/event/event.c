@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { MAX_ID_LENGTH = 128, MAX_LABELS = 32, MAX_CHECKS = 32, MAX_OPTION_BYTES = 16 << 10 };
+enum { MAX_FLOW_FILES = 5000, MAX_FLOW_MIB = 8 };
 
 /* A field of one of these names must not be empty, zero or negative, in any kind of event. */
 static const char *const required_fields[] = {
@@ -113,6 +114,18 @@ bool event_check_options(const Pb__TaskOptions *options, GError **error)
     return true;
 }
 
+bool event_check_flow(const Pb__TaskFlow *flow, GError **error)
+{
+    if (flow->n_files == 0 || flow->n_files > MAX_FLOW_FILES)
+        return FAULT(error, FAULT_INVALID_ARGUMENT, "a flow must have 1 to %d files",
+                     MAX_FLOW_FILES);
+    if (protobuf_c_message_get_packed_size(&flow->base) > MAX_FLOW_MIB << 20)
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "a case for the fleet may take %d MiB with its files; upload smaller ones",
+                     MAX_FLOW_MIB);
+    return true;
+}
+
 bool event_check_image(const Pb__Image *image, GError **error)
 {
     const char *const types[] = {"image/png", "image/jpeg", "image/webp", NULL};
@@ -178,7 +191,8 @@ static bool check_kind(const Event *event, GError **error)
 static size_t limit_of(const Event *event)
 {
     bool is_large = event->event_case == PB__REPORT_REQUEST__EVENT_DECISION ||
-                    event->event_case == PB__REPORT_REQUEST__EVENT_STEP_SCREENSHOT;
+                    event->event_case == PB__REPORT_REQUEST__EVENT_STEP_SCREENSHOT ||
+                    event->event_case == PB__REPORT_REQUEST__EVENT_FLOW_REPORT;
     return is_large ? EVENT_LARGE_LIMIT : EVENT_SMALL_LIMIT;
 }
 

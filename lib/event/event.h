@@ -64,3 +64,6 @@ Pb__TaskOptions *event_options_or_null(Pb__TaskOptions *options);
 
 /* Fails with INVALID_ARGUMENT if there are too many checks, or too long ones. They may be NULL. */
 bool event_check_options(const Pb__TaskOptions *options, GError **error);
+
+/* Fails with INVALID_ARGUMENT if it has no file, or is too large. */
+bool event_check_flow(const Pb__TaskFlow *flow, GError **error);

@@ -78,7 +78,7 @@ async function emptyTables(database) {
   return empty;
 }
 
-/** An approval, a suite run, a price and a budget. */
+/** An approval, a flow, a suite run, a price and a budget. */
 async function addTeamRecords(cloud) {
   const step = { task_id: "held", step_index: 1 };
   const request = { request_id: "r", action: "tap Pay", reason: "asked", timeout_seconds: 600 };
@@ -86,9 +86,12 @@ async function addTeamRecords(cloud) {
     { decision: { ...step, tool_name: "tap" } },
     { approval_request: { ...step, ...request } },
     { approval_answer: { ...step, ruling: "RULING_REFUSED", answered_by: "terminal" } },
+    { flow_report: { task_id: "held", failed_step: 1, file: "pay.yaml", line: 2 } },
     { task_finished: { task_id: "held", status: "TASK_STATUS_FAILED" } },
   ]);
   assert.deepEqual(rejections, []);
+  const flow = { files: [{ name: "count.yaml", content: btoa("steps: [{tap: More}]") }] };
+  await cloud.order("SubmitTask", { task_id: "flow", goal: "count", labels: ["tablet"], flow });
   const run = { run_id: "nightly-1", suite: "nightly" };
   const cases = [
     { position: 1, name: "count", outcome: "CASE_OUTCOME_PASSED", task_id: "learned" },

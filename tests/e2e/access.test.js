@@ -25,7 +25,7 @@ const ALLOWED = {
   "host reader submitter operator": `TaskService.GetTask TaskService.ListTasks TaskService.ListDecisions
     TaskService.ListModelMisses TaskService.GetScreenshot TaskService.SearchDecisions
     TaskService.WatchTask InsightService.GetCaller SkillService.SearchSkills
-    SkillService.ListSkills SkillService.GetSkill TaskService.ListApprovals`,
+    SkillService.ListSkills SkillService.GetSkill TaskService.ListApprovals TaskService.GetFlowReport`,
 };
 
 const revoke = async (cloud, name) =>

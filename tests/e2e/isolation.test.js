@@ -72,6 +72,7 @@ async function storeVictimsData(t, cloud) {
         screen_height: 1,
       },
     },
+    { flow_report: { task_id, screen: "canary" } },
     { step_tools: { ...key, tools: TOOLS } },
     { model_miss: { ...key, attempt: 1, reason: "canary" } },
     { approval_request: { ...key, request_id: "r", action: "canary", timeout_seconds: 3600 } },

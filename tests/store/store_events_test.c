@@ -118,6 +118,9 @@ TEST(every_field_of_every_kind_of_event_reads_back)
                 store_list_model_misses(store, VIEWER_SERVICE, arena, request, error)->misses[0],
                 filled(arena, &pb__model_miss__descriptor));
 
+    assert_same(arena, store_get_flow_report(store, VIEWER_SERVICE, arena, "t", error),
+                filled(arena, &pb__flow_report__descriptor));
+
     Pb__ListApprovalsRequest *of_task = message_new(arena, &pb__list_approvals_request__descriptor);
     of_task->task_id = "t";
     const Pb__Approval *approval =

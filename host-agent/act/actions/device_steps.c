@@ -6,6 +6,10 @@
 static const char *find_app(ToolCall *call, GError **error)
 {
     const char *app = json_doc_text(call->arguments, "app");
+    /* A submitted flow must not open this machine's files. */
+    if (app && !device_may_visit(device_settings(call->device), app))
+        return FAULT_NULL(error, FAULT_INVALID_ARGUMENT,
+                          "`app` must start with http:// or https:// for a browser");
     if (!app)
         app = device_task_app(call->device);
     if (!app)

@@ -3,6 +3,7 @@
 #include "base/fault.h"
 #include "base/retry.h"
 #include "device/lock.h"
+#include "fleet/submitted_flow.h"
 #include "fleet/task_options.h"
 #include "flow/page.h"
 #include "message/message.h"
@@ -117,9 +118,10 @@ static void report_failure(Worker *worker, Arena *arena, const char *task_id, co
 }
 
 /* Fails with UNAVAILABLE if the next task would likely fail in the same way. */
-static bool run_task(Worker *worker, Arena *arena, const Pb__Task *task, Deadline expiry,
-                     GError **error)
+static bool run_task(Worker *worker, Arena *arena, const Pb__ClaimTaskResponse *claim,
+                     Deadline expiry, GError **error)
 {
+    const Pb__Task *task = claim->task;
     TaskSpec spec = worker->context->defaults;
     spec.goal = task->goal;
     spec.origin = TASK_ORIGIN(QUEUE);
@@ -142,7 +144,10 @@ static bool run_task(Worker *worker, Arena *arena, const Pb__Task *task, Deadlin
     g_autoptr(GError) fault = NULL;
     World *world = world_new(arena, task->task_id);
     g_message("%s starts task %s", worker->status->name, task->task_id);
-    runner_run(&context, &spec, world, &fault);
+    if (task->options && *task->options->flow_sha256)
+        submitted_flow_run(claim->flow, &context, &spec, world, &fault);
+    else
+        runner_run(&context, &spec, world, &fault);
     if (fault_has_reason(fault, PLANNER_REASON_UNUSABLE))
         worker->group->model_has_failed = true;
     /* The lease is kept until the records are delivered, or the cloud would mark the task as lost.
@@ -209,7 +214,7 @@ static bool take_task(Worker *worker)
 
     worker->status->task_id = claim->task->task_id;
     heartbeat_set_device(worker->group->heartbeat, worker->status);
-    run_task(worker, arena, claim->task, expiry, &fault);
+    run_task(worker, arena, claim, expiry, &fault);
     worker->status->task_id = NULL;
     g_clear_pointer(&reservation, arena_free);
     set_health(worker, fault);

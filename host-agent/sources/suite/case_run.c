@@ -83,14 +83,22 @@ static bool attempt(CaseRun *run, const DeviceSlot *slot)
 }
 
 /* Whoever cancelled it does not want it again. */
-static bool may_retry(const CaseRun *run, const DeviceSlot *slot)
+static bool may_retry(const CaseRun *run)
 {
     const Pb__TaskFinished *ending = run->last.world->ending;
     if (case_attempt_verdict(&run->last) == CASE_PASSED || run->earlier->len >= run->test->retries)
         return false;
-    if (ending && ending->status == PB__TASK_STATUS__TASK_STATUS_CANCELLED)
+    return !ending || ending->status != PB__TASK_STATUS__TASK_STATUS_CANCELLED;
+}
+
+bool case_begin_retry(CaseRun *run, Deadline stop)
+{
+    if (!may_retry(run) || !deadline_check(stop, NULL))
         return false;
-    return deadline_check(slot->context.resources.stop, NULL);
+    CaseAttempt *earlier = ARENA_NEW(run->arena, CaseAttempt, 1);
+    *earlier = run->last;
+    g_ptr_array_add(run->earlier, earlier);
+    return true;
 }
 
 bool case_run(CaseRun *run, const DeviceSlot *slot)
@@ -98,12 +106,8 @@ bool case_run(CaseRun *run, const DeviceSlot *slot)
     const gint64 start = g_get_monotonic_time();
     run->slot = slot;
     bool is_up = attempt(run, slot);
-    while (may_retry(run, slot)) {
-        CaseAttempt *earlier = ARENA_NEW(run->arena, CaseAttempt, 1);
-        *earlier = run->last;
-        g_ptr_array_add(run->earlier, earlier);
+    while (case_begin_retry(run, slot->context.resources.stop))
         is_up = attempt(run, slot);
-    }
     run->milliseconds = deadline_elapsed_ms(start);
     return is_up;
 }

@@ -57,6 +57,9 @@ bool case_check(CaseRun *run, const DeviceSlot *slot, GError **error);
 /* False if the slot seems to be down: it could not be used for even one step. */
 bool case_run(CaseRun *run, const DeviceSlot *slot);
 
+/* If the case has a retry left and needs it, makes its last attempt an earlier one. */
+bool case_begin_retry(CaseRun *run, Deadline stop);
+
 /* Writes the unsaved recordings beside the suite. One that cannot be written is only a warning. */
 void case_save_recordings(CaseRun *run);
 

@@ -71,3 +71,19 @@ Skill *skill_files_find(Arena *arena, const SuiteCase *test, const Recordings *r
     }
     return found;
 }
+
+bool skill_files_may_make(const SuiteCase *test, const char *name)
+{
+    g_autoptr(Arena) arena = arena_new();
+    GPtrArray *names = arena_list(arena);
+    for (ScreenKind kind = SCREEN_ANDROID; kind <= SCREEN_WEB; kind++)
+        g_ptr_array_extend(names, list_possible(arena, test, kind), NULL, NULL);
+    if (test->skill)
+        g_ptr_array_add(names, (char *)test->skill_file);
+    for (guint i = 0; i < names->len; i++) {
+        const char *own = names->pdata[i];
+        if (g_str_equal(name, own) || g_str_equal(name, arena_printf(arena, "%s.repaired", own)))
+            return true;
+    }
+    return false;
+}

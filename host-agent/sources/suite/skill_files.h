@@ -18,3 +18,6 @@ bool skill_files_check(const SuiteCase *test, GError **error);
  * serves them all. NULL if there is none. */
 Skill *skill_files_find(Arena *arena, const SuiteCase *test, const Recordings *recordings,
                         ScreenKind kind);
+
+/* Whether running the case could make a recording of this name. */
+bool skill_files_may_make(const SuiteCase *test, const char *name);

@@ -1,0 +1,2 @@
+ALTER TABLE task_flow ALTER task_id TYPE TEXT COLLATE "C";
+ALTER TABLE flow_report ALTER task_id TYPE TEXT COLLATE "C";
