@@ -1,6 +1,6 @@
 -- To log an event, insert its type and its data, which is a JSON object.
 CREATE TABLE webhook_event (
-    id         TEXT    PRIMARY KEY DEFAULT replace(gen_random_uuid()::text, '-', ''),
+    id         TEXT    PRIMARY KEY DEFAULT md5(random()::text || clock_timestamp()::text),
     type       TEXT    NOT NULL,
     data       TEXT    NOT NULL,
     created_at BIGINT  NOT NULL DEFAULT whytap_now(),
