@@ -79,11 +79,13 @@ await withScope(async (scope) => {
     for (const kind of Object.keys(SKILL_STEPS))
       for (const screenshots of ["on", "off"]) {
         const steps = await timeReplay(scope, appium, platform, kind, screenshots);
+        const withPictureMs = floorMs + (screenshots === "on" ? SCREENSHOT_MS : 0);
         console.log(
           `${platform}, a replayed ${kind}, screenshots ${screenshots}:`,
           `at most ${Math.max(...steps.map(({ reads }) => reads))} source reads,`,
           `${spread(steps.map(({ ms }) => ms))} ms,`,
-          `${spread(steps.map(({ ms }) => ms / floorMs))} times two reads and a touch; target 1.2`,
+          `${spread(steps.map(({ ms }) => ms / floorMs))} times two reads and a touch (target 1.2),`,
+          `${spread(steps.map(({ ms }) => ms / withPictureMs))} times all that the phone does`,
         );
       }
 });

@@ -61,10 +61,7 @@ static bool write_all(const Run *run, const GPtrArray *records, GError **error)
 
 bool step_journal_decision(Run *run, Step *step, GError **error)
 {
-    /* A model's step has started its own by now, and has not had to wait for it. */
-    const bool was_started = step->screenshot != NULL;
     step_screenshot_start(run, step, false);
-    device_expect_screenshot(run->device, step->screenshot && !was_started);
     ProtobufCMessage *screenshot = step_screenshot_finish(run, step);
 
     GPtrArray *records = arena_list(step->arena);

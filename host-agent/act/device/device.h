@@ -101,10 +101,6 @@ bool device_refresh(Device *device, Arena *step, bool is_vital, GError **error);
 /* A PNG. */
 GBytes *device_screenshot(Device *device, Arena *arena, GError **error);
 
-/* Says whether the caller will wait for a screenshot as soon as the screen has next settled. A slow
- * device can then take it during the last read. */
-void device_expect_screenshot(Device *device, bool is_expected);
-
 /* Touching. No touch on an element lands on the keyboard, or on anything else that covers it. */
 
 typedef enum { DEVICE_TAP, DEVICE_DOUBLE_TAP, DEVICE_LONG_PRESS } DevicePress;

@@ -2,7 +2,6 @@
 
 #include "base/fault.h"
 #include "base/retry.h"
-#include "device/early_screenshot.h"
 #include "device/mask_split_secret.h"
 #include "device/state.h"
 #include "driver/appium_driver.h"
@@ -120,7 +119,6 @@ static void keep_screen(Device *device, Arena *step, ScreenRead *read)
     device->is_blocked = read->source.is_browser_dialog;
     device->read_at = g_get_monotonic_time();
     device->read_ms = read->milliseconds;
-    device->early_png = NULL;
 }
 
 bool settle_read_once(Device *device, Arena *step, GError **error)
@@ -167,15 +165,12 @@ static bool settle(Device *device, Arena *step, Wait wait, GError **error)
     Retry pace = {.first_ms = 20, .longest_ms = 200};
     g_auto(ScreenRead) latest = {0};
     gint64 first_seen_ms = 0;
-    bool may_be_final = false;
     const guint messages_before = device->messages.count;
     for (;;) {
         /* A slow read shows the screen as it was when the read began. */
         gint64 now_ms = deadline_elapsed_ms(start);
         g_auto(ScreenRead) previous = latest;
         latest = (ScreenRead){0};
-        g_autoptr(EarlyScreenshot) screenshot =
-            may_be_final ? early_screenshot_start(device) : NULL;
         if (!read_screen(&latest, device, &previous, error))
             return false;
         if (!previous.screen || screen_diff_has_change(previous.screen, latest.screen))
@@ -183,13 +178,11 @@ static bool settle(Device *device, Arena *step, Wait wait, GError **error)
 
         bool changed = has_changed(device->screen, latest.screen, wait) ||
                        device->messages.count > messages_before;
-        may_be_final =
+        bool may_be_final =
             changed && !latest.screen->busy && !volatility_needs_more_reads(device->volatility);
         bool is_steady = may_be_final && now_ms - first_seen_ms >= STEADY_SPAN_MS;
         if (is_steady || now_ms >= (changed ? wait.busy_ms : wait.unchanged_ms)) {
             keep_screen(device, step, &latest);
-            if (is_steady)
-                early_screenshot_keep(screenshot, device);
             device->settled_action_count = driver->ops->action_count(driver);
             return true;
         }
@@ -248,4 +241,9 @@ void device_start_action(Device *device)
 bool device_is_blocked(const Device *device)
 {
     return device->is_blocked;
+}
+
+GBytes *device_screenshot(Device *device, Arena *arena, GError **error)
+{
+    return device->driver->ops->screenshot(device->driver, arena, error);
 }

@@ -24,9 +24,6 @@ struct Device {
     guint settled_action_count;
     guint read_action_count;
 
-    bool expects_screenshot;
-    GBytes *early_png; /* of the last read's screen, and in its arena; may be NULL */
-
     Volatility *volatility;
     Messages messages;
     const ScreenSecret *secrets; /* the settings', and the forms in which fields have shown them */

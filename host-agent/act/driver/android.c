@@ -147,7 +147,6 @@ const DeviceDriverOps android_driver_ops = {
     .session_capabilities = webdriver_session_capabilities,
     .read_source = native_read_source,
     .screenshot = webdriver_screenshot,
-    .concurrent_screenshot = webdriver_concurrent_screenshot,
     .read_log = read_log,
     .classify_log_line = classify_log_line,
     .touch = native_touch,

@@ -51,13 +51,6 @@ Appium *appium_new(Arena *arena, const char *url, const ScreenSecret *secrets, D
     return appium;
 }
 
-Appium *appium_new_reader(Arena *arena, const Appium *appium)
-{
-    Appium *reader = appium_new(arena, appium->url, appium->secrets, appium->stop);
-    reader->session = appium->session;
-    return reader;
-}
-
 static bool is_redirect(const HttpReply *reply)
 {
     return reply->status / 100 == 3 && http_reply_header(reply, "location");

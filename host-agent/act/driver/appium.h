@@ -18,9 +18,6 @@ typedef struct Appium Appium;
 /* Borrows `url` and `secrets`, and lives as long as `arena`. `stop` cancels any command. */
 Appium *appium_new(Arena *arena, const char *url, const ScreenSecret *secrets, Deadline stop);
 
-/* Another connection to an open session, for reads on another thread. It is not to be closed. */
-Appium *appium_new_reader(Arena *arena, const Appium *appium);
-
 void appium_set_stop(Appium *appium, Deadline stop);
 
 /* The server's status, which needs no session. */

@@ -76,9 +76,6 @@ typedef struct {
     void (*follow_new_tab)(DeviceDriver *driver);
     /* A PNG. */
     GBytes *(*screenshot)(DeviceDriver *driver, Arena *arena, GError **error);
-    /* Optional. The same, on another thread than the one that reads the source meanwhile. Only for
-     * a platform that serves both at once. NULL on any failure. */
-    GBytes *(*concurrent_screenshot)(DeviceDriver *driver, Arena *arena);
     /* The device's log, oldest line first, with secrets unmasked. Empty if it cannot be read. */
     GPtrArray *(*read_log)(DeviceDriver *driver, Arena *arena);
     /* Optional. Whether a line of that log belongs to the report of a crash. */

@@ -117,26 +117,15 @@ bool webdriver_read_source(DeviceDriver *driver, Arena *arena, const char *path,
     return true;
 }
 
-static GBytes *decode_screenshot(Arena *arena, const json_t *value)
+GBytes *webdriver_screenshot(DeviceDriver *driver, Arena *arena, GError **error)
 {
+    g_autoptr(Arena) scratch = arena_new();
+    const json_t *value = webdriver_read(driver, scratch, "/screenshot", NULL, error);
     if (!value)
         return NULL;
     gsize size = 0;
     guchar *png = g_base64_decode(text_or_empty(value), &size);
     return arena_adopt(arena, g_bytes_new_take(png, size), (GDestroyNotify)g_bytes_unref);
-}
-
-GBytes *webdriver_screenshot(DeviceDriver *driver, Arena *arena, GError **error)
-{
-    g_autoptr(Arena) scratch = arena_new();
-    return decode_screenshot(arena, webdriver_read(driver, scratch, "/screenshot", NULL, error));
-}
-
-GBytes *webdriver_concurrent_screenshot(DeviceDriver *driver, Arena *arena)
-{
-    g_autoptr(Arena) scratch = arena_new();
-    Appium *reader = appium_new_reader(scratch, webdriver_of(driver)->appium);
-    return decode_screenshot(arena, appium_try_read(reader, scratch, "/screenshot", NULL));
 }
 
 GPtrArray *webdriver_read_log(DeviceDriver *driver, Arena *arena, const char *type)

@@ -60,7 +60,6 @@ void webdriver_close(DeviceDriver *driver);
 guint webdriver_action_count(const DeviceDriver *driver);
 const json_t *webdriver_session_capabilities(DeviceDriver *driver);
 GBytes *webdriver_screenshot(DeviceDriver *driver, Arena *arena, GError **error);
-GBytes *webdriver_concurrent_screenshot(DeviceDriver *driver, Arena *arena);
 bool webdriver_hide_keyboard(DeviceDriver *driver, GError **error);
 const char *webdriver_dialog_text(DeviceDriver *driver, Arena *arena, GError **error);
 bool webdriver_fill_dialog(DeviceDriver *driver, const char *text, GError **error);

@@ -392,47 +392,6 @@ TEST(a_keyboard_whose_rectangle_is_known_stays_for_a_target_above_it)
     assert_text(memory_driver_actions(phone), "tap Next; hide keyboard; tap Send");
 }
 
-static GBytes *take_early_screenshot(DeviceDriver *driver G_GNUC_UNUSED, Arena *arena)
-{
-    return arena_adopt(arena, g_bytes_new_static("early", 5), (GDestroyNotify)g_bytes_unref);
-}
-
-static void read_slowly(MemoryDriver *phone G_GNUC_UNUSED)
-{
-    g_usleep(101 * G_TIME_SPAN_MILLISECOND);
-}
-
-static bool gives_early_screenshot(Device *device, Arena *arena)
-{
-    return g_bytes_get_size(device_screenshot(device, arena, NULL)) == 5;
-}
-
-TEST(a_screenshot_from_the_last_read_is_used_once_and_only_for_that_screen)
-{
-    MemoryDriver *phone = memory_driver_new(arena, memory_screen(arena, "Start", NULL));
-    phone->ops.concurrent_screenshot = take_early_screenshot;
-    phone->on_read = read_slowly;
-    DeviceSettings settings = memory_driver_settings(phone);
-    settings.capabilities = check_json(arena, "{'platformName': 'Android'}");
-    settings.settle_ms = PATIENT_MS;
-    Device *device = open_with(arena, settings);
-    device_expect_screenshot(device, true);
-
-    static const char *const pages[] = {"Used", "Read again", "Touched"};
-    for (size_t i = 0; i < G_N_ELEMENTS(pages); i++) {
-        memory_driver_then(phone, memory_screen(arena, pages[i], NULL));
-        assert_ok(device_press_key(device, "enter", error));
-        assert_ok(device_settle(device, arena, error));
-        if (i == 0)
-            assert_true(gives_early_screenshot(device, arena));
-        else if (i == 1)
-            assert_ok(device_refresh(device, arena, true, error));
-        else
-            assert_ok(device_press_key(device, "tab", error));
-        assert_false(gives_early_screenshot(device, arena));
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -456,7 +415,6 @@ int main(void)
         cmocka_unit_test(a_bare_number_is_a_countdown_only_if_it_ticks_again),
         cmocka_unit_test(a_file_is_refused_if_it_is_unknown_missing_or_too_large),
         cmocka_unit_test(a_keyboard_whose_rectangle_is_known_stays_for_a_target_above_it),
-        cmocka_unit_test(a_screenshot_from_the_last_read_is_used_once_and_only_for_that_screen),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
