@@ -40,7 +40,7 @@ static const CommandSettings database_only[] = {{&settings_database, 0}, {0}};
 
 static const Command commands[] = {
     {"serve", NULL, "Apply pending migrations, then serve gRPC.", serve_settings, command_serve},
-    {"health", NULL, "Exit 0 if a running service and its database are well.", health_settings,
+    {"health", NULL, "Exit 0 if a running service and its database are healthy.", health_settings,
      command_health},
     {"migrate", NULL, "Apply pending migrations.", migrate_settings, command_migrate},
     {"export", NULL, "Write tasks to standard output as JSON Lines.", export_settings,
@@ -75,7 +75,7 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     static const Program program = {
         .name = "cloud-service",
         .version = WHYTAP_BUILD,
-        .summary = "Stores why agents did what they did, and asks the model for them.",
+        .summary = "Stores the agents' steps, queues their tasks, and calls the model for them.",
         .settings_size = sizeof(CloudSettings),
         .commands = commands,
     };

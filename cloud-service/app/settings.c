@@ -25,7 +25,7 @@ static const Setting listen_rows[] = {
      .check = rpc_address_check,
      .help = "serve Prometheus metrics at /metrics here, over plain HTTP and with no token"},
     {AT(log_format), .flag = "log-format", .variable = "WHYTAP_LOG_FORMAT", .placeholder = "FORMAT",
-     SETTING_CHOICES("text", "json"), .fallback = "text", .help = "how log lines look"},
+     SETTING_CHOICES("text", "json"), .fallback = "text", .help = "the format of log lines"},
     {0},
 };
 const SettingGroup settings_listen = {"Serving", listen_rows};
@@ -34,23 +34,23 @@ static const Setting task_rows[] = {
     {AT(lease_seconds), .flag = "lease-seconds", .variable = "WHYTAP_LEASE_SECONDS",
      .placeholder = "N", SETTING_RANGE(1, 3600), .fallback = "30",
      .help =
-         "how long a submitted task's host may go unheard before it stops and the task is lost"},
+         "a submitted task stops and is lost if its host is out of touch for this many seconds"},
     {AT(silence_seconds), .flag = "silence-seconds", .variable = "WHYTAP_SILENCE_SECONDS",
      .placeholder = "N", SETTING_RANGE(1, 604800), .fallback = "900",
-     .help = "how long any other task may go unheard before it counts as lost"},
+     .help = "any other task is lost if nothing is reported for this many seconds"},
     {AT(retention_days), .flag = "retention-days", .variable = "WHYTAP_RETENTION_DAYS",
      .placeholder = "N", SETTING_RANGE(1, 36500),
-     .help = "delete tasks this long after their last record (default: never)"},
+     .help = "delete tasks this many days after their last record (default: never)"},
     {AT(screenshot_retention_days), .flag = "screenshot-retention-days",
      .variable = "WHYTAP_SCREENSHOT_RETENTION_DAYS", .placeholder = "N", SETTING_RANGE(1, 36500),
-     .help = "delete only their screenshots after this long (default: with the task)"},
+     .help = "delete only their screenshots after this many days (default: with the task)"},
     {0},
 };
 const SettingGroup settings_tasks = {"Tasks", task_rows};
 
 static const Setting plan_rows[] = {
     {AT(allowed_models), .variable = "AI_PLANNER_ALLOWED_MODELS",
-     .help = "the provider's other models that hosts may ask for, with commas between"},
+     .help = "the provider's other models that hosts may ask for, separated by commas"},
     {AT(max_plans), .flag = "max-plans", .variable = "WHYTAP_MAX_PLANS", .placeholder = "N",
      SETTING_RANGE(1, 2048), .fallback = "64",
      .help = "the most model requests in flight; hosts beyond it wait their turn"},
@@ -64,7 +64,7 @@ static const Setting limit_rows[] = {
      .help = "the most streams that one token may have open"},
     {AT(limits.requests), .flag = "max-requests", .variable = "WHYTAP_MAX_REQUESTS",
      .placeholder = "N", SETTING_RANGE(1, RPC_MAX_CALLS), .fallback = "1000",
-     .help = "the most other calls that one token may have in flight"},
+     .help = "the most non-streaming calls that one token may have in progress"},
     {AT(limits.buffer_mib), .flag = "buffer-mib", .variable = "WHYTAP_BUFFER_MIB",
      .placeholder = "N", SETTING_RANGE(128, 65536), .fallback = "256",
      .help = "the memory for messages in transit; beyond it, clients wait"},
@@ -97,7 +97,7 @@ static const Setting new_token_rows[] = {
     {AT(project), .flag = "project", .placeholder = "NAME", .fallback = DEFAULT_PROJECT,
      .check = event_check_id, .help = "the project whose tasks, hosts and skills it may use"},
     {AT(expires_days), .flag = "expires-days", .placeholder = "N", SETTING_RANGE(1, 36500),
-     .help = "make it stop working after this long (default: never)"},
+     .help = "make it stop working after this many days (default: never)"},
     {0},
 };
 const SettingGroup settings_new_token = {"Token", new_token_rows};
@@ -106,7 +106,8 @@ static const Setting rotation_rows[] = {
     {AT(overlap_seconds), .flag = "overlap-seconds", .placeholder = "N", SETTING_RANGE(0, 2592000),
      .fallback = "3600", .help = "how long the old token goes on working"},
     {AT(expires_days), .flag = "expires-days", .placeholder = "N", SETTING_RANGE(1, 36500),
-     .help = "make the new token stop working after this long (default: the old one's lifetime)"},
+     .help =
+         "make the new token stop working after this many days (default: the old one's lifetime)"},
     {0},
 };
 const SettingGroup settings_rotation = {"Rotation", rotation_rows};
@@ -115,7 +116,8 @@ static const Setting export_rows[] = {
     {AT(task_ids), .flag = "task", .placeholder = "TASK_ID", .kind = SETTING_LIST,
      .check = event_check_id, .help = "only this task; may be repeated"},
     {AT(since), .flag = "since", .placeholder = "TIME",
-     .help = "only tasks with news since then: 2030-01-31 (UTC) or 2030-01-31T12:00:00+01:00"},
+     .help = "only tasks that have changed since this time: 2030-01-31 (UTC) or "
+             "2030-01-31T12:00:00+01:00"},
     {AT(host), .flag = "host", .placeholder = "NAME", .check = event_check_id,
      .help = "only this host's tasks"},
     {AT(project), .flag = "project", .placeholder = "NAME", .check = event_check_id,
@@ -160,7 +162,7 @@ static const Setting spend_rows[] = {
     {AT(project), .flag = "project", .placeholder = "NAME", .check = event_check_id,
      .help = "only this project (default: every project)"},
     {AT(days), .flag = "days", .placeholder = "N", SETTING_RANGE(1, 366), .fallback = "30",
-     .help = "how many days in UTC, of which today is the last"},
+     .help = "how many days to show, up to and including today in UTC"},
     {0},
 };
 const SettingGroup settings_spend = {"Spend", spend_rows};

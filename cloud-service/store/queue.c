@@ -228,7 +228,7 @@ bool store_expire_leases(Store *store, gint64 silence_ms, GError **error)
         return false;
     store->ended[PB__TASK_STATUS__TASK_STATUS_LOST] += (gint64)lost->count;
     for (size_t i = 0; i < lost->count; i++) {
-        g_warning("task %s is lost: its host has fallen silent", lost->cells[i].bytes);
+        g_warning("task %s is lost: its host has stopped reporting", lost->cells[i].bytes);
         store_notify(store, STORE_TOPIC_TASK, lost->cells[i].bytes);
     }
     return true;

@@ -13,7 +13,7 @@
 #define COLUMNS COLUMNS_WITHOUT_PROJECT ", project"
 #define IS_NOT_REVOKED "(revoked_at IS NULL OR overlap_until > whytap_now())"
 #define IS_NOT_EXPIRED "(expires_at IS NULL OR expires_at > whytap_now())"
-#define NO_SUCH_NAME "no live token has that name; `cloud-service token list` shows the names"
+#define NO_SUCH_NAME "no active token has that name; `cloud-service token list` shows the names"
 #define UNKNOWN_OR_REVOKED \
     "the token is unknown or revoked; make one with `cloud-service token create`"
 

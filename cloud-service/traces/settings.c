@@ -12,13 +12,13 @@
 #define AT(member) .offset = offsetof(TraceSettings, member)
 #define OTLP "OTEL_EXPORTER_OTLP_"
 #define CONTENT "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
-#define IN_ITS_PLACE "the same, and used in its place"
+#define IN_ITS_PLACE "the same, for traces only; it overrides the one above"
 
 static const Setting rows[] = {
     {AT(endpoint.general), .variable = OTLP "ENDPOINT", .kind = SETTING_URL,
      .help = "send tasks as traces to this collector, at /v1/traces"},
     {AT(endpoint.traces), .variable = OTLP "TRACES_ENDPOINT", .kind = SETTING_URL,
-     .help = "the whole URL, used in its place"},
+     .help = "the collector's full URL, which overrides the one above"},
     {AT(headers.general), .variable = OTLP "HEADERS", .kind = SETTING_SECRET, .has_spaces = true,
      .help = "NAME=VALUE,… for each request"},
     {AT(headers.traces), .variable = OTLP "TRACES_HEADERS", .kind = SETTING_SECRET,
@@ -26,10 +26,10 @@ static const Setting rows[] = {
     {AT(protocol.general), .variable = OTLP "PROTOCOL", .help = "only http/protobuf"},
     {AT(protocol.traces), .variable = OTLP "TRACES_PROTOCOL", .help = IN_ITS_PLACE},
     {AT(timeout.general), .variable = OTLP "TIMEOUT", .fallback = "10000",
-     .help = "the milliseconds that a request may take"},
+     .help = "the timeout of a request, in milliseconds"},
     {AT(timeout.traces), .variable = OTLP "TRACES_TIMEOUT", .help = IN_ITS_PLACE},
     {AT(delay), .variable = "OTEL_BSP_SCHEDULE_DELAY", .fallback = "5000",
-     .help = "the milliseconds between looks for tasks that have ended"},
+     .help = "how often to check for finished tasks, in milliseconds"},
     {AT(service_name), .variable = "OTEL_SERVICE_NAME",
      .help = "the traces' service.name (default: whytap)"},
     {AT(resource_attributes), .variable = "OTEL_RESOURCE_ATTRIBUTES",
@@ -37,7 +37,7 @@ static const Setting rows[] = {
     {AT(content), .variable = CONTENT, .fallback = "false",
      .help = "true also sends goals, prompts, replies and arguments"},
     {AT(projects), .variable = "WHYTAP_TRACE_PROJECTS",
-     .help = "send only these projects' tasks, with commas between (default: all)"},
+     .help = "send only these projects' tasks, separated by commas (default: all)"},
     {AT(exporter), .variable = "OTEL_TRACES_EXPORTER",
      .help = "none, or otlp, whose default collector is http://localhost:4318"},
     {AT(disabled), .variable = "OTEL_SDK_DISABLED", .help = "true sends no traces"},

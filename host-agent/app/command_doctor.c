@@ -99,7 +99,7 @@ static const char *check_cloud(Doctor *doctor, GError **error)
     Deadline deadline = deadline_within(doctor->stop, settings->cloud_timeout_seconds * 1000);
     if (!cloud || !cloud_check(cloud, deadline, error))
         return NULL;
-    return arena_printf(doctor->arena, "%s takes the token as a host's", settings->cloud);
+    return arena_printf(doctor->arena, "%s accepts the host's token", settings->cloud);
 }
 
 static const char *check_model(Doctor *doctor, GError **error)

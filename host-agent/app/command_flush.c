@@ -14,7 +14,7 @@ static gint64 deliver(Arena *arena, const AgentSettings *settings, Journal *jour
     gint64 left = journal_count_waiting(journal, true, drained ? error : NULL);
     if (drained && left > 0)
         g_set_error(error, fault_quark(), FAULT_PERMISSION_DENIED,
-                    "the rest are of tasks that the cloud has as another host's; flush again with "
+                    "the remaining records belong to another host's tasks; flush again with "
                     "that host's token");
     return left;
 }

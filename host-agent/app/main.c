@@ -61,7 +61,8 @@ static const Command commands[] = {
      command_serve},
     {"submit", "GOAL", "Queue a goal for the cloud's devices.", submit_settings, command_submit},
     {"replay", "FILE", "Replay a skill file, with no model.", replay_settings, command_replay},
-    {"resume", "TASK_ID", "Continue a task that was cut off.", resume_settings, command_resume},
+    {"resume", "TASK_ID", "Continue a task whose host-agent was killed or crashed.",
+     resume_settings, command_resume},
     {"suite", "FILE", "Run a file of test cases, and report each result.", suite_settings,
      command_suite},
     {"mcp", NULL, "Serve the device to an MCP client, on standard input and output.", mcp_settings,
@@ -69,7 +70,7 @@ static const Command commands[] = {
     {"screen", NULL, "Print a screen exactly as the model gets it.", screen_settings,
      command_screen},
     {"show", "TASK_ID", "Print a task's timeline from the journal.", show_settings, command_show},
-    {"flush", NULL, "Deliver what the journal still holds for the cloud.", flush_settings,
+    {"flush", NULL, "Send the journal's undelivered records to the cloud.", flush_settings,
      command_flush},
     {"doctor", NULL, "Check Appium, the device, the cloud and the model.", doctor_settings,
      command_doctor},
@@ -96,7 +97,8 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     static const Program program = {
         .name = "host-agent",
         .version = WHYTAP_BUILD,
-        .summary = "Does a job on a phone from one sentence, and records why it did each thing.",
+        .summary =
+            "Runs tests and goals on phones and web pages, and records the reason for each step.",
         .settings_size = sizeof(AgentSettings),
         .commands = commands,
     };

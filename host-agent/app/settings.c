@@ -18,7 +18,7 @@ static const Setting device_rows[] = {
      .help = "start in this app (a package or bundle id), or at this URL"},
     {AT(settle_ms), .flag = "settle-ms", .variable = "WHYTAP_SETTLE_MS", .placeholder = "N",
      SETTING_RANGE(100, 60000), .fallback = "2000",
-     .help = "how long the app may take to show an action's effect"},
+     .help = "how many milliseconds the app may take to react to an action"},
     {AT(device_wait_seconds), .flag = "device-wait", .variable = "WHYTAP_DEVICE_WAIT",
      .placeholder = "SECONDS", SETTING_RANGE(0, 86400), .fallback = "120",
      .help = "how long to wait for a device that is in use"},
@@ -33,7 +33,7 @@ static const Setting cloud_rows[] = {
      .check = rpc_address_check, .help = "the cloud-service to report to"},
     {AT(token), .variable = "WHYTAP_TOKEN", .kind = SETTING_SECRET,
      .help =
-         "a token of that service, with the role host; to submit, a submitter's or an operator's"},
+         "a token for that service, with the role host; to submit tasks, submitter or operator"},
     {AT(cloud_timeout_seconds), .flag = "cloud-timeout", .variable = "WHYTAP_CLOUD_TIMEOUT",
      .placeholder = "SECONDS", SETTING_RANGE(1, 86400), .fallback = "15",
      .help = "how long to keep trying a cloud that is unavailable"},
@@ -71,24 +71,25 @@ static const Setting task_rows[] = {
      .help = "give up after this many of the model's steps (default: " G_STRINGIFY(
          SETTINGS_DEFAULT_MAX_STEPS) ")"},
     {AT(max_seconds), .flag = "max-seconds", .variable = "WHYTAP_MAX_SECONDS", .placeholder = "N",
-     SETTING_RANGE(1, 604800), .help = "give up after this long"},
+     SETTING_RANGE(1, 604800), .help = "give up after this many seconds"},
     {AT(allow), .flag = "allow", .variable = "WHYTAP_ALLOW", .placeholder = "LIST",
      .check = scope_check,
-     .help = "limit the task to these app ids and sites, with commas between"},
+     .help = "limit the task to these app ids and sites, separated by commas"},
     {AT(confirm), .flag = "confirm", .variable = "WHYTAP_CONFIRM", .placeholder = "LIST",
      .check = confirm_list_check, .joins_repeats = true,
-     .help = "wait for a person before these: labels such as 'Pay*', tool names, or irreversible"},
+     .help =
+         "ask a person before these actions: labels such as 'Pay*', tool names, or irreversible"},
     {AT(confirm_seconds), .flag = "confirm-seconds", .variable = "WHYTAP_CONFIRM_SECONDS",
      .placeholder = "N", SETTING_RANGE(1, 86400),
-     .help = "no answer within this long is a refusal (default: " G_STRINGIFY(
+     .help = "refuse the action if nobody answers within this many seconds (default: " G_STRINGIFY(
          SETTINGS_DEFAULT_CONFIRM_SECONDS) ")"},
     {AT(screenshots), .flag = "screenshots", .variable = "WHYTAP_SCREENSHOTS",
      .placeholder = "WHEN", SETTING_CHOICES("on", "off"), .fallback = "on",
      .help = "keep a scaled screenshot of each step"},
     {AT(retention_days), .flag = "retention-days", .variable = "WHYTAP_RETENTION_DAYS",
      .placeholder = "N", SETTING_RANGE(1, 36500),
-     .help = "prune from the journal, after this long, tasks that the cloud has in full (default: "
-             "never)"},
+     .help = "delete tasks from the journal after this many days, if the cloud has stored them "
+             "(default: never)"},
     {0},
 };
 const SettingGroup settings_task = {"Limits and records", task_rows};
@@ -102,7 +103,8 @@ static const Setting planning_rows[] = {
      .help = "compact is a short prompt, with few tools, for small local models"},
     {AT(vision), .flag = "vision", .variable = "WHYTAP_VISION", .placeholder = "WHEN",
      SETTING_CHOICES("off", "auto", "always"), .fallback = "off",
-     .help = "show the model a screenshot too; auto does so where the list says little"},
+     .help =
+         "show the model a screenshot too; auto does so if the screen has a canvas, or few labels"},
     {0},
 };
 const SettingGroup settings_planning = {"Planning", planning_rows};
@@ -116,7 +118,7 @@ const SettingGroup settings_skills = {"Skills", skills_rows};
 
 static const Setting assignments_rows[] = {
     {AT(assignments), .flag = "set", .placeholder = "NAME=VALUE", .kind = SETTING_LIST,
-     .help = "a value in place of the file's own; may be repeated"},
+     .help = "set one of the file's variables or parameters; may be repeated"},
     {0},
 };
 const SettingGroup settings_assignments = {"Values", assignments_rows};
@@ -132,7 +134,7 @@ static const Setting devices_rows[] = {
     {AT(devices), .flag = "devices", .variable = "WHYTAP_DEVICES", .placeholder = "FILE",
      .help = "a JSON file of several devices"},
     {AT(labels), .flag = "labels", .variable = "WHYTAP_LABELS", .placeholder = "LIST",
-     .help = "what tasks may ask for in the device, with commas between"},
+     .help = "the device's labels, separated by commas; a task or a case can require them"},
     {0},
 };
 const SettingGroup settings_devices = {"Devices", devices_rows};
@@ -140,9 +142,9 @@ const SettingGroup settings_devices = {"Devices", devices_rows};
 static const Setting serve_rows[] = {
     {AT(drain_seconds), .flag = "drain-seconds", .variable = "WHYTAP_DRAIN_SECONDS",
      .placeholder = "N", SETTING_RANGE(0, 86400), .fallback = "0",
-     .help = "on SIGTERM, take no new task, and give running ones this long"},
+     .help = "on SIGTERM, take no new task, and give running ones this many seconds to finish"},
     {AT(log_format), .flag = "log-format", .variable = "WHYTAP_LOG_FORMAT", .placeholder = "FORMAT",
-     SETTING_CHOICES("text", "json"), .fallback = "text", .help = "how log lines look"},
+     SETTING_CHOICES("text", "json"), .fallback = "text", .help = "the format of log lines"},
     {0},
 };
 const SettingGroup settings_serve = {"Serving", serve_rows};
@@ -153,15 +155,15 @@ static const Setting submit_rows[] = {
     {AT(platform), .flag = "platform", .placeholder = "NAME",
      SETTING_CHOICES("android", "ios", "web"), .help = "only a device of this platform"},
     {AT(labels), .flag = "labels", .placeholder = "LIST", .joins_repeats = true,
-     .help = "only a device with all of these labels, with commas between"},
+     .help = "only a device with all of these labels, separated by commas"},
     {AT(max_steps), .flag = "max-steps", .placeholder = "N", SETTING_RANGE(1, 100000),
      .help = "give up after this many of the model's steps, or at the host's own limit"},
     {AT(max_seconds), .flag = "max-seconds", .placeholder = "N", SETTING_RANGE(1, 604800),
-     .help = "likewise after this long on the device"},
+     .help = "give up after this many seconds on the device, or at the host's own limit"},
     {AT(max_tokens), .flag = "max-tokens", .placeholder = "N", SETTING_RANGE(1, G_MAXINT32),
-     .help = "likewise after this many tokens"},
+     .help = "give up after this many tokens, or at the host's own limit"},
     {AT(wait), .flag = "wait", .kind = SETTING_SWITCH,
-     .help = "print the steps as they come, and exit as run would"},
+     .help = "print each step, wait for the end, and exit with the same code as run"},
     {0},
 };
 const SettingGroup settings_submit = {"Submitting", submit_rows};
@@ -170,9 +172,9 @@ static const Setting suite_rows[] = {
     {AT(junit), .flag = "junit", .placeholder = "FILE",
      .help = "write the results here as JUnit XML"},
     {AT(tags), .flag = "tags", .placeholder = "LIST",
-     .help = "only the cases with one of these tags, with commas between"},
+     .help = "only the cases with one of these tags, separated by commas"},
     {AT(skip_tags), .flag = "skip-tags", .placeholder = "LIST",
-     .help = "none of those with one of these"},
+     .help = "skip the cases with one of these tags"},
     {AT(cases), .flag = "case", .placeholder = "NAME", .kind = SETTING_LIST,
      .help = "only the case with this name; may be repeated"},
     {AT(validate), .flag = "validate", .kind = SETTING_SWITCH,
@@ -194,14 +196,15 @@ static const Setting suite_rows[] = {
      .fallback = "1800",
      .help = "with --fleet, a case that waits this long for a device is an error"},
     {AT(every_device), .flag = "every-device", .kind = SETTING_SWITCH,
-     .help = "run each case on every device that suits it, and not on one"},
+     .help = "run each case on every device that suits it, not just on one"},
     {0},
 };
 const SettingGroup settings_suite = {"Suite", suite_rows};
 
 static const Setting transport_rows[] = {
     {AT(transport), .variable = "AI_PLANNER_TRANSPORT", SETTING_CHOICES("cloud", "direct"),
-     .help = "who calls the model (default: the cloud, if there is one)"},
+     .help = "whether the cloud or this host (direct) calls the model (default: the cloud, if "
+             "there is one)"},
     {AT(report_decisions), .flag = "report-decisions", .variable = "WHYTAP_REPORT_DECISIONS",
      .kind = SETTING_SWITCH,
      .help = "on the direct transport, send decisions, screenshots and skills to the cloud too"},
@@ -213,7 +216,7 @@ static const Setting source_rows[] = {
     {AT(source), .flag = "source", .placeholder = "FILE",
      .help = "read a saved page source, and use no device"},
     {AT(targets), .flag = "targets", .kind = SETTING_SWITCH,
-     .help = "print the shortest target that finds each element alone"},
+     .help = "print a target for each element, to paste into a flow"},
     {0},
 };
 const SettingGroup settings_source = {"Source", source_rows};

@@ -48,9 +48,9 @@ static const char *advice_for(const Cloud *cloud, const GError *cause)
     if (!fault_is(cause, FAULT_UNAVAILABLE) && !fault_is(cause, FAULT_UNIMPLEMENTED))
         return "";
     if (cloud->uses_tls)
-        return "; check that `cloud-service serve` is running there with a certificate for that "
-               "name, and --cloud and --tls-ca";
-    return "; check that `cloud-service serve` is running there without TLS, and --cloud";
+        return "; check --cloud and --tls-ca, and that `cloud-service serve` is running there with "
+               "a certificate for that name";
+    return "; check --cloud, and that `cloud-service serve` is running there without TLS";
 }
 
 /* Sets `error` to `cause`, with the address and what to try. */

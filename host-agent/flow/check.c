@@ -106,7 +106,7 @@ static const char *check_count(Arena *arena, const Pb__Sign *sign, const char *t
     const char *name = target_describe(arena, target, context->values);
     guint64 wanted = 0;
     if (!g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT, &wanted, NULL))
-        return arena_printf(arena, "the count \"%s\" is no whole number", text);
+        return arena_printf(arena, "the count \"%s\" is not a whole number", text);
     const guint count = target_find(arena, screen, target, context->values)->len;
     if (count != wanted && count == 0 && target->authored)
         return arena_printf(arena, "the count should be %s, but %s", text,

@@ -35,7 +35,9 @@ static bool read_check(Check *check, Arena *arena, const YamlNode *node, GError 
     if (!check->sign)
         return false;
     if (check->sign->kind == CHECK_KIND(CHANGED))
-        return YAML_FAULT(error, node, "changed is a sign of a step, and no check");
+        return YAML_FAULT(
+            error, node,
+            "changed is a sign of a step in a skill file, and cannot be used as a check");
     return yaml_read_number(&check->timeout_seconds, yaml_get(node, "timeout"), 0,
                             CHECK_LONGEST_TIMEOUT_SECONDS, error);
 }

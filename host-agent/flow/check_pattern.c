@@ -152,7 +152,7 @@ const char *check_url_find_mismatch(Arena *arena, const Screen *screen, const ch
 {
     const char *wanted = wording_fill(arena, template, values);
     if (screen->kind != SCREEN_WEB || !screen->app)
-        return arena_printf(arena, "the screen is no web page, so its address is not \"%s\"",
+        return arena_printf(arena, "the screen is not a web page, so its address is not \"%s\"",
                             wanted);
 
     const Wildcard *wildcard = wildcard_parse(arena, template, values);

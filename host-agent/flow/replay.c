@@ -192,7 +192,7 @@ Move replay_next(const Replay *replay, Arena *arena, const Screen *screen)
                                  page_name(arena, screen),
                                  wording_fill(arena, step->page, replay->values)));
     if (step->judged)
-        return stop(move, OBSTACLE_JUDGED, "it is a judged step, which takes a model");
+        return stop(move, OBSTACLE_JUDGED, "it is a judged step, which needs a model");
     if (skill_step_reads(step))
         return read_values(replay, arena, screen, move);
     if (tool_has(step->tool_name, TOOL_WAITS) && step->n_signs > 0 &&

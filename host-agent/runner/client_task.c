@@ -61,6 +61,6 @@ void client_task_close(ClientTask *task, const char *reason)
 {
     g_autoptr(GError) error = NULL;
     if (!task_cancel(task->running, reason, &error))
-        g_warning("task %s has no end: %s", task->world->task_id, error->message);
+        g_warning("cannot record the end of task %s: %s", task->world->task_id, error->message);
     client_task_free(task);
 }

@@ -14,9 +14,10 @@ static bool check_keys(json_t *entry, GError **error)
         return FAULT(error, FAULT_INVALID_ARGUMENT, "it must be a JSON object");
     for (void *at = json_object_iter(entry); at; at = json_object_iter_next(entry, at)) {
         if (!g_strv_contains(keys, json_object_iter_key(at)))
-            return FAULT(error, FAULT_INVALID_ARGUMENT,
-                         "\"%s\" is none of name, appium, capabilities, labels and app",
-                         json_object_iter_key(at));
+            return FAULT(
+                error, FAULT_INVALID_ARGUMENT,
+                "\"%s\" is not a key of a device; use name, appium, capabilities, labels or app",
+                json_object_iter_key(at));
     }
     return true;
 }

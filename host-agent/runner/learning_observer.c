@@ -129,7 +129,7 @@ static void count_replay(const LearningObserver *self, const Run *run)
     g_autoptr(GError) error = NULL;
     const SkillClientCall call = store_call(self, run);
     if (!skill_client_record_replay(&call, request, &error))
-        g_warning("the skill's record lacks this replay: %s", error->message);
+        g_warning("cannot record this replay of the skill: %s", error->message);
 }
 
 static bool save(const LearningObserver *self, const Run *run, Skill *skill, GError **error)

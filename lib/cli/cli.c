@@ -123,7 +123,8 @@ static bool check_operands(const Command *command, char **operands, GError **err
 {
     guint count = operands ? g_strv_length(operands) : 0;
     if (!command->operand && count > 0)
-        return FAULT(error, FAULT_INVALID_ARGUMENT, "%s takes only flags", command->name);
+        return FAULT(error, FAULT_INVALID_ARGUMENT, "%s takes no arguments, only flags",
+                     command->name);
     if (command->operand && count == 0)
         return FAULT(error, FAULT_INVALID_ARGUMENT, "%s needs a %s", command->name,
                      command->operand);

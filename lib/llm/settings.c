@@ -48,7 +48,7 @@ static const Setting rows[] = {
     },
     {
         .variable = "AI_PLANNER_MAX_TOKENS",
-        .help = "the longest reply, thinking included",
+        .help = "the most tokens in a reply, thinking included",
         .fallback = G_STRINGIFY(LLM_DEFAULT_MAX_TOKENS),
         .kind = SETTING_NUMBER,
         .offset = offsetof(LlmSettings, max_tokens),
@@ -57,7 +57,7 @@ static const Setting rows[] = {
     },
     {
         .variable = "AI_PLANNER_TIMEOUT_SECONDS",
-        .help = "the time for one decision, retries included",
+        .help = "the timeout for one decision, retries included",
         .fallback = G_STRINGIFY(LLM_DEFAULT_TIMEOUT_SECONDS),
         .kind = SETTING_NUMBER,
         .offset = offsetof(LlmSettings, timeout_seconds),

@@ -12,7 +12,7 @@
         AT(allows_plaintext),                                                                    \
             .flag = "allow-plaintext", .variable = "WHYTAP_ALLOW_PLAINTEXT",                     \
             .kind = SETTING_SWITCH,                                                              \
-            .help = "do without TLS beyond loopback, where others could read tokens and prompts" \
+            .help = "use no TLS between machines, although others could read tokens and prompts" \
     }
 
 static const Setting server_rows[] = {

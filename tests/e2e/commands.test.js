@@ -86,7 +86,7 @@ test("screen prints a live or a saved screen exactly as the model gets it", asyn
   );
 });
 
-test("doctor passes a sound setup, and says how to mend each broken part", async (t) => {
+test("doctor passes a sound setup, and says how to fix each broken part", async (t) => {
   const [phone, model] = await Promise.all([startPhone(t), startModel(t, () => finish())]);
   const cloud = await startCloud(t, { env: model.env });
   const sound = assertExit(await hostAgent(["doctor", ...phone.flags], cloud.hostEnv), 0);
@@ -144,7 +144,7 @@ test("cloud-service names what is wrong, and never a password", async (t) => {
       2,
       /exists/,
     ],
-    [["token", "revoke", "nobody"], sqliteDatabase(), 2, /no live token/],
+    [["token", "revoke", "nobody"], sqliteDatabase(), 2, /no active token/],
     [["migrate", "--to", "99"], sqliteDatabase(), 2, /--to: there is no migration 99/],
     [
       ["migrate", "--database", `postgresql://u:canary@${nowhere}/d`],

@@ -425,7 +425,7 @@ test("a bad submission or devices file is refused with the name of what is wrong
   for (const [content, message] of [
     ['{"devices": [\n{,}]}', /rack\.json: line 2/],
     ['{"devices": []}', /at least one device/],
-    ['[{"lables": []}]', /device 1: "lables" is none of/],
+    ['[{"lables": []}]', /device 1: "lables" is not a key of a device/],
     ['[{"name": "a"}, {"name": "a"}]', /device 2: device 1 has the name a too/],
     ['[{"labels": "big"}]', /labels must be a list/],
     ['[{"appium": "here"}]', /appium must be a URL/],

@@ -15,13 +15,13 @@ static const Setting listen_rows[] = {
     {AT(hostnames), .flag = "hostnames", .variable = "WHYTAP_CONSOLE_HOSTNAMES",
      .placeholder = "LIST", .check = route_check_hostnames,
      .help =
-         "the names that browsers may use besides localhost and addresses, with commas between"},
+         "the names that browsers may use besides localhost and addresses, separated by commas"},
     {AT(security.certificate_path), .flag = "tls-cert", .variable = "WHYTAP_CONSOLE_TLS_CERT",
      .placeholder = "FILE", .help = "serve HTTPS with this PEM certificate chain"},
     {AT(security.key_path), .flag = "tls-key", .variable = "WHYTAP_CONSOLE_TLS_KEY",
      .placeholder = "FILE", .help = "its PEM private key, with no passphrase"},
     {AT(log_format), .flag = "log-format", .variable = "WHYTAP_LOG_FORMAT", .placeholder = "FORMAT",
-     SETTING_CHOICES("text", "json"), .fallback = "text", .help = "how log lines look"},
+     SETTING_CHOICES("text", "json"), .fallback = "text", .help = "the format of log lines"},
     {0},
 };
 const SettingGroup settings_listen = {"Serving", listen_rows};

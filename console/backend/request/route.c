@@ -105,7 +105,7 @@ bool route_check_hostnames(const char *hostnames, GError **error)
 {
     if (!matches(" *" NAME "( *, *" NAME ")* *", hostnames))
         return FAULT(error, FAULT_INVALID_ARGUMENT,
-                     "must be names with commas between and no scheme or port, such as "
+                     "must be names separated by commas and no scheme or port, such as "
                      "console.example.com");
     return true;
 }

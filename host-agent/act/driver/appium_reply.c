@@ -116,7 +116,7 @@ static bool fail(const Refusal *refusal, const char *shown_url, GError **error)
                              separator, refusal->message);
     if (!*refusal->message && !*refusal->name)
         return FAULT(error, status >= 300 && status < 500 ? FAULT_UNIMPLEMENTED : FAULT_UNKNOWN,
-                     "%s answered HTTP %ld, and not as Appium does", shown_url, status);
+                     "%s answered HTTP %ld, and does not seem to be Appium", shown_url, status);
     const Fault code = classify(refusal);
     if (code == FAULT_FAILED_PRECONDITION)
         return FAULT(error, code,

@@ -81,7 +81,7 @@ static bool flatten(json_t *flat, json_t *root, GError **error)
                      "list several devices with --devices",
                      name);
     return FAULT(error, FAULT_INVALID_ARGUMENT,
-                 "platformName is missing; it is a text such as \"Android\" or \"iOS\"");
+                 "platformName is missing; set it to a name such as \"Android\" or \"iOS\"");
 }
 
 /* Finds the object from which Appium would read the prefixed capability `*name`: appium:options, or

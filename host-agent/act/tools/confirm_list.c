@@ -55,10 +55,11 @@ static bool check_entry(Arena *arena, const char *entry, GError **error)
     const bool looks_like_tool =
         g_regex_match_simple("^[a-z]+(_[a-z]+)+$", entry, 0, 0) || tool_find(with_underscores);
     if (looks_like_tool && !tool_find(entry))
-        return FAULT(error, FAULT_INVALID_ARGUMENT,
-                     "must name a tool as in open_url, and \"%s\" is none; if it is a label, start "
-                     "it with a capital",
-                     entry);
+        return FAULT(
+            error, FAULT_INVALID_ARGUMENT,
+            "must name a tool as in open_url, and \"%s\" is not a tool; if it is a label, start "
+            "it with a capital",
+            entry);
     return true;
 }
 

@@ -41,7 +41,7 @@ static const YamlNode *load_tree(FlowParser *parser, const Statement *statement,
     g_autoptr(GError) cause = NULL;
     const char *text = files->read_text(files, parser->arena, statement->text, &cause);
     if (!text) {
-        (void)YAML_FAULT(error, node, "%s; a path counts from the folder of the file that has it",
+        (void)YAML_FAULT(error, node, "%s; a path is relative to the file that contains it",
                          cause->message);
         return NULL;
     }

@@ -21,7 +21,7 @@ static void on_error(png_structp reader, const char *reason)
 {
     const Decoder *decoder = png_get_error_ptr(reader);
     g_set_error(decoder->error, fault_quark(), FAULT_INVALID_ARGUMENT,
-                "the screenshot is not a sound PNG: %s", reason);
+                "the screenshot is not a valid PNG: %s", reason);
     png_longjmp(reader, 1);
 }
 

@@ -29,7 +29,7 @@ static bool await_turn(const Locks *locks, GError **error)
         if (errno != EAGAIN)
             return FAULT(error, FAULT_UNAVAILABLE, "cannot lock it: %s", g_strerror(errno));
         if (!retry_wait(&retry, deadline, RETRY_BY_POLICY))
-            return FAULT(error, FAULT_UNAVAILABLE, "another host-agent is stuck in opening it");
+            return FAULT(error, FAULT_UNAVAILABLE, "another host-agent is stuck while opening it");
     }
     return true;
 }
@@ -73,7 +73,7 @@ bool locks_are_shared(const Locks *locks)
 void locks_set_suspect(Locks *locks, bool is_suspect)
 {
     if (ftruncate(locks->file, is_suspect) != 0)
-        g_warning("cannot note the journal's state: %s", g_strerror(errno));
+        g_warning("cannot record the journal's state: %s", g_strerror(errno));
 }
 
 bool locks_is_suspect(const Locks *locks)

@@ -72,7 +72,7 @@ static void await_health(Worker *worker)
     do {
         g_autoptr(GError) fault = NULL;
         if (!probe(worker, &fault) && retry.count == 0 && !fault_is(fault, FAULT_CANCELLED))
-            g_warning("%s takes no tasks until it is well: %s", worker->status->name,
+            g_warning("%s takes no tasks until it is healthy: %s", worker->status->name,
                       fault->message);
         set_health(worker, fault);
     } while (!worker->status->healthy &&

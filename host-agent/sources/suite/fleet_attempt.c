@@ -128,7 +128,7 @@ static void explain_missing_summary(World *world, const Pb__Task *task)
 {
     Pb__TaskFinished *ending = message_copy(world->arena, &world->ending->base);
     if (task->status == PB__TASK_STATUS__TASK_STATUS_LOST)
-        ending->summary = "the task is lost: its host has fallen silent";
+        ending->summary = "the task is lost: its host has stopped reporting";
     else if (!ending->summary && task->history == PB__HISTORY__HISTORY_NOT_REPORTED)
         ending->summary = "its host keeps the details; start that with --report-decisions";
     world->ending = ending;

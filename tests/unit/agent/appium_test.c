@@ -89,7 +89,7 @@ TEST(an_error_is_an_error_whatever_its_http_status)
         {200, FAULT_UNAVAILABLE, "{'status': 13, 'value': {'message': 'Session not started'}}",
          "Session not started"},
         {200, FAULT_UNAVAILABLE, "{'status': 13, 'value': 'No such app'}", "No such app"},
-        {200, FAULT_UNKNOWN, "{'status': 13, 'value': null}", "not as Appium does"},
+        {200, FAULT_UNKNOWN, "{'status': 13, 'value': null}", "does not seem to be Appium"},
         {200, FAULT_FAILED_PRECONDITION, "{'status': 6, 'value': null}", "another client"},
         {429, FAULT_UNAVAILABLE, "{'value': {'message': 'Slow down'}}", "is busy: Slow down"},
         {502, FAULT_UNKNOWN, "{'value': {'message': 'Bad gateway'}}", "Bad gateway"},

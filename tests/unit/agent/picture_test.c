@@ -118,7 +118,7 @@ TEST(what_is_not_a_whole_png_is_refused)
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
         g_autoptr(GBytes) part = g_bytes_new_from_bytes(png, 0, sizes[i]);
         assert_fault(picture_new(arena, part, &(Screen){.width = 1}, error), FAULT_INVALID_ARGUMENT,
-                     "not a sound PNG");
+                     "not a valid PNG");
     }
 }
 

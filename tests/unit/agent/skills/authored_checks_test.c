@@ -103,7 +103,7 @@ TEST(each_kind_of_check_holds_or_says_what_is_there)
         {"{value: 2, target: Count}", "holds \"5\" and not \"2\""},
         {"shows: Total 41", "nearest: \"Total 40\""},
         {"absent: Green tea", "the page has"},
-        {"url: '*'", "no web page"},
+        {"url: '*'", "not a web page"},
     };
     const Screen *screen = fake_screen(arena, BASKET);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
