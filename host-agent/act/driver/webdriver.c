@@ -51,7 +51,7 @@ void webdriver_explain_connect_error(const GError *cause, bool has_capabilities,
         advice = "describe the device in a JSON file, and name it with --capabilities";
     } else if (fault_is(cause, FAULT_INVALID_ARGUMENT)) {
         code = FAULT_INVALID_ARGUMENT;
-        advice = "mend the file that --capabilities names";
+        advice = "fix the file that --capabilities names";
     }
     g_set_error(error, fault_quark(), code, "%s%s; %s", prefix, cause->message, advice);
 }
