@@ -83,12 +83,32 @@ static bool open_session(DeviceDriver *driver, GError **error)
     return true;
 }
 
+/* Sending and compiling the reader takes a third of a read, so each page keeps it. It is under a
+ * random key, and cannot be replaced. */
+static bool run_reader(DeviceDriver *driver, Arena *arena, const Screen *last, PageSource *source,
+                       GError **error)
+{
+    const char *key = webdriver_of(driver)->reader_key;
+    json_t *call = appium_script("return window[Symbol.for(arguments[0])]?.() ?? ''", "[s]", key);
+    if (!webdriver_read_source(driver, arena, APPIUM_EXECUTE, call, last, source, error))
+        return false;
+    if (*source->text)
+        return true;
+    const char *install =
+        arena_printf(arena,
+                     "function read() {\n%s\n}\n"
+                     "Reflect.defineProperty(window, Symbol.for(arguments[0]), { value: read });\n"
+                     "return read();",
+                     screen_web_script());
+    return webdriver_read_source(driver, arena, APPIUM_EXECUTE, appium_script(install, "[s]", key),
+                                 last, source, error);
+}
+
 static bool read_source(DeviceDriver *driver, Arena *arena, const Screen *last, PageSource *source,
                         GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    json_t *script = appium_script(screen_web_script(), "[]");
-    if (webdriver_read_source(driver, arena, APPIUM_EXECUTE, script, last, source, &cause))
+    if (run_reader(driver, arena, last, source, &cause))
         return true;
     if (!fault_is(cause, FAULT_NOT_FOUND) || !leave_closed_tab(driver, arena))
         return fault_pass(error, &cause);

@@ -16,6 +16,7 @@ typedef struct {
     gint64 focus_wait_ms;
     Deadline stop;
     GHashTable *known_tabs;      /* a browser's window handles */
+    const char *reader_key;      /* under which a page keeps the script that reads it */
     bool has_opened_credentials; /* an address with a user in it */
 } WebDriver;
 
