@@ -2,3 +2,5 @@
 import "./console/answers.js";
 import "./console/habits.js";
 import "./console/team.js";
+import "./console/approvals.js";
+import "./console/suites.js";

@@ -5,6 +5,7 @@ import { insights } from "./api/cloud";
 import { CallerContext, useRead } from "./api/hooks";
 import { sessionKey, signInByLink } from "./api/session";
 import { useWatched } from "./api/watched";
+import { ApprovalsPage } from "./approvals/page";
 import { CompareWithPage } from "./compare/choose";
 import { ComparePage } from "./compare/page";
 import { AuditPage } from "./pages/audit";
@@ -17,6 +18,8 @@ import { TasksPage } from "./pages/tasks";
 import { ConnectionNotice, Shell } from "./shell";
 import { SkillsPage } from "./skills/list";
 import { SkillPage } from "./skills/page";
+import { SuitesPage } from "./suites/list";
+import { SuiteRunPage } from "./suites/run";
 import { TaskPage } from "./task/page";
 import { useScrollPlace } from "./ui/place";
 import { Empty, Problem } from "./ui/states";
@@ -34,6 +37,9 @@ const ROUTES: [RegExp, (...parts: string[]) => VNode][] = [
     /^\/compare\/([^/]+)\/([^/]+)$/,
     (left, right) => <ComparePage key={`compare ${left} ${right}`} taskIds={[left, right]} />,
   ],
+  [/^\/suites$/, () => <SuitesPage key="suites" />],
+  [/^\/suites\/runs\/([^/]+)$/, (id) => <SuiteRunPage key={`run ${id}`} runId={id} />],
+  [/^\/approvals$/, () => <ApprovalsPage key="approvals" />],
   [/^\/overview$/, () => <OverviewPage key="overview" />],
   [/^\/spend$/, () => <SpendPage key="spend" />],
   [/^\/audit$/, () => <AuditPage key="audit" />],

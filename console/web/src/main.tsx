@@ -10,6 +10,8 @@ import "./styles/step.css";
 import "./styles/compare.css";
 import "./styles/charts.css";
 import "./styles/skills.css";
+import "./styles/approvals.css";
+import "./styles/suites.css";
 
 render(
   <LocationProvider>

@@ -1,5 +1,7 @@
 import {
   ChartColumn,
+  FlaskConical,
+  Hand,
   ListChecks,
   LogOut,
   Moon,
@@ -12,7 +14,7 @@ import {
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
-import { insights, stalledReads } from "./api/cloud";
+import { insights, stalledReads, tasks } from "./api/cloud";
 import { useCaller, useRead } from "./api/hooks";
 import { signOut } from "./api/session";
 import { useWatched } from "./api/watched";
@@ -24,6 +26,8 @@ const REFRESH_MS = 10_000;
 
 const SECTIONS = [
   { href: "/", name: "Tasks", Icon: ListChecks, paths: /^\/($|tasks|search|compare)/ },
+  { href: "/suites", name: "Suites", Icon: FlaskConical, paths: /^\/suites/ },
+  { href: "/approvals", name: "Approvals", Icon: Hand, paths: /^\/approvals/ },
   { href: "/overview", name: "Overview", Icon: ChartColumn, paths: /^\/(overview|spend|audit)/ },
   { href: "/skills", name: "Skills", Icon: Repeat2, paths: /^\/skills/ },
   { href: "/hosts", name: "Hosts", Icon: Server, paths: /^\/hosts/ },
@@ -67,6 +71,23 @@ export function ConnectionNotice(): VNode {
   );
 }
 
+/** The page of approvals has its own count, which is newer. */
+function WaitingCount(): VNode | null {
+  const isThere = useLocation().path === "/approvals";
+  const { value } = useRead(
+    async (options) => (isThere ? undefined : tasks.listApprovals({ pageSize: 9 }, options)),
+    [isThere],
+    REFRESH_MS,
+  );
+  if (!value?.approvals.length) return null;
+  return (
+    <span class="nav-count" title="Waiting for approval">
+      {value.approvals.length}
+      {value.nextPageToken && "+"}
+    </span>
+  );
+}
+
 function PausedNotice(): VNode {
   const atSignIn = useCaller();
   const { value = atSignIn } = useRead(
@@ -104,7 +125,7 @@ export function Shell({ children }: { children: ComponentChildren }): VNode {
         <nav aria-label="Sections">
           {SECTIONS.map(({ href, name, Icon, paths }) => (
             <a key={href} href={href} aria-current={paths.test(path) ? "page" : undefined}>
-              <Icon /> {name}
+              <Icon /> {name} {href === "/approvals" && <WaitingCount />}
             </a>
           ))}
         </nav>

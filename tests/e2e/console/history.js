@@ -103,6 +103,39 @@ export function flowRun(task_id, mismatch, file = "checkout.yaml") {
   ];
 }
 
+/** A task whose first step waits for approval. */
+export const held = (task_id, goal, more) => [
+  started(task_id, goal),
+  ...fullStep(task_id, 1, "Pay").slice(0, 2),
+  {
+    approval_request: {
+      task_id,
+      step_index: 1,
+      request_id: `request-of-${task_id}`,
+      action: 'tap on button "Pay now"',
+      reason: 'button "Pay now" matches "Pay*"',
+      target: TARGET,
+      purpose: "Pay the bill",
+      expected_outcome: "A receipt shows",
+      page: "Checkout",
+      screen: '1 text "Total: 42.10"\n2 button "Pay now"',
+      timeout_seconds: 3600,
+      ...more,
+    },
+  },
+];
+
+/** A request for SuiteService/PutSuiteRun. Each case is its name, its outcome and any other fields. */
+export const suiteRun = (run_id, suite, cases) => ({
+  run: { run_id, suite, started_at: "2027-03-15T10:00:00Z", finished_at: "2027-03-15T10:01:12Z" },
+  cases: cases.map(([name, outcome, more], i) => ({
+    position: i + 1,
+    name,
+    outcome: `CASE_OUTCOME_${outcome}`,
+    ...more,
+  })),
+});
+
 export const SKILL = {
   skill_id: "add-item",
   goal: "Add milk to the list",

@@ -1,7 +1,7 @@
 // A cloud in which every text is one given text, and the pages that show them.
 import assert from "node:assert/strict";
 import { assertExit, cloudService } from "../support/programs.js";
-import { finished, fullStep, started } from "./history.js";
+import { finished, fullStep, held, started, suiteRun } from "./history.js";
 
 /** As many whole characters of `text` as fit a field that takes `limit` bytes. */
 const within = (text, limit) =>
@@ -57,6 +57,14 @@ export async function plant(cloud, id, text) {
       },
     },
     finished(id, "FAILED", { summary: medium, answer: medium }),
+    ...held(`${id}-held`, short, {
+      action: short,
+      reason: short,
+      purpose: short,
+      expected_outcome: short,
+      page: short,
+      screen: medium,
+    }),
   ]);
   assert.deepEqual(rejections, []);
 
@@ -70,7 +78,23 @@ export async function plant(cloud, id, text) {
     target,
     signs: [{ kind: "SIGN_KIND_SHOWS", text: short }],
   };
+  const name = within(text, 120);
+  const failure = {
+    task_id: id,
+    failed_step: last,
+    variant: name,
+    device: name,
+    file: name,
+    line: 7,
+  };
+  const cases = [
+    [name, "FAILED", failure],
+    ["Flaky", "PASSED", { flaky: true }],
+    ["Healed", "PASSED", { healed: true }],
+  ];
   for (const [method, request] of [
+    ["SuiteService/PutSuiteRun", suiteRun(id, name, cases)],
+    ["SuiteService/PutSuiteRun", suiteRun(`${id}-other`, id, cases)],
     [
       "SkillService/PutSkill",
       { skill: { skill_id: id, goal: short, app: within(text, 200), steps: [step] } },
@@ -99,6 +123,10 @@ export const pagesOf = (id, other) => ({
   "/search?verdict=not-met": ".match-row",
   [`/compare/${other}`]: ".task-row",
   [`/compare/${id}/${other}`]: "#parting",
+  "/suites": ".run-row",
+  [`/suites?name=${id}`]: ".cell",
+  [`/suites/runs/${id}`]: ".case-row",
+  "/approvals": ".approval img",
   "/overview": ".worst li",
   "/spend": ".spend",
   "/audit": ".audit-row",

@@ -4,6 +4,7 @@ import { createGrpcWebTransport } from "@connectrpc/connect-web";
 import { AuditService } from "../../gen/whytap/v1/audit_service_pb";
 import { InsightService } from "../../gen/whytap/v1/insight_service_pb";
 import { SkillService } from "../../gen/whytap/v1/skill_service_pb";
+import { SuiteService } from "../../gen/whytap/v1/suite_service_pb";
 import { TaskService } from "../../gen/whytap/v1/task_service_pb";
 import { explain, isOutage, isRefusal } from "./errors";
 import { sessionKey } from "./session";
@@ -23,6 +24,7 @@ const transport = createGrpcWebTransport({ baseUrl: "/api", interceptors: [withS
 export const tasks = createClient(TaskService, transport);
 export const insights = createClient(InsightService, transport);
 export const audit = createClient(AuditService, transport);
+export const suites = createClient(SuiteService, transport);
 export const skills = createClient(SkillService, transport);
 
 /** Why each read that is being tried again has failed. The text is empty for a lost connection. */

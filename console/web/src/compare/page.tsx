@@ -1,7 +1,8 @@
 // Two runs, side by side.
 import { Equal, Hourglass, LoaderCircle, type LucideIcon, Minus, Split } from "lucide-preact";
 import type { VNode } from "preact";
-import { useEffect, useMemo } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import { useLocation } from "preact-iso/router";
 import { TaskStatus } from "../../gen/whytap/v1/task_pb";
 import { FlowPlace, SourceNote } from "../task/card";
 import { Fold, Reasons, Troubles, Words } from "../task/decision-fields";
@@ -13,7 +14,8 @@ import { Screenshot, WithAlbum } from "../task/screenshot";
 import { describeStep, didNothing, type Step } from "../task/step";
 import { Badge } from "../ui/controls";
 import { counted, formatDuration, tokensOf } from "../ui/format";
-import { taskLink } from "../ui/links";
+import { taskLink, useQuery } from "../ui/links";
+import { isReturning } from "../ui/place";
 import { isFinal, StatusBadge, VerdictBadge } from "../ui/status";
 import { Age, Snippet } from "../ui/text";
 import { neighbourOf } from "./action";
@@ -96,13 +98,39 @@ const LIKENESSES: Record<Likeness, [string, LucideIcon]> = {
   pending: ["not compared yet", Hourglass],
 };
 
-function Pair({ pairing, isParting }: { pairing: Pairing; isParting: boolean }): VNode {
+/** For a reader who arrives at a step, far below the head that says which run is which. */
+function RunLabel({ history: { task } }: { history: History }): VNode {
+  return (
+    <p class="run-label">
+      <StatusBadge task={task} /> {task.createdAt && <Age time={task.createdAt} />}
+    </p>
+  );
+}
+
+interface PairProps {
+  pairing: Pairing;
+  isParting: boolean;
+  /** Given for the step that the address names. */
+  chosenOf?: History[];
+}
+
+function Pair({ pairing, isParting, chosenOf }: PairProps): VNode {
   const { left, right, likeness } = pairing;
   const [words, Icon] = LIKENESSES[likeness];
   const absence = likeness === "pending" ? "Not there yet" : "No such step in this run";
+  const isFull = isParting || !!chosenOf;
+  const item = useRef<HTMLLIElement>(null);
+  useEffect(() => {
+    if (chosenOf && !isReturning()) item.current?.scrollIntoView();
+  }, [!chosenOf]);
+  const classes = ["pair", isFull && "full", isParting && "parting", chosenOf && "chosen"];
   return useMemo(
     () => (
-      <li class={isParting ? "pair parting" : "pair"} id={isParting ? "parting" : undefined}>
+      <li
+        ref={item}
+        class={classes.filter(Boolean).join(" ")}
+        id={isParting ? "parting" : undefined}
+      >
         <h3>
           {nameOf(pairing)}
           <span>
@@ -110,16 +138,19 @@ function Pair({ pairing, isParting }: { pairing: Pairing; isParting: boolean }):
             {isParting ? "the runs part here" : words}
           </span>
         </h3>
-        <Side step={left} isFull={isParting} absence={absence} />
-        <Side step={right} isFull={isParting} absence={absence} />
-        {isParting && left?.decision.userPrompt && right?.decision.userPrompt && (
+        {chosenOf?.map((history, i) => (
+          <RunLabel key={i} history={history} />
+        ))}
+        <Side step={left} isFull={isFull} absence={absence} />
+        <Side step={right} isFull={isFull} absence={absence} />
+        {isFull && left?.decision.userPrompt && right?.decision.userPrompt && (
           <Fold title="What the right run was shown, against the left">
             {() => <Changes from={left} to={right} />}
           </Fold>
         )}
       </li>
     ),
-    [left, right, likeness, isParting],
+    [left, right, likeness, isParting, chosenOf],
   );
 }
 
@@ -177,7 +208,14 @@ const runOf = ({ task, steps, hasMore }: History): Run => ({
   isOpen: hasMore || !isFinal(task),
 });
 
-function Comparison({ runs, logs }: { runs: [History, History]; logs: TaskLog[] }): VNode {
+interface ComparisonProps {
+  runs: [History, History];
+  logs: TaskLog[];
+  /** The step of the left run to show in full, or 0. */
+  chosen: number;
+}
+
+function Comparison({ runs, logs, chosen }: ComparisonProps): VNode {
   const [left, right] = runs;
   const all = useMemo(() => pairUp(runOf(left), runOf(right)), [left, right]);
   const parting = all.find(differs);
@@ -190,13 +228,22 @@ function Comparison({ runs, logs }: { runs: [History, History]; logs: TaskLog[] 
     for (const log of logs) log.want(last + STEPS_PER_LOAD);
   }, [last, !parting]);
 
+  useEffect(() => {
+    for (const log of logs) log.want(chosen);
+  }, [chosen]);
+
   const pairings = unread.length > 0 ? all.filter((it) => it.likeness !== "pending") : all;
   return (
     <>
       <Finding runs={runs} pairings={all} />
       <ol>
         {pairings.map((pairing, i) => (
-          <Pair key={i} pairing={pairing} isParting={pairing === parting} />
+          <Pair
+            key={i}
+            pairing={pairing}
+            isParting={pairing === parting}
+            chosenOf={pairing.left?.index === chosen ? runs : undefined}
+          />
         ))}
       </ol>
       {unread.length > 0 && <MoreSteps last={last} logs={logs} />}
@@ -207,6 +254,16 @@ function Comparison({ runs, logs }: { runs: [History, History]; logs: TaskLog[] 
 export function ComparePage({ taskIds }: { taskIds: [string, string] }): VNode {
   const [{ value: left, failure: leftFailure }, leftLog] = useTaskLog(taskIds[0]);
   const [{ value: right, failure: rightFailure }, rightLog] = useTaskLog(taskIds[1]);
+  const [query] = useQuery();
+  const chosen = Number(/^\d{1,9}$/.exec(query.step ?? "")?.[0] ?? 0);
+
+  // The step is what the reader came for, even if the other run is deleted or has no steps.
+  const { route } = useLocation();
+  const isAlone = chosen > 0 && (!!rightFailure || right?.steps.length === 0);
+  useEffect(() => {
+    if (isAlone) route(taskLink(taskIds[0], chosen), true);
+  }, [isAlone]);
+
   if (!left) return <NoTask taskId={taskIds[0]} failure={leftFailure} />;
   if (!right) return <NoTask taskId={taskIds[1]} failure={rightFailure} />;
   return (
@@ -218,7 +275,7 @@ export function ComparePage({ taskIds }: { taskIds: [string, string] }): VNode {
           <RunHead history={right} />
         </div>
         {left.steps.length > 0 && right.steps.length > 0 && (
-          <Comparison runs={[left, right]} logs={[leftLog, rightLog]} />
+          <Comparison runs={[left, right]} logs={[leftLog, rightLog]} chosen={chosen} />
         )}
       </div>
     </WithAlbum>

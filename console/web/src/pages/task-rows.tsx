@@ -6,6 +6,8 @@ import { StatusBadge } from "../ui/status";
 import { Age, Snippet } from "../ui/text";
 
 function Aside({ task }: { task: Task }): VNode {
+  if (task.awaitingApprovalStep > 0)
+    return <>Step {task.awaitingApprovalStep} waits for approval</>;
   const trouble = firstTrouble(task);
   if (trouble) {
     return (

@@ -7,6 +7,8 @@ import {
   Source,
 } from "../../gen/whytap/v1/decision_pb";
 import { useIsOperator } from "../api/hooks";
+import { RulingNotice } from "../approvals/answer";
+import { WaitingNotice } from "../approvals/notice";
 import { Badge } from "../ui/controls";
 import { Dialog } from "../ui/dialog";
 import { skillLink, taskLink } from "../ui/links";
@@ -116,7 +118,7 @@ export interface CardProps {
 }
 
 export function StepCard({ step, next, misses, isChosen, isDistant }: CardProps): VNode {
-  const { decision, result, index } = step;
+  const { decision, result, index, approval } = step;
   const [dialog, setDialog] = useState<"screen" | "ask">();
   const close = (): void => setDialog(undefined);
   const mayAsk = useIsOperator() && decision.userPrompt !== "";
@@ -160,6 +162,8 @@ export function StepCard({ step, next, misses, isChosen, isDistant }: CardProps)
           <Miss key={miss.attempt} miss={miss} />
         ))}
         <Reasons choice={decision} verdict={step.verdict} />
+        {approval?.waiting && <WaitingNotice taskId={decision.taskId} step={index} />}
+        {approval && !approval.waiting && <RulingNotice approval={approval} />}
         <Troubles step={step} />
         <Folds step={step} next={next} />
         <footer>

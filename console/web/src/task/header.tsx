@@ -5,6 +5,7 @@ import { type Task, TaskStatus } from "../../gen/whytap/v1/task_pb";
 import { tasks } from "../api/cloud";
 import { useCaller, useIsOperator, useMaySubmit } from "../api/hooks";
 import { change, useMutation } from "../api/mutation";
+import { WaitingNotice } from "../approvals/notice";
 import { ChangeButton, Fact } from "../ui/controls";
 import { formatDuration, formatNumber, PLATFORM_NAMES, tokensOf } from "../ui/format";
 import { compareLink, taskLink, withQuery } from "../ui/links";
@@ -13,7 +14,7 @@ import { isFinal, StatusBadge } from "../ui/status";
 import { Age, CopyButton, Prose, Snippet } from "../ui/text";
 import { DeleteDialog } from "./delete";
 import { SkillLinks } from "./skill-links";
-import { SubmitDialog } from "./submit";
+import { checksOf, SubmitDialog } from "./submit";
 import { firstTrouble } from "./trouble";
 
 function Facts({ task }: { task: Task }): VNode {
@@ -39,6 +40,7 @@ function Facts({ task }: { task: Task }): VNode {
       <Fact name="Platform">{PLATFORM_NAMES[task.platform]}</Fact>
       <Fact name="App">{snippet(task.nullableApp.value)}</Fact>
       <Fact name="Labels">{snippet(task.labels.join(", "))}</Fact>
+      <Fact name="Checks">{snippet(checksOf(task.options).join("; "))}</Fact>
     </dl>
   );
 }
@@ -146,6 +148,9 @@ export function TaskHead({ task, isFlow, reload }: HeadProps): VNode {
       </div>
       <Problem>{mutation.problem}</Problem>
       <Facts task={task} />
+      {task.awaitingApprovalStep > 0 && (
+        <WaitingNotice taskId={task.taskId} step={task.awaitingApprovalStep} />
+      )}
       <Ending task={task} />
       <SkillLinks task={task} />
       {dialog === "again" && <SubmitDialog like={task} onClose={close} />}

@@ -3,9 +3,11 @@
 import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import type { ModelMiss } from "../../gen/whytap/v1/decision_pb";
 import { type Task, TaskStatus } from "../../gen/whytap/v1/task_pb";
+import { listApprovals } from "../api/approvals";
 import { pause, read, tasks } from "../api/cloud";
 import { explain } from "../api/errors";
 import type { Loaded } from "../api/hooks";
+import { allPages } from "../api/paging";
 import { useWatched, Watched } from "../api/watched";
 import { useIsVisible } from "../ui/browser";
 import { isFinal } from "../ui/status";
@@ -30,7 +32,11 @@ export interface History {
 }
 
 const isSame = (a: Step, b: Step): boolean =>
-  !a.result === !b.result && !a.verdict === !b.verdict && a.hasScreenshot === b.hasScreenshot;
+  !a.result === !b.result &&
+  !a.verdict === !b.verdict &&
+  a.hasScreenshot === b.hasScreenshot &&
+  a.approval?.waiting === b.approval?.waiting &&
+  a.approval?.answer?.ruling === b.approval?.answer?.ruling;
 
 /** A step that has not changed stays the same object, and so is not drawn again. */
 function merge(known: Step[], news: Step[]): Step[] {
@@ -86,15 +92,13 @@ export class TaskLog {
   }
 
   async #readMisses(signal: AbortSignal): Promise<ModelMiss[]> {
-    const misses: ModelMiss[] = [];
-    let pageToken = "";
-    do {
-      const request = { taskId: this.#taskId, pageToken };
-      const page = await read((options) => tasks.listModelMisses(request, options), signal);
-      misses.push(...page.misses);
-      pageToken = page.nextPageToken;
-    } while (pageToken);
-    return misses;
+    const pages = await allPages((pageToken) =>
+      read(
+        (options) => tasks.listModelMisses({ taskId: this.#taskId, pageToken }, options),
+        signal,
+      ),
+    );
+    return pages.flatMap((page) => page.misses);
   }
 
   #readSteps(firstStep: number, signal: AbortSignal): ReturnType<typeof tasks.listDecisions> {
@@ -110,12 +114,13 @@ export class TaskLog {
     this.#stale = Infinity;
     const taskId = this.#taskId;
     const task = (await read((options) => tasks.getTask({ taskId }, options), signal)).task as Task;
-    let [page, misses] = await Promise.all([
+    let [page, misses, approvals] = await Promise.all([
       this.#readSteps(firstStep, signal),
       this.#readMisses(signal),
+      read((options) => listApprovals(taskId, options), signal),
     ]);
     for (;;) {
-      const steps = merge(this.state.value.value?.steps ?? [], stepsOf(page));
+      const steps = merge(this.state.value.value?.steps ?? [], stepsOf(page, approvals));
       const history = { task, steps, misses, hasMore: page.nextPageToken !== "" };
       this.state.value = { value: history };
       firstStep = (page.decisions.at(-1)?.stepIndex ?? 0) + 1;

@@ -31,7 +31,7 @@ class Album {
     return { url, width: screenshot.screenWidth, height: screenshot.screenHeight };
   }
 
-  get({ decision: { taskId }, index }: Step): Promise<Picture | undefined> {
+  get(taskId: string, index: number): Promise<Picture | undefined> {
     const key = `${index} ${taskId}`;
     const picture = this.#pictures.get(key) ?? this.#fetch(taskId, index).catch(() => undefined);
     this.#pictures.set(key, picture);
@@ -65,19 +65,24 @@ function Mark({ target, picture }: { target: Rect; picture: Picture }): VNode {
   return <span class="mark" style={style} />;
 }
 
-interface ScreenshotProps {
-  step: Step;
+interface MarkedScreenProps {
+  taskId: string;
+  index: number;
+  target?: Rect;
   alt: string;
-  isUnmarked?: boolean;
+  /** Shown if the step turns out to have no picture. */
+  fallback?: VNode;
 }
 
-/** The screen on which the step was decided, with the element that it touched marked. */
-export function Screenshot({ step, alt, isUnmarked }: ScreenshotProps): VNode {
+export function MarkedScreen({ taskId, index, target, alt, fallback }: MarkedScreenProps): VNode {
   const album = useContext(AlbumContext);
   const frame = useRef<HTMLSpanElement>(null);
-  const [picture, setPicture] = useState<Picture>();
-  useArrival(frame, 800, () => album.get(step).then(setPicture), [step.index]);
-  const target = isUnmarked ? undefined : step.result?.target;
+  const [loaded, setLoaded] = useState<{ picture?: Picture }>();
+  const load = async (): Promise<void> => setLoaded({ picture: await album.get(taskId, index) });
+  useArrival(frame, 800, load, [taskId, index]);
+  const picture = loaded?.picture;
+  if (loaded && !picture && fallback) return fallback;
+
   const isMeasured = picture && picture.width > 0 && picture.height > 0;
   const isLandscape = isMeasured && picture.width > picture.height;
   return (
@@ -89,5 +94,24 @@ export function Screenshot({ step, alt, isUnmarked }: ScreenshotProps): VNode {
       {picture && <img src={picture.url} alt={alt} />}
       {isMeasured && target && <Mark target={target} picture={picture} />}
     </span>
+  );
+}
+
+interface ScreenshotProps {
+  step: Step;
+  alt: string;
+  isUnmarked?: boolean;
+}
+
+/** The screen on which the step was decided, with the element that it touched marked. */
+export function Screenshot({ step, alt, isUnmarked }: ScreenshotProps): VNode {
+  const target = step.result?.target ?? step.approval?.request?.target;
+  return (
+    <MarkedScreen
+      taskId={step.decision.taskId}
+      index={step.index}
+      target={isUnmarked ? undefined : target}
+      alt={alt}
+    />
   );
 }

@@ -1,4 +1,5 @@
 // A step with all that is known of it, and that in words. Pure.
+import type { Approval } from "../../gen/whytap/v1/approval_pb";
 import { type PlannerDecisionRecord, Source } from "../../gen/whytap/v1/decision_pb";
 import { Outcome, type StepResult, type StepVerdict } from "../../gen/whytap/v1/step_pb";
 import { shorten } from "../ui/format";
@@ -9,6 +10,7 @@ export interface Step {
   result?: StepResult;
   verdict?: StepVerdict;
   hasScreenshot: boolean;
+  approval?: Approval;
 }
 
 interface Page {
@@ -18,7 +20,7 @@ interface Page {
   screenshotSteps?: number[];
 }
 
-export function stepsOf(page: Page): Step[] {
+export function stepsOf(page: Page, approvals: Approval[] = []): Step[] {
   return page.decisions.map((decision) => {
     const isIts = (record: { taskId: string; stepIndex: number }): boolean =>
       record.stepIndex === decision.stepIndex && record.taskId === decision.taskId;
@@ -28,6 +30,7 @@ export function stepsOf(page: Page): Step[] {
       result: page.results.find(isIts),
       verdict: page.verdicts.find(isIts),
       hasScreenshot: page.screenshotSteps?.includes(decision.stepIndex) ?? false,
+      approval: approvals.find(isIts),
     };
   });
 }

@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
 import { type Host, Platform } from "../../gen/whytap/v1/host_pb";
-import type { Task } from "../../gen/whytap/v1/task_pb";
+import type { Task, TaskOptions } from "../../gen/whytap/v1/task_pb";
 import { tasks } from "../api/cloud";
 import { hasCode } from "../api/errors";
 import { useHosts } from "../api/hosts";
@@ -37,6 +37,8 @@ interface Draft {
   app: string;
   platform: Platform;
   labels: string;
+  /** The checks and limits of the task that is run again. */
+  options?: TaskOptions;
 }
 
 const draftOf = (task?: Task): Draft => ({
@@ -44,7 +46,11 @@ const draftOf = (task?: Task): Draft => ({
   app: task?.nullableApp.value ?? "",
   platform: task?.platform ?? Platform.UNSPECIFIED,
   labels: task?.labels.join(", ") ?? "",
+  options: task?.options,
 });
+
+export const checksOf = (options?: TaskOptions): string[] =>
+  options ? [...options.until, ...options.checks] : [];
 
 const labelsOf = (draft: Draft): string[] => draft.labels.split(/[\s,]+/).filter(Boolean);
 
@@ -197,6 +203,23 @@ export function SubmitDialog({ like, onClose }: { like?: Task; onClose: () => vo
           chosen={labelsOf(draft)}
           onChange={(labels) => edit({ labels: labels.join(", ") })}
         />
+        {like?.options && (
+          <label class="choice">
+            <input
+              type="checkbox"
+              checked={!!draft.options}
+              onChange={(event) =>
+                edit({ options: event.currentTarget.checked ? like.options : undefined })
+              }
+            />
+            <span>
+              Keep its checks and limits{" "}
+              <small>
+                <Snippet text={checksOf(like.options).join("; ")} />
+              </small>
+            </span>
+          </label>
+        )}
         <div role="status">
           {obstacle && (
             <p class="notice warn">

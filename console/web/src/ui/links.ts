@@ -17,8 +17,15 @@ export function withQuery(path: string, query: Query): string {
 export const taskLink = (taskId: string, step?: number): string =>
   `/tasks/${segment(taskId)}${step ? `/steps/${step}` : ""}`;
 
+export const approvalLink = (taskId: string): string => withQuery("/approvals", { task: taskId });
+
 export const compareLink = (...taskIds: string[]): string =>
   `/compare/${taskIds.map(segment).join("/")}`;
+
+/** A suite's name may be any text, such as "..", so it is no part of the path. */
+export const suiteLink = (name: string): string => withQuery("/suites", { name });
+
+export const suiteRunLink = (runId: string): string => `/suites/runs/${segment(runId)}`;
 
 export const skillLink = (skillId: string, version?: number, step?: number): string =>
   withQuery(`/skills/${segment(skillId)}`, { version, step });

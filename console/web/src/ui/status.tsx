@@ -5,6 +5,7 @@ import {
   CircleHelp,
   CircleX,
   Clock,
+  Hand,
   LoaderCircle,
   type LucideIcon,
   MessageSquareQuote,
@@ -64,8 +65,8 @@ export function LookBadge({ look, title }: { look?: Look; title?: string }): VNo
 }
 
 /** Whether a success rests on checks, or on the word of whoever decided. */
-function ProofBadge({ task }: { task: Task }): VNode {
-  if (task.verified) {
+export function ProofBadge({ isVerified }: { isVerified: boolean }): VNode {
+  if (isVerified) {
     return <LookBadge look={["Verified", "good", ShieldCheck]} title="Its checks held" />;
   }
   const title = "No check confirmed it: this is the agent's own word";
@@ -80,7 +81,10 @@ export function StatusBadge({ task }: { task: Task }): VNode {
   return (
     <span class="badges">
       <LookBadge look={look} />
-      {task.status === TaskStatus.SUCCEEDED && <ProofBadge task={task} />}
+      {task.status === TaskStatus.SUCCEEDED && <ProofBadge isVerified={task.verified} />}
+      {task.awaitingApprovalStep > 0 && (
+        <LookBadge look={["Held", "warn", Hand]} title="It waits for approval" />
+      )}
     </span>
   );
 }
