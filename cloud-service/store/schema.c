@@ -250,6 +250,10 @@ const Table schema_suite_run = TABLE("suite_run", suite_run, 0, suite_run_column
     " case_result.variant) AND earlier.outcome = 'passed'"                                         \
     " AND earlier.created_at < case_result.created_at ORDER BY earlier.created_at DESC LIMIT 1)"
 
+#define OF_CASE_TASK(value)                                                \
+    "(SELECT " value " FROM task WHERE task.task_id = case_result.task_id" \
+    " AND task.project = case_result.project)"
+
 /* The summary is the task's own, so that deleting the task erases it. */
 static const Column case_result_columns[] = {
     {.name = "run_id"},
@@ -268,9 +272,9 @@ static const Column case_result_columns[] = {
     {.name = "failed_step"},
     {.name = "flow_file", .field = "file"},
     {.name = "flow_line", .field = "line"},
-    {.name = "summary",
-     .computed = "(SELECT substr(summary, 1, 1000) FROM task WHERE task.task_id = "
-                 "case_result.task_id AND task.project = case_result.project)"},
+    {.name = "summary", .computed = OF_CASE_TASK("substr(summary, 1, 1000)")},
+    {.name = "verified", .computed = OF_CASE_TASK("status = 'succeeded' AND verified")},
+    {.name = "claimed", .computed = OF_CASE_TASK("status = 'succeeded' AND NOT verified")},
     {.name = "last_passed_run_id", .computed = LAST_PASSED("run_id")},
     {.name = "last_passed_task_id", .computed = LAST_PASSED("task_id")},
 };

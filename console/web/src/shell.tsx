@@ -17,7 +17,7 @@ import { useLocation } from "preact-iso/router";
 import { insights, stalledReads, tasks } from "./api/cloud";
 import { useCaller, useRead } from "./api/hooks";
 import { signOut } from "./api/session";
-import { useWatched } from "./api/watched";
+import { useWatched, Watched } from "./api/watched";
 import icon from "./icon.svg";
 import { shorten } from "./ui/format";
 import { Message } from "./ui/text";
@@ -34,16 +34,21 @@ const SECTIONS = [
 ];
 
 const root = document.documentElement;
-const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+const darkQuery = matchMedia("(prefers-color-scheme: dark)");
+const systemIsDark = new Watched(darkQuery.matches);
+darkQuery.addEventListener("change", ({ matches }) => {
+  systemIsDark.value = matches;
+});
 root.dataset.theme = localStorage.getItem("theme") ?? "";
 
 /** Choosing the system's own theme goes back to following the system. */
 function ThemeSwitch(): VNode {
   const [theme, setTheme] = useState(root.dataset.theme);
-  const isDark = theme ? theme === "dark" : systemIsDark.matches;
+  const isSystemDark = useWatched(systemIsDark);
+  const isDark = theme ? theme === "dark" : isSystemDark;
   const other = isDark ? "light" : "dark";
   const change = (): void => {
-    root.dataset.theme = isDark === systemIsDark.matches ? other : "";
+    root.dataset.theme = isDark === isSystemDark ? other : "";
     localStorage.setItem("theme", root.dataset.theme);
     setTheme(root.dataset.theme);
   };

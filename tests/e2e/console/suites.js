@@ -4,14 +4,15 @@ import test from "node:test";
 import { startPhone } from "../support/phone.js";
 import { assertExit, file } from "../support/programs.js";
 import { counts, press, reads, shows } from "./console.js";
-import { flowRun, suiteRun } from "./history.js";
+import { finished, flowRun, suiteRun } from "./history.js";
 import { newProject } from "./project.js";
 import { go } from "./tour.js";
 
 /** Three runs of Shop, in the last of which Pay fails. Its tasks' ids start with `prefix`. */
 async function runShop(project, prefix) {
   const [good, bad] = [`${prefix}-good`, `${prefix}-bad`];
-  await project.report([...flowRun(good), ...flowRun(bad, "it shows Declined")]);
+  const unchecked = finished(`${prefix}-unchecked`, "SUCCEEDED");
+  await project.report([...flowRun(good), ...flowRun(bad, "it shows Declined"), unchecked]);
   const failure = { task_id: bad, failed_step: 2, file: "checkout.yaml", line: 12 };
   for (const [id, cases] of Object.entries({
     first: [
@@ -19,7 +20,7 @@ async function runShop(project, prefix) {
       ["Removed", "ERROR"],
     ],
     second: [
-      ["Browse", "PASSED", { flaky: true }],
+      ["Browse", "PASSED", { flaky: true, task_id: `${prefix}-unchecked` }],
       ["Pay", "PASSED", { task_id: good }],
     ],
     third: [
@@ -49,7 +50,7 @@ test("a suite's grid marks flaky and healed, and a failure opens its step beside
       ]),
     );
   assert.deepEqual(grid, [
-    ["Browse", "Passed", "Flaky", ""],
+    ["Browse", "Passed", "Flaky, Claimed", ""],
     ["Pay", "Failed", "Passed", "Healed"],
     ["Removed", "", "", "Error"],
   ]);

@@ -82,8 +82,7 @@ export async function plant(cloud, id, text) {
   const failure = {
     task_id: id,
     failed_step: last,
-    variant: name,
-    device: name,
+    variant: "W".repeat(128),
     file: name,
     line: 7,
   };

@@ -82,7 +82,7 @@ function ApprovalCard(props: { approval: Approval; reload: () => Promise<void> }
         <h2>
           <Prose text={request.action} limit={400} />
         </h2>
-        {request.irreversible && <Badge tone="bad">Cannot be undone</Badge>}
+        {request.irreversible && <Badge tone="bad">Marked as irreversible</Badge>}
       </header>
       <HeldScreen request={request} />
       <div class="approval-body">

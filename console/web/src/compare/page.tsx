@@ -5,7 +5,7 @@ import { useEffect, useMemo, useRef } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
 import { TaskStatus } from "../../gen/whytap/v1/task_pb";
 import { FlowPlace, SourceNote } from "../task/card";
-import { Fold, Reasons, Troubles, Words } from "../task/decision-fields";
+import { Fold, StepReasons, Troubles, Words } from "../task/decision-fields";
 import { Changes } from "../task/diff";
 import { NoSteps, NoTask } from "../task/empty";
 import { type History, STEPS_PER_LOAD, type TaskLog, useTaskLog } from "../task/log";
@@ -77,7 +77,7 @@ function Side({ step, isFull, absence }: { step?: Step; isFull: boolean; absence
           <SourceNote decision={decision} />
           {didNothing(step) && <Badge tone="warn">The screen did not change</Badge>}
         </div>
-        {isFull && <Reasons choice={decision} verdict={verdict} />}
+        {isFull && <StepReasons step={step} />}
         {isFull && <Troubles step={step} />}
       </div>
     </div>

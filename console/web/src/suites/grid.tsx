@@ -4,9 +4,9 @@ import type { VNode } from "preact";
 import type { CaseResult, SuiteRun } from "../../gen/whytap/v1/suite_service_pb";
 import { FlowPlace } from "../task/card";
 import { suiteRunLink } from "../ui/links";
-import { type Look, LookBadge } from "../ui/status";
+import { CLAIMED, type Look, LookBadge } from "../ui/status";
 import { Snippet } from "../ui/text";
-import { caseLink, isFailure, LEGEND, marksOf, outcomeOf } from "./results";
+import { caseLink, isFailure, LEGEND, marksOf, outcomeOf, proofOf } from "./results";
 import { timeOf } from "./run-rows";
 
 export interface Column {
@@ -42,6 +42,7 @@ function rowsOf(columns: Column[]): Map<string, Row> {
 function Cell({ result, run }: { result?: CaseResult; run: SuiteRun }): VNode {
   if (!result) return <td />;
   const marks = marksOf(result);
+  if (proofOf(result) === CLAIMED) marks.push(CLAIMED);
   const looks: Look[] = marks.length > 0 ? marks : [outcomeOf(result)];
   const label = `${looks.map(([name]) => name).join(", ")}: ${timeOf(run)}`;
   const link = caseLink(result);

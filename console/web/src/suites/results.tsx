@@ -13,7 +13,7 @@ import type { VNode } from "preact";
 import { CaseOutcome, type CaseResult, type SuiteRun } from "../../gen/whytap/v1/suite_service_pb";
 import { counted, formatExact } from "../ui/format";
 import { compareLink, taskLink, withQuery } from "../ui/links";
-import type { Look } from "../ui/status";
+import { CLAIMED, type Look, VERIFIED } from "../ui/status";
 
 const PASSED: Look = ["Passed", "good", CircleCheck];
 const FAILED: Look = ["Failed", "bad", CircleX];
@@ -24,6 +24,7 @@ const HEALED: Look = ["Healed", "busy", Wrench];
 
 export const LEGEND: [Look, string][] = [
   [PASSED, ""],
+  [CLAIMED, "passed with no check"],
   [FLAKY, "passed after a retry"],
   [HEALED, "passed after a repair"],
   [FAILED, ""],
@@ -38,6 +39,13 @@ const OUTCOMES = new Map<CaseOutcome, Look>([
 ]);
 
 export const outcomeOf = (result: CaseResult): Look => OUTCOMES.get(result.outcome) ?? SKIPPED;
+
+/** Undefined unless it passed, and its task is still there. */
+export function proofOf({ outcome, verified, claimed }: CaseResult): Look | undefined {
+  if (outcome !== CaseOutcome.PASSED) return undefined;
+  if (verified) return VERIFIED;
+  return claimed ? CLAIMED : undefined;
+}
 
 /** What a pass needed. */
 export const marksOf = ({ flaky, healed }: CaseResult): Look[] => [

@@ -4,8 +4,8 @@ import { SearchX, Trash2 } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { useLocation } from "preact-iso/router";
-import { CaseOutcome, type CaseResult, type SuiteRun } from "../../gen/whytap/v1/suite_service_pb";
-import { type ReadOptions, suites, tasks } from "../api/cloud";
+import type { CaseResult, SuiteRun } from "../../gen/whytap/v1/suite_service_pb";
+import { suites } from "../api/cloud";
 import { hasCode } from "../api/errors";
 import { useIsOperator, usePages, useRead } from "../api/hooks";
 import { change, deletion, useMutation } from "../api/mutation";
@@ -16,37 +16,21 @@ import { ConfirmDialog } from "../ui/dialog";
 import { formatDuration } from "../ui/format";
 import { suiteLink, taskLink } from "../ui/links";
 import { Empty, MoreButton, NotForHosts, Pending } from "../ui/states";
-import { LookBadge, ProofBadge } from "../ui/status";
+import { LookBadge } from "../ui/status";
 import { Prose, Snippet } from "../ui/text";
-import { caseLink, isFailure, lookOfRun, marksOf, outcomeOf, RunCounts } from "./results";
+import { caseLink, isFailure, lookOfRun, marksOf, outcomeOf, proofOf, RunCounts } from "./results";
 import { durationOf, timeOf } from "./run-rows";
 
 const REFRESH_MS = 10_000;
 const CASES_PER_PAGE = 500;
 
-interface Case {
-  result: CaseResult;
-  /** Undefined unless it passed, and its task is still there. */
-  isVerified?: boolean;
-}
-
-async function withProofs(results: CaseResult[], options: ReadOptions): Promise<Case[]> {
-  const passed = results.filter(({ outcome, taskId }) => outcome === CaseOutcome.PASSED && taskId);
-  const taskIds = passed.map(({ taskId }) => taskId);
-  const listed = taskIds.length
-    ? await tasks.listTasks({ taskIds, pageSize: CASES_PER_PAGE }, options)
-    : undefined;
-  const proofs = new Map(listed?.tasks.map((task) => [task.taskId, task.verified]));
-  return results.map((result) => ({ result, isVerified: proofs.get(result.taskId) }));
-}
-
-function CaseRow({ result, isVerified }: Case): VNode {
+function CaseRow({ result }: { result: CaseResult }): VNode {
   const { name, variant, device, summary, earlierTaskIds, durationMs } = result;
   return (
     <li class="case-row">
       <span class="badges">
         <LookBadge look={outcomeOf(result)} />
-        {isVerified !== undefined && <ProofBadge isVerified={isVerified} />}
+        <LookBadge look={proofOf(result)} />
         {marksOf(result).map((look) => (
           <LookBadge key={look[0]} look={look} />
         ))}
@@ -74,24 +58,19 @@ function CaseRow({ result, isVerified }: Case): VNode {
 function Cases({ run }: { run: SuiteRun }): VNode {
   const { runId } = run;
   const pages = usePages(
-    async (pageToken, options) => {
-      const page = await suites.listCaseResults(
-        { runId, pageToken, pageSize: CASES_PER_PAGE },
-        options,
-      );
-      return { nextPageToken: page.nextPageToken, cases: await withProofs(page.cases, options) };
-    },
+    (pageToken, options) =>
+      suites.listCaseResults({ runId, pageToken, pageSize: CASES_PER_PAGE }, options),
     [runId, run.passed, run.failed, run.errors, run.skipped],
   );
   const cases = pages.value?.flatMap((page) => page.cases);
   if (!cases) return <Pending {...pages} />;
-  const failuresFirst = cases.toSorted((a, b) => +isFailure(b.result) - +isFailure(a.result));
+  const failuresFirst = cases.toSorted((a, b) => +isFailure(b) - +isFailure(a));
   return (
     <>
       {cases.length > 0 && (
         <ol class="rows" aria-label="Cases, failures first">
-          {failuresFirst.map((each) => (
-            <CaseRow key={each.result.position} {...each} />
+          {failuresFirst.map((result) => (
+            <CaseRow key={result.position} result={result} />
           ))}
         </ol>
       )}
@@ -130,7 +109,7 @@ function DeleteDialog({ run, onClose }: { run: SuiteRun; onClose: () => void }):
 function RunHead({ run }: { run: SuiteRun }): VNode {
   const [isDeleting, setDeleting] = useState(false);
   return (
-    <header class="task-head">
+    <header class="task-head run-head">
       <p class="crumbs">
         <a href="/suites">Suites</a> /
         <a href={suiteLink(run.suite)}>

@@ -14,7 +14,7 @@ import { Dialog } from "../ui/dialog";
 import { skillLink, taskLink } from "../ui/links";
 import { Listing, Prose, Snippet } from "../ui/text";
 import { AskAgain } from "./ask-again";
-import { Cost, Fold, Miss, Reasons, Thinking, Troubles, Words } from "./decision-fields";
+import { Cost, Fold, Miss, StepReasons, Thinking, Troubles, Words } from "./decision-fields";
 import { Changes } from "./diff";
 import { Screenshot } from "./screenshot";
 import { describeStep, didNothing, type Step, wentWrong } from "./step";
@@ -161,7 +161,7 @@ export function StepCard({ step, next, misses, isChosen, isDistant }: CardProps)
         {misses.map((miss) => (
           <Miss key={miss.attempt} miss={miss} />
         ))}
-        <Reasons choice={decision} verdict={step.verdict} />
+        <StepReasons step={step} />
         {approval?.waiting && <WaitingNotice taskId={decision.taskId} step={index} />}
         {approval && !approval.waiting && <RulingNotice approval={approval} />}
         <Troubles step={step} />

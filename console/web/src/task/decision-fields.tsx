@@ -8,7 +8,7 @@ import { Fact } from "../ui/controls";
 import { formatDuration, formatNumber } from "../ui/format";
 import { VerdictBadge } from "../ui/status";
 import { Listing, Prose, Snippet } from "../ui/text";
-import { isFlowKeyword, type Phrase, type Step } from "./step";
+import { isFlowKeyword, type Phrase, type Step, titleInFlow } from "./step";
 
 interface WordsProps {
   phrase: Phrase;
@@ -103,6 +103,16 @@ export function Reasons({ choice, verdict }: { choice: Choice; verdict?: StepVer
       </Fact>
     </dl>
   );
+}
+
+/** A title has room for this much of a flow's step. */
+const LONGEST_TITLE = 160;
+
+/** The same for a stored step. One of a flow that made no call may have said all in its title. */
+export function StepReasons({ step }: { step: Step }): VNode | null {
+  const title = titleInFlow(step);
+  const isAllSaid = title && title.length <= LONGEST_TITLE && step.decision.argumentsJson === "{}";
+  return isAllSaid ? null : <Reasons choice={step.decision} verdict={step.verdict} />;
 }
 
 export function Thinking({ choice }: { choice: Choice }): VNode | null {

@@ -137,7 +137,7 @@ export function TaskPage({ taskId, stepIndex }: { taskId: string; stepIndex: num
       <div onClickCapture={showAgain} onLoadCapture={() => log.notePicture()}>
         <TaskHead
           task={history.task}
-          isFlow={!!history.steps[0]?.decision.flow}
+          isFlow={!!(history.steps[0]?.decision.flow || history.task.options?.flowSha256)}
           reload={() => log.reload()}
         />
         <Steps history={history} log={log} chosen={stepIndex} />

@@ -64,13 +64,13 @@ export function LookBadge({ look, title }: { look?: Look; title?: string }): VNo
   );
 }
 
+export const VERIFIED: Look = ["Verified", "good", ShieldCheck];
+export const CLAIMED: Look = ["Claimed", "plain", MessageSquareQuote];
+
 /** Whether a success rests on checks, or on the word of whoever decided. */
-export function ProofBadge({ isVerified }: { isVerified: boolean }): VNode {
-  if (isVerified) {
-    return <LookBadge look={["Verified", "good", ShieldCheck]} title="Its checks held" />;
-  }
-  const title = "No check confirmed it: this is the agent's own word";
-  return <LookBadge look={["Claimed", "plain", MessageSquareQuote]} title={title} />;
+function ProofBadge({ task }: { task: Task }): VNode {
+  if (task.verified) return <LookBadge look={VERIFIED} title="Its checks held" />;
+  return <LookBadge look={CLAIMED} title="No check confirmed it: this is the agent's own word" />;
 }
 
 export function StatusBadge({ task }: { task: Task }): VNode {
@@ -81,7 +81,7 @@ export function StatusBadge({ task }: { task: Task }): VNode {
   return (
     <span class="badges">
       <LookBadge look={look} />
-      {task.status === TaskStatus.SUCCEEDED && <ProofBadge isVerified={task.verified} />}
+      {task.status === TaskStatus.SUCCEEDED && <ProofBadge task={task} />}
       {task.awaitingApprovalStep > 0 && (
         <LookBadge look={["Held", "warn", Hand]} title="It waits for approval" />
       )}
