@@ -169,13 +169,15 @@ bool store_find_answer(Pb__ApprovalAnswer **answer, Store *store, Viewer viewer,
     return read_answer(answer, lease.sql, arena, request->task_id, request->step_index, error);
 }
 
-static bool copy_answer(Sql *sql, const char *task_id, int step_index, GError **error)
+/* An operator's answer stands, unless the host had given up before that answer reached it. */
+static bool copy_host_answer(Sql *sql, const char *task_id, int step_index, GError **error)
 {
     return sql_execute(sql,
                        "UPDATE approval SET ruling = a.ruling, answered_by = a.answered_by,"
                        " note = a.note, answered_at = a.answered_at FROM approval_answer a"
                        " WHERE a.task_id = $1 AND a.step_index = $2"
-                       " AND approval.task_id = $1 AND approval.step_index = $2",
+                       " AND approval.task_id = $1 AND approval.step_index = $2"
+                       " AND (approval.ruling IS NULL OR a.ruling IN ('timed_out', 'withdrawn'))",
                        SQL_PARAMS(sql_text(task_id), sql_integer(step_index)), error);
 }
 
@@ -183,8 +185,8 @@ bool approvals_apply_event(Sql *sql, const ReportedEvent *reported, GError **err
 {
     const Event *event = reported->event;
     if (event->event_case == PB__REPORT_REQUEST__EVENT_APPROVAL_ANSWER)
-        return copy_answer(sql, event->approval_answer->task_id, event->approval_answer->step_index,
-                           error);
+        return copy_host_answer(sql, event->approval_answer->task_id,
+                                event->approval_answer->step_index, error);
     if (event->event_case != PB__REPORT_REQUEST__EVENT_APPROVAL_REQUEST)
         return true;
 
@@ -194,11 +196,11 @@ bool approvals_apply_event(Sql *sql, const ReportedEvent *reported, GError **err
         reported->is_imported ? 0 : request->timeout_seconds * G_TIME_SPAN_SECOND;
     if (!sql_execute(sql,
                      "INSERT INTO approval (task_id, step_index, opened_at, expires_at)"
-                     " SELECT $1, $2, opened, opened + $3 FROM (SELECT whytap_now() AS opened "
-                     "LIMIT 1) AS clock",
+                     " SELECT $1, $2, opened, opened + $3"
+                     " FROM (SELECT whytap_now() AS opened LIMIT 1) AS clock",
                      SQL_PARAMS(sql_text(request->task_id), sql_integer(request->step_index),
                                 sql_integer(timeout)),
                      error))
         return false;
-    return copy_answer(sql, request->task_id, request->step_index, error);
+    return copy_host_answer(sql, request->task_id, request->step_index, error);
 }
