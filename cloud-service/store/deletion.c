@@ -60,6 +60,15 @@ static bool delete_records(Sql *sql, const Deletion *deletion, const Table *tabl
     return free_unused(sql, deletion, table, shared, hashes, error);
 }
 
+/* A host of another project may have counted a replay under the same task id. */
+static bool delete_replays(Sql *sql, const Deletion *deletion, SqlValue project, GError **error)
+{
+    return sql_execute(sql,
+                       "DELETE FROM skill_replay WHERE task_id = $1 AND"
+                       " (SELECT project FROM skill WHERE skill_id = skill_replay.skill_id) = $2",
+                       SQL_PARAMS(deletion->task_id, project), error);
+}
+
 /* One deletion at a time. Two could each see the other's rows, and both keep a shared value. */
 static bool lock_deletions(Sql *sql, const Store *store, GError **error)
 {
@@ -87,7 +96,8 @@ static bool delete_task(Sql *sql, void *context, GError **error)
         return false;
     if (rows->count == 0)
         return FAULT(error, FAULT_NOT_FOUND, "there is no task %s", deletion->task_id.bytes);
-    AuditEntry entry = {rows->cells[0].bytes, deletion->viewer.name, "task.delete",
+    const SqlValue project = rows->cells[0];
+    AuditEntry entry = {project.bytes, deletion->viewer.name, "task.delete",
                         deletion->task_id.bytes, NULL};
     if (!audit_write(sql, entry, error))
         return false;
@@ -97,7 +107,7 @@ static bool delete_task(Sql *sql, void *context, GError **error)
         !delete_rows(sql, deletion, "decision_search", error) ||
         !delete_rows(sql, deletion, "approval", error) ||
         !delete_rows(sql, deletion, "task_flow", error) ||
-        !delete_rows(sql, deletion, "skill_replay", error))
+        !delete_replays(sql, deletion, project, error))
         return false;
     for (size_t i = 0; i < SCHEMA_RECORD_KINDS; i++) {
         if (!delete_records(sql, deletion, schema_records[i], error))

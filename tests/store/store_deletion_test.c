@@ -55,6 +55,22 @@ TEST(deleting_frees_prompts_and_pictures_that_no_other_task_has)
         assert_int_equal(count(store, emptied[i]), 0);
 }
 
+TEST(deleting_a_task_leaves_the_replays_of_another_project)
+{
+    Store *store = fixture_store(arena);
+    add_task(store, arena, "t", "prompt");
+    fixture_query(store, arena,
+                  "INSERT INTO skill (skill_id, number, project)"
+                  " VALUES ('pay', 1, 'default'), ('shop/pay', 2, 'shop')");
+    fixture_query(store, arena,
+                  "INSERT INTO skill_replay (task_id, skill_id) SELECT 't', skill_id FROM skill");
+
+    assert_ok(store_delete_task(store, VIEWER_PROJECT(DEFAULT_PROJECT), "t", error));
+    const SqlRows *left = fixture_query(store, arena, "SELECT skill_id FROM skill_replay");
+    assert_int_equal(left->count, 1);
+    assert_text(left->cells[0].bytes, "shop/pay");
+}
+
 TEST(a_deleted_task_stays_deleted)
 {
     Store *store = fixture_store(arena);
@@ -164,6 +180,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(deleting_frees_prompts_and_pictures_that_no_other_task_has),
+        cmocka_unit_test(deleting_a_task_leaves_the_replays_of_another_project),
         cmocka_unit_test(a_deleted_task_stays_deleted),
         cmocka_unit_test(retention_deletes_only_tasks_that_are_over_and_old),
         cmocka_unit_test(a_prompt_is_not_freed_under_a_row_that_is_being_stored),
