@@ -49,12 +49,13 @@ static bool submit(Sql *sql, void *context, GError **error)
             sql, (AuditEntry){viewer.project, viewer.name, "task.submit", request->task_id, NULL},
             error);
 
-    const SqlRows *same = sql_query(
-        sql, arena,
-        "SELECT 1 FROM task WHERE task_id = $1"
-        " AND (project, goal, platform, labels, coalesce(app, '')) = ($3, $4, $5, $6, $7)"
-        " AND coalesce(start_by, 0) = coalesce($8, 0) AND options IS NOT DISTINCT FROM $9",
-        values, error);
+    const SqlRows *same =
+        sql_query(sql, arena,
+                  "SELECT 1 FROM task WHERE task_id = $1"
+                  " AND (project, goal, platform, labels, coalesce(app, '')) = ($3, $4, $5, $6, $7)"
+                  " AND coalesce(start_by, 0) = coalesce($8, 0)"
+                  " AND (options = $9 OR (options IS NULL AND $9 IS NULL))",
+                  values, error);
     if (!same)
         return false;
     if (same->count == 0)
@@ -173,8 +174,9 @@ static bool cancel(Sql *sql, void *context, GError **error)
                   " finished_at = CASE status WHEN 'queued' THEN whytap_now() END,"
                   " summary = CASE status WHEN 'queued' THEN 'cancelled before it started' END,"
                   " status = CASE status WHEN 'queued' THEN 'cancelled' ELSE status END"
-                  " WHERE task_id = $1 AND (status = 'queued' OR " MAY_BE_ACTING
-                  ") RETURNING status = 'cancelled'",
+                  " WHERE task_id = $1"
+                  " AND (status = 'queued' OR (" MAY_BE_ACTING " AND NOT cancel_requested))"
+                  " RETURNING status = 'cancelled'",
                   SQL_PARAMS(sql_text(task_id)), error);
     if (!rows)
         return false;

@@ -58,6 +58,21 @@ TEST(the_same_submission_again_queues_nothing_and_another_under_its_id_is_refuse
                  FAULT_ALREADY_EXISTS, "task_id t");
 }
 
+TEST(a_submission_is_the_same_only_if_its_options_are)
+{
+    Store *store = fixture_store(arena);
+    Pb__SubmitTaskRequest *plain = order(arena, "t"), *limited = order(arena, "t");
+    limited->options = message_new(arena, &pb__task_options__descriptor);
+    limited->options->max_steps = 5;
+    assert_ok(store_submit_task(store, VIEWER_SERVICE, arena, limited, error));
+    assert_ok(store_submit_task(store, VIEWER_SERVICE, arena, limited, error));
+    assert_fault(store_submit_task(store, VIEWER_SERVICE, arena, plain, error),
+                 FAULT_ALREADY_EXISTS, "task_id t");
+    limited->options->max_steps = 6;
+    assert_fault(store_submit_task(store, VIEWER_SERVICE, arena, limited, error),
+                 FAULT_ALREADY_EXISTS, "task_id t");
+}
+
 TEST(a_device_gets_the_oldest_task_that_suits_it)
 {
     Store *store = fixture_store(arena);
@@ -188,6 +203,15 @@ static void *claim_all(void *store)
                             HOUR_MS, NULL))
         count++;
     return GINT_TO_POINTER(count);
+}
+
+TEST(cancelling_again_is_not_audited_again)
+{
+    Store *store = fixture_store(arena);
+    REPORT(store, "h", fixture_decision(arena, "running", 1));
+    assert_ok(store_cancel_task(store, VIEWER_SERVICE, "running", error));
+    assert_ok(store_cancel_task(store, VIEWER_SERVICE, "running", error));
+    assert_int_equal(fixture_number(store, "SELECT count(*) FROM audit_event"), 1);
 }
 
 TEST(many_claimers_never_get_the_same_task)
@@ -341,6 +365,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
             the_same_submission_again_queues_nothing_and_another_under_its_id_is_refused),
+        cmocka_unit_test(a_submission_is_the_same_only_if_its_options_are),
         cmocka_unit_test(a_device_gets_the_oldest_task_that_suits_it),
         cmocka_unit_test(a_claim_that_never_starts_goes_back_to_the_queue),
         cmocka_unit_test(a_started_task_is_lost_and_not_run_again_and_a_late_finish_replaces_that),
@@ -349,6 +374,7 @@ int main(void)
         cmocka_unit_test(a_claim_from_before_the_clock_was_set_back_ends_as_any_other),
         cmocka_unit_test(a_task_from_before_the_clock_was_set_back_keeps_its_turn),
         cmocka_unit_test(cancelling_ends_a_queued_task_and_tells_the_host_of_a_running_one),
+        cmocka_unit_test(cancelling_again_is_not_audited_again),
         cmocka_unit_test(many_claimers_never_get_the_same_task),
         cmocka_unit_test(a_notification_reaches_another_process_through_postgresql),
         cmocka_unit_test(the_oldest_suitable_task_is_found_among_kinds_that_share_a_first_label),
