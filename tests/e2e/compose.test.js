@@ -175,13 +175,17 @@ test("a task's secrets reach only the host, settings are passed on, and logs are
   const compose = await readCompose({
     WHYTAP_SECRETS_FILE: file("secrets.env", "WHYTAP_SECRET_PIN=canary\n"),
     WHYTAP_ALLOW: "com.example",
+    WHYTAP_CONFIRM: "Pay*",
     WHYTAP_MAX_STEPS: "9",
+    WHYTAP_WEBHOOK: "http://receiver/",
+    WHYTAP_WEBHOOK_SECRET: "whsec_canary",
     OTEL_EXPORTER_OTLP_ENDPOINT: "http://collector:4318",
   });
   const having = (name) => servicesWith(compose, ({ environment }) => environment?.[name]);
-  for (const name of ["WHYTAP_SECRET_PIN", "WHYTAP_ALLOW", "WHYTAP_MAX_STEPS"])
+  for (const name of ["WHYTAP_SECRET_PIN", "WHYTAP_ALLOW", "WHYTAP_CONFIRM", "WHYTAP_MAX_STEPS"])
     assert.deepEqual(having(name), ["host-agent"], name);
-  assert.deepEqual(having("OTEL_EXPORTER_OTLP_ENDPOINT"), ["cloud-service"]);
+  for (const name of ["OTEL_EXPORTER_OTLP_ENDPOINT", "WHYTAP_WEBHOOK", "WHYTAP_WEBHOOK_SECRET"])
+    assert.deepEqual(having(name), ["cloud-service"], name);
   assert.deepEqual(
     servicesWith(compose, ({ logging }) => !logging?.options["max-size"]),
     [],
