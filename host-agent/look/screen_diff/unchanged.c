@@ -86,7 +86,9 @@ static bool same_texts(const GPtrArray *before, const GPtrArray *after, gint64 e
 bool screen_is_unchanged(const Screen *before, const Screen *after, gint64 elapsed_ms,
                          bool positions_count)
 {
-    if (g_strcmp0(before->place, after->place) != 0 || before->keyboard != after->keyboard)
+    if (g_strcmp0(before->place, after->place) != 0 || g_strcmp0(before->app, after->app) != 0)
+        return false;
+    if (before->keyboard != after->keyboard)
         return false;
     if (positions_count && before->scroll != after->scroll)
         return false;

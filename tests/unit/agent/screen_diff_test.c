@@ -1,5 +1,6 @@
 #include "check/check.h"
 #include "screen_diff/screen_diff.h"
+#include "screen_diff/unchanged.h"
 
 #define BUTTON(number, text, top, ...)                                                          \
     {                                                                                           \
@@ -52,6 +53,15 @@ TEST(a_change_is_told_by_number_without_quoting_the_old_screen)
         "or changed: 1 in all.");
 }
 
+TEST(a_page_that_looks_the_same_at_another_address_has_changed)
+{
+    const Screen seen = {.app = "https://shop.example/orders/1/delete"};
+    Screen now = seen;
+    assert_true(screen_is_unchanged(&seen, &now, 0, false));
+    now.app = "https://shop.example/orders/2/delete";
+    assert_false(screen_is_unchanged(&seen, &now, 0, false));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -59,6 +69,7 @@ int main(void)
         cmocka_unit_test(an_element_is_followed_only_where_there_is_no_doubt),
         cmocka_unit_test(a_twin_that_has_moved_into_an_elements_place_is_not_that_element),
         cmocka_unit_test(a_change_is_told_by_number_without_quoting_the_old_screen),
+        cmocka_unit_test(a_page_that_looks_the_same_at_another_address_has_changed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
