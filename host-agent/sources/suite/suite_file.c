@@ -184,6 +184,23 @@ static bool read_settings(SuiteCase *test, Reader *reader, const YamlNode *node,
     return read_names(test->labels, arena, yaml_get(node, "labels"), error);
 }
 
+/* Only the checks that a missing brace would make hold. Any other may be about a text that has
+ * braces, and fails by itself if it is not. */
+static bool check_braces(Arena *arena, const YamlNode *checks, const json_t *values, GError **error)
+{
+    const VariableScope *scope =
+        variables_new_scope(arena, values, variables_sample_built_ins(arena));
+    const GPtrArray *items = yaml_items(arena, checks);
+    for (guint i = 0; i < items->len; i++) {
+        const YamlNode *check = items->pdata[i];
+        const bool may_hold =
+            yaml_get(check, "hides") || yaml_get(check, "absent") || yaml_get(check, "count");
+        if (may_hold && !variables_check_braces(scope, check, error))
+            return false;
+    }
+    return true;
+}
+
 static bool read_flow_or_checks(SuiteCase *test, Reader *reader, const YamlNode *node,
                                 const json_t *values, GError **error)
 {
@@ -202,7 +219,9 @@ static bool read_flow_or_checks(SuiteCase *test, Reader *reader, const YamlNode 
     }
     CheckList *checks = arena_list(reader->arena);
     test->checks = checks;
-    return check_list_read(checks, reader->arena, yaml_get(node, "checks"), values, error);
+    if (!check_list_read(checks, reader->arena, yaml_get(node, "checks"), values, error))
+        return false;
+    return check_braces(reader->arena, yaml_get(node, "checks"), values, error);
 }
 
 static bool read_case(Reader *reader, const YamlNode *node, const json_t *shared, GError **error)

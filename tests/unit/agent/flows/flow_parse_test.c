@@ -166,6 +166,20 @@ TEST(a_bundle_has_all_that_its_case_needs_and_reaches_no_other_file)
     assert_fault(flow_fixture_read(flow, error), FAULT_INVALID_ARGUMENT, "was not sent");
 }
 
+TEST(a_plain_goals_check_cannot_hold_because_of_a_missing_brace)
+{
+    const char *const checks[] = {"hides: '{{name}'", "absent: '${name}'",
+                                  "{count: 0, target: '{name}}'}"};
+    for (size_t i = 0; i < G_N_ELEMENTS(checks); i++) {
+        const char *text = arena_printf(
+            arena, "variables: {name: Milk}\ncases: [{goal: Delete it, checks: [%s]}]", checks[i]);
+        assert_refused(arena, text, "line 2: write {{name}}");
+    }
+    FlowFixture *flow = flow_fixture_new(
+        arena, "variables: {name: Milk}\ncases: [{goal: Open it, checks: [shows: 'Hi {name}']}]");
+    assert_ok(flow_fixture_read(flow, error));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -174,6 +188,7 @@ int main(void)
         cmocka_unit_test(includes_have_a_limit_on_their_depth_and_on_what_they_multiply_to),
         cmocka_unit_test(what_the_device_lacks_is_refused_before_the_run),
         cmocka_unit_test(a_bundle_has_all_that_its_case_needs_and_reaches_no_other_file),
+        cmocka_unit_test(a_plain_goals_check_cannot_hold_because_of_a_missing_brace),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
