@@ -130,6 +130,17 @@ static const char *quote_context(Arena *arena, const char *found, const char *te
     return arena_printf(arena, ", in %s", screen_quote_short(arena, found, LONGEST_QUOTE));
 }
 
+/* Why it proves nothing that the screen lacks the text, or NULL. */
+static const char *find_weak_absence(Arena *arena, const char *text, const Screen *screen)
+{
+    if (!*text_fold(arena, text))
+        return "the text that should be gone is empty";
+    if (find_unreadiness(screen))
+        return arena_printf(arena, "the screen is %s, so it may yet show \"%s\"",
+                            find_unreadiness(screen), text);
+    return NULL;
+}
+
 static const char *check_hides(Arena *arena, const char *text, const CheckContext *context)
 {
     const Screen *screen = context->screen;
@@ -139,12 +150,7 @@ static const char *check_hides(Arena *arena, const char *text, const CheckContex
                             context->is_strict ? quote_context(arena, found, text) : "");
     if (!context->is_strict)
         return NULL;
-    if (!*text_fold(arena, text))
-        return "the text that should be gone is empty";
-    if (find_unreadiness(screen))
-        return arena_printf(arena, "the screen is %s, so it may yet show \"%s\"",
-                            find_unreadiness(screen), text);
-    return NULL;
+    return find_weak_absence(arena, text, screen);
 }
 
 /* Why scrolling could not show all of the page, or NULL. */
@@ -171,11 +177,9 @@ static const char *check_absent(Arena *arena, const char *text, const Screen *sc
     if (found)
         return arena_printf(arena, "the page has \"%s\"%s", text,
                             quote_context(arena, found, text));
-    if (!*text_fold(arena, text))
-        return "the text that should be gone is empty";
-    if (find_unreadiness(screen))
-        return arena_printf(arena, "the screen is %s, so it may yet show \"%s\"",
-                            find_unreadiness(screen), text);
+    const char *weakness = find_weak_absence(arena, text, screen);
+    if (weakness)
+        return weakness;
     const char *blind_spot = find_blind_spot(arena, screen);
     if (blind_spot)
         return arena_printf(arena, "%s, so \"%s\" may be there", blind_spot, text);

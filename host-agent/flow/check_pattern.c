@@ -18,6 +18,8 @@ enum {
  * starting point. The \E ends a \Q that was left open. */
 #define BOUNDED_SEARCH "(*LIMIT_MATCH=1000000)(*LIMIT_HEAP=16384)\\A(?s:.*?)(?:%s\\E)"
 
+#define MATCHES_ANY_TEXT "this regular expression matches any text, so the check could never fail"
+
 /* A group that matches only `text`, whatever options are set around it. */
 static json_t *literal_pattern(const char *text)
 {
@@ -58,6 +60,11 @@ static GRegex *compile(const char *template, const json_t *values, GError **erro
     return bounded;
 }
 
+static bool matches_any_text(const GRegex *regex)
+{
+    return g_regex_match(regex, "", 0, NULL) && g_regex_match(regex, "\1", 0, NULL);
+}
+
 bool check_pattern_validate(const char *template, const json_t *values, GError **error)
 {
     g_autoptr(GRegex) regex = compile(template, values, error);
@@ -65,9 +72,8 @@ bool check_pattern_validate(const char *template, const json_t *values, GError *
         return false;
     g_autoptr(Arena) arena = arena_new();
     const bool has_variables = wording_names(arena, template)->len > 0;
-    if (!has_variables && g_regex_match(regex, "", 0, NULL) && g_regex_match(regex, "\1", 0, NULL))
-        return FAULT(error, FAULT_INVALID_ARGUMENT,
-                     "this regular expression matches any text, so the check could never fail");
+    if (!has_variables && matches_any_text(regex))
+        return FAULT(error, FAULT_INVALID_ARGUMENT, MATCHES_ANY_TEXT);
     return true;
 }
 
@@ -104,6 +110,8 @@ const char *check_pattern_find_mismatch(Arena *arena, const Screen *screen, cons
     g_autoptr(GRegex) regex = compile(template, values, &error);
     if (!regex)
         return arena_strdup(arena, error->message);
+    if (matches_any_text(regex)) /* with these values */
+        return MATCHES_ANY_TEXT;
 
     const Deadline deadline = deadline_within(DEADLINE_NEVER, LONGEST_SEARCH_MS);
     bool is_over_limit = false;

@@ -20,6 +20,9 @@ typedef struct {
 
     const char *place_before; /* the app that the last step began in */
     const char *incident, *incident_place;
+    const Statement *incident_statement; /* the one that it followed */
+    int incident_step;
+    bool are_own_steps_over;
 } FlowDecider;
 
 static Sentence **current_sentence(FlowDecider *self)
@@ -55,12 +58,45 @@ static void follow_incident(FlowDecider *self, const Run *run)
     if (last && last->result && last->result->incident && !self->incident) {
         self->incident = last->result->incident;
         self->incident_place = self->place_before;
+        self->incident_statement = self->turn.statement;
+        self->incident_step = last->step_index;
     }
     const char *place = run_screen(run)->place;
     if (self->incident && g_strcmp0(place, self->incident_place) == 0)
         self->incident = NULL;
     if (g_strcmp0(place, self->place_before) != 0)
         self->place_before = arena_strdup(run->arena, place);
+}
+
+/* Only the first failure is kept. */
+static void keep_failure(FlowDecider *self, const Run *run, const Statement *statement,
+                         int step_index, const char *reason)
+{
+    if (self->failure)
+        return;
+    self->failure = arena_printf(run->arena, "%s, line %d%s: %s", statement->file, statement->line,
+                                 self->are_own_steps_over ? ", in the teardown" : "", reason);
+    TaskReport *report = self->options->context->report;
+    report->failed_step = step_index;
+    report->file = statement->file;
+    report->line = statement->line;
+    task_report_keep_screen(report, run);
+}
+
+/* A case must not pass because no step was left to notice that its app had gone. A sentence's own
+ * deciders have judged that for themselves. */
+static void check_app_before_teardown(FlowDecider *self, const Run *run)
+{
+    if (self->are_own_steps_over)
+        return;
+    if (interpreter_due(self->interpreter) &&
+        interpreter_section(self->interpreter) != SECTION_TEARDOWN)
+        return;
+    if (self->incident && self->incident_statement->kind != STATEMENT_DO)
+        keep_failure(self, run, self->incident_statement, self->incident_step,
+                     arena_printf(run->arena, "%s; if it should, add a check of what then shows",
+                                  self->incident));
+    self->are_own_steps_over = true;
 }
 
 static bool decide_to_end(FlowDecider *self, Step *step, GError **error)
@@ -108,6 +144,7 @@ static bool decide(Decider *decider, const Run *run, Step *step, GError **error)
     FlowDecider *self = (FlowDecider *)decider;
     Turn *turn = &self->turn;
     follow_incident(self, run);
+    check_app_before_teardown(self, run);
     for (;;) {
         const Statement *statement = interpreter_due(self->interpreter);
         if (!statement)
@@ -156,19 +193,9 @@ static bool perform(Decider *decider, const Run *run, const Step *step, GError *
 
 static void fail(FlowDecider *self, const Run *run, const Step *step)
 {
-    const Statement *statement = self->turn.statement;
-    if (!self->failure) {
-        const bool is_teardown = interpreter_section(self->interpreter) == SECTION_TEARDOWN;
-        self->failure =
-            arena_printf(run->arena, "%s, line %d%s: %s", statement->file, statement->line,
-                         is_teardown ? ", in the teardown" : "", step->result->error);
+    if (!self->failure)
         self->is_error = self->turn.is_error;
-        TaskReport *report = self->options->context->report;
-        report->failed_step = step->index;
-        report->file = statement->file;
-        report->line = statement->line;
-        task_report_keep_screen(report, run);
-    }
+    keep_failure(self, run, self->turn.statement, step->index, step->result->error);
     for (size_t i = 0; i < G_N_ELEMENTS(self->sentences); i++)
         release_sentence(&self->sentences[i], step);
     interpreter_fail(self->interpreter);
@@ -210,9 +237,11 @@ static bool observe_sentence(FlowDecider *self, const Run *run, Step *step, GErr
     return true;
 }
 
-/* An optional step without a target may be refused, as when there is no dialog to answer. */
+/* The device may refuse an optional step without a target, as when there is no dialog to answer. */
 static bool has_failed(const Statement *statement, const Step *step)
 {
+    if (step->is_held_back)
+        return true;
     if (step->status == ACTION_FAILED && !step->is_internal && !statement->targets[0])
         return !statement->is_optional;
     return step->status != ACTION_DONE;

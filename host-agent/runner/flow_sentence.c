@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "message/message.h"
+#include "skill/skill.h"
 #include "skill/wording.h"
 #include "task/task_limits.h"
 #include "tools/request.h"
@@ -19,6 +20,7 @@ struct Sentence {
     TaskObserver *learning;
 
     Step *unjudged; /* a copy of its last step, if an interruption came before its judgement */
+    const CheckList *due_checks; /* for a step of their own after its finish; may be NULL */
     bool is_done;
 };
 
@@ -152,7 +154,25 @@ static const char *explain_failure(const Sentence *sentence, Turn *turn, const c
                         status->reason);
 }
 
-/* They hold whoever finishes the sentence. A replay that came to its end has applied them. */
+/* The checks that a person wrote into the recording. NULL if there are none, or if the replay has
+ * applied them in full, which it does only where one of them needs a wait. */
+static const CheckList *find_due_checks(const Sentence *sentence, const Step *step)
+{
+    const Replay *replay = &replay_decider_status(sentence->replay)->replay;
+    if (!sentence->recording.skill || !replay->skill)
+        return NULL;
+    const bool has_replay_ended = step->decision->source == PB__SOURCE__SOURCE_SKILL;
+    for (size_t i = 0; has_replay_ended && i < replay->skill->n_final_signs; i++) {
+        if (skill_sign_needs_own_wait(replay->skill->final_signs[i]))
+            return NULL;
+    }
+    CheckList *checks = arena_list(sentence->arena);
+    recordings_add_written_checks(checks, sentence->arena, replay->skill, replay->values);
+    return checks->len > 0 ? checks : NULL;
+}
+
+/* The model's finish fails if the screen contradicts a written check, so that nothing is learned
+ * from its word alone. */
 static const char *find_failed_written_check(const Sentence *sentence, const Step *step)
 {
     if (step->decision->source == PB__SOURCE__SOURCE_SKILL)
@@ -170,6 +190,12 @@ static const char *find_failed_written_check(const Sentence *sentence, const Ste
 
 bool sentence_decide(Sentence *sentence, Turn *turn, GError **error)
 {
+    if (sentence->due_checks) {
+        if (!turn_decide_checks(turn, sentence->due_checks, error))
+            return false;
+        sentence->is_done = !turn->interruption && !turn->failure;
+        return true;
+    }
     Step *step = turn->step;
     const Run *run = view(sentence, turn->run);
     Step *unjudged = g_steal_pointer(&sentence->unjudged);
@@ -205,7 +231,7 @@ bool sentence_decide(Sentence *sentence, Turn *turn, GError **error)
 
 bool sentence_perform(Sentence *sentence, const Run *run, const Step *step, GError **error)
 {
-    if (step->is_partial_finish)
+    if (step->is_partial_finish || sentence->due_checks)
         return true;
     return sentence->replay->perform(sentence->replay, view(sentence, run), step, error);
 }
@@ -248,17 +274,19 @@ static void end(Sentence *sentence, const Run *run, const Step *step)
     ending->summary = finish.summary;
     ending->answer = finish.answer;
     sentence->learning->on_end(sentence->learning, run, ending);
-    sentence->is_done = finish.success;
-    if (finish.success)
-        task_report_note_replay(sentence->options->context->report,
-                                replay_decider_status(sentence->replay));
+    if (!finish.success)
+        return;
+    task_report_note_replay(sentence->options->context->report,
+                            replay_decider_status(sentence->replay));
+    sentence->due_checks = find_due_checks(sentence, step);
+    sentence->is_done = !sentence->due_checks;
 }
 
 bool sentence_observe(Sentence *sentence, const Run *outer, Step *step, bool is_interrupted,
                       GError **error)
 {
     if (step->decision->source == PB__SOURCE__SOURCE_FLOW)
-        return true; /* the turn has failed before its deciders gave a step */
+        return true; /* the step is not from its deciders */
     const Run *run = view(sentence, outer);
     g_ptr_array_add(sentence->world.events, (WorldEvent *)world_last_event(outer->world));
     if (is_interrupted && !step->is_internal) {

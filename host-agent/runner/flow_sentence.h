@@ -22,5 +22,6 @@ bool sentence_perform(Sentence *sentence, const Run *run, const Step *step, GErr
 bool sentence_observe(Sentence *sentence, const Run *run, Step *step, bool is_interrupted,
                       GError **error);
 
-/* Whether that step was its successful finish. Its recording has then been handed over. */
+/* Whether it has finished, and its recording's written checks have held. The recording has then
+ * been handed over. */
 bool sentence_is_done(const Sentence *sentence);

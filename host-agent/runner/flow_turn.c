@@ -9,8 +9,6 @@
 #include "task/step_screenshot.h"
 #include "task/wait.h"
 
-enum { DEFAULT_TIMEOUT_MS = 5000 };
-
 /* Names the step after its statement. Nothing reaches the device. */
 static void set_internal(Turn *turn, const char *purpose)
 {
@@ -96,6 +94,15 @@ static const CheckList *filled_checks(const Turn *turn)
     return check_list_with_values(turn->step->arena, turn->statement->checks, turn->values.plain);
 }
 
+/* A step that reaches no device reads no screen, and the app may have moved on while the model
+ * thought about that step. */
+static bool refresh_screen(const Turn *turn, GError **error)
+{
+    const WorldEvent *last = world_last_event(turn->run->world);
+    const bool follows_model = last && last->source == PB__SOURCE__SOURCE_MODEL;
+    return device_refresh(turn->run->device, turn->step->arena, follows_model, error);
+}
+
 /* Sets `holds`, unless it sets an interruption or a failure. */
 static bool apply_checks(const char **mismatch, Turn *turn, const CheckList *checks,
                          gint64 timeout_seconds, GError **error)
@@ -111,6 +118,8 @@ static bool apply_checks(const char **mismatch, Turn *turn, const CheckList *che
                                      turn->incident));
         return true;
     }
+    if (!refresh_screen(turn, error))
+        return false;
     const Wait wait = wait_for(turn, timeout_seconds);
     if (!wait_for_checks(mismatch, &wait, checks, error))
         return false;
@@ -121,10 +130,9 @@ static bool apply_checks(const char **mismatch, Turn *turn, const CheckList *che
     return true;
 }
 
-static bool decide_check(Turn *turn, GError **error)
+bool turn_decide_checks(Turn *turn, const CheckList *checks, GError **error)
 {
     Arena *arena = turn->step->arena;
-    const CheckList *checks = filled_checks(turn);
     const char *wanted = describe_checks(arena, checks), *mismatch = NULL;
     if (!apply_checks(&mismatch, turn, checks, CHECK_DEFAULT_TIMEOUT, error))
         return false;
@@ -137,6 +145,31 @@ static bool decide_check(Turn *turn, GError **error)
     return true;
 }
 
+/* For checks that did not hold. Whether the screen shows that one is false: a check also fails
+ * where it could not see enough, as on a page that is still loading. */
+static bool is_refuted(const Turn *turn, const CheckList *checks)
+{
+    if (!run_is_in_scope(turn->run))
+        return false;
+    Arena *arena = turn->step->arena;
+    const Screen *screen = run_screen(turn->run);
+    for (guint i = 0; i < checks->len; i++) {
+        const Check *check = checks->pdata[i];
+        const Pb__Sign *sign = check->sign;
+        const CheckContext context = {.screen = screen, .values = check->values, .is_strict = true};
+        if (sign->kind == CHECK_KIND(HIDES) || sign->kind == CHECK_KIND(ABSENT)) {
+            if (check_is_shown(screen, wording_fill(arena, sign->text, check->values)))
+                return true;
+        } else if (sign->kind == CHECK_KIND(COUNT) && screen->busy) {
+            continue;
+        } else if (sign->kind == CHECK_KIND(ASK) ||
+                   checks_find_mismatch(arena, (Pb__Sign *const *)&check->sign, 1, &context)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool decide_condition(Turn *turn, const char *word, GError **error)
 {
     Arena *arena = turn->step->arena;
@@ -146,6 +179,12 @@ static bool decide_condition(Turn *turn, const char *word, GError **error)
         return false;
     if (turn->interruption)
         return true;
+    if (mismatch && !is_refuted(turn, checks)) {
+        set_internal(turn, arena_printf(arena, "%s %s", word, describe_checks(arena, checks)));
+        turn_fail(turn,
+                  arena_printf(arena, "cannot tell whether the condition holds: %s", mismatch));
+        return true;
+    }
     set_internal(turn, arena_printf(arena, "%s %s: %s", word, describe_checks(arena, checks),
                                     turn->holds ? "yes" : "no"));
     json_object_set_new(turn->step->arguments, "holds", json_boolean(turn->holds));
@@ -199,12 +238,9 @@ static const char *try_reading(void *context, Arena *arena, const Screen *screen
 static bool decide_read(Turn *turn, GError **error)
 {
     Step *step = turn->step;
-    const gint64 seconds = turn->statement->timeout_seconds;
-    const gint64 timeout_ms = seconds == CHECK_DEFAULT_TIMEOUT
-                                  ? MAX(DEFAULT_TIMEOUT_MS, run_wait_limits(turn->run).unchanged_ms)
-                                  : seconds * 1000;
+    const gint64 timeout_ms = wait_timeout_ms(turn->run, turn->statement->timeout_seconds);
     const char *mismatch = NULL;
-    if (!device_refresh(turn->run->device, step->arena, false, error))
+    if (!refresh_screen(turn, error))
         return false;
     if (!run_wait_within(&mismatch, turn->run, step->arena, (WaitLimits){timeout_ms, timeout_ms},
                          try_reading, turn, error))
@@ -328,9 +364,7 @@ static bool prepare_without_target(Turn *turn, GError **error)
             find_interruption(turn, run_screen(turn->run));
         return true;
     }
-    const gint64 seconds = statement->timeout_seconds;
-    const gint64 timeout_ms =
-        seconds == CHECK_DEFAULT_TIMEOUT ? DEFAULT_TIMEOUT_MS : seconds * 1000;
+    const gint64 timeout_ms = wait_timeout_ms(turn->run, statement->timeout_seconds);
     const char *mismatch = NULL;
     return run_wait_within(&mismatch, turn->run, turn->step->arena,
                            (WaitLimits){timeout_ms, timeout_ms}, find_dialog, turn, error);
@@ -401,7 +435,7 @@ bool turn_decide(Turn *turn, GError **error)
     case STATEMENT_SCROLL_TO:
         return decide_scroll_to(turn, error);
     case STATEMENT_CHECK:
-        return decide_check(turn, error);
+        return turn_decide_checks(turn, filled_checks(turn), error);
     case STATEMENT_READ:
         return decide_read(turn, error);
     case STATEMENT_IF:

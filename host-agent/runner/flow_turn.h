@@ -26,6 +26,9 @@ typedef struct {
 /* Decides any statement but the inner steps of a `do`. Fails as the waits of task/wait.h do. */
 bool turn_decide(Turn *turn, GError **error);
 
+/* Decides a step that applies these checks, whose values are filled in. */
+bool turn_decide_checks(Turn *turn, const CheckList *checks, GError **error);
+
 /* Makes the step one that reaches no device, and fails for this reason. */
 void turn_fail(Turn *turn, const char *reason);
 

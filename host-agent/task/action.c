@@ -12,7 +12,8 @@ ToolCall action_prepare(const Run *run, Step *step)
     step->result->task_id = run->world->task_id;
     step->result->step_index = step->index;
 
-    const char *goal = run->spec->goal;
+    /* An exact step may type a text from a screen, so only its own words give it a secret. */
+    const char *goal = step->is_from_flow ? "" : run->spec->goal;
     if (step->secret_texts)
         goal = arena_printf(step->arena, "%s\n%s", goal, step->secret_texts);
     return (ToolCall){

@@ -16,13 +16,18 @@ enum {
 };
 
 /* A long --settle-ms says that the app is slow, so it lengthens the default too. */
+gint64 wait_timeout_ms(const Run *run, gint64 seconds)
+{
+    if (seconds != CHECK_DEFAULT_TIMEOUT)
+        return seconds * 1000;
+    return MAX(run_wait_limits(run).unchanged_ms, DEFAULT_TIMEOUT_MS);
+}
+
 static Deadline deadline_for(const Wait *wait, gint64 own_seconds)
 {
     const gint64 seconds =
         own_seconds != CHECK_DEFAULT_TIMEOUT ? own_seconds : wait->timeout_seconds;
-    const gint64 default_ms = MAX(run_wait_limits(wait->run).unchanged_ms, DEFAULT_TIMEOUT_MS);
-    return deadline_within(wait->run->deadline,
-                           seconds != CHECK_DEFAULT_TIMEOUT ? seconds * 1000 : default_ms);
+    return deadline_within(wait->run->deadline, wait_timeout_ms(wait->run, seconds));
 }
 
 static bool is_interrupted(const Wait *wait)

@@ -26,6 +26,9 @@ typedef struct {
     void *context;
 } Wait;
 
+/* A timeout that a person wrote, or CHECK_DEFAULT_TIMEOUT, in milliseconds. */
+gint64 wait_timeout_ms(const Run *run, gint64 seconds);
+
 /* Waits for each check in turn. It may scroll for `absent`, and never taps. */
 bool wait_for_checks(const char **mismatch, const Wait *wait, const CheckList *checks,
                      GError **error);

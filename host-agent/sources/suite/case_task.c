@@ -132,6 +132,11 @@ bool case_task_check(const CaseTask *task, const DeviceContext *context, const T
         g_prefix_error(error, "line %d: ", task->test->line);
         return false;
     }
+    if (task->test->flow && !check_list_is_empty(spec->until))
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "line %d: a flow cannot take `until`, which would skip its own checks; leave "
+                     "that out",
+                     task->test->line);
     if (task->test->flow && !flow_run_check(&attempt->context, task->test->flow, error))
         return false;
     return context->model.planner || check_needs_no_model(attempt, error);

@@ -204,6 +204,7 @@ static const char *type_after_reading(Arena *arena, const char *step)
     flow_fixture_put(flow, "type.yaml", "- type_text: {test_id: note, text: '{{y}}'}");
     char *environment[] = {arena_strdup(arena, "WHYTAP_SECRET_PIN=918273"), NULL};
     flow->task->context.resources.device_settings.secrets = secrets_load(arena, environment, NULL);
+    flow->task->spec.goal = "Sign in with {{secret:PIN}}";
     flow->task->phone->on_action = show_typed_text;
     g_ptr_array_set_size(flow->task->phone->next_sources, 0);
     show_typed_text(flow->task->phone, "");
@@ -250,6 +251,82 @@ TEST(the_limit_on_steps_is_for_the_model_alone)
     assert_text(flow_fixture_run(flow), "succeeded");
 }
 
+TEST(a_condition_that_the_screen_cannot_settle_fails_and_takes_no_branch)
+{
+    const char *const steps[] = {"{if: {absent: Milk}, then: [tap: Add], else: [press_key: back]}",
+                                 "{if: {hides: Milk}, then: [check: {shows: Empty}]}",
+                                 "{repeat: {while: {hides: Milk}}, steps: [tap: Add]}"};
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+        const char *text = arena_printf(arena, "steps: [%s]", steps[i]);
+        FlowFixture *flow = flow_fixture_new(arena, text);
+        SCREENS(flow, memory_screen_of(arena, ""));
+        assert_text(flow_fixture_run(flow), "failed");
+        assert_contains(flow_fixture_summary(flow), "cannot tell whether the condition holds");
+        assert_text(ACTIONS(flow), "");
+
+        flow = flow_fixture_new(arena, text);
+        SCREENS(flow, SCREEN("Milk"));
+        assert_text(flow_fixture_run(flow), "succeeded");
+    }
+}
+
+static FlowFixture *crash_at_first_action(Arena *arena, const char *text)
+{
+    FlowFixture *flow = flow_fixture_new(arena, text);
+    GString *home = g_string_append(arena_string(arena), SCREEN("Wallpaper"));
+    g_string_replace(home, MEMORY_APP, "com.android.launcher", 0);
+    SCREENS(flow, SCREEN("Cart", "Pay"), home->str);
+    flow->task->phone->app_state = APP_STOPPED;
+    return flow;
+}
+
+TEST(a_case_whose_app_has_crashed_fails_unless_a_check_expects_what_shows)
+{
+    FlowFixture *flow =
+        crash_at_first_action(arena, "steps:\n"
+                                     "- check: {shows: Cart}\n"
+                                     "- tap: Pay\n"
+                                     "- {if: {shows: Receipt}, then: [check: {shows: Paid}]}\n"
+                                     "teardown: [press_key: home]");
+    assert_text(flow_fixture_run(flow), "failed");
+    assert_contains(flow_fixture_summary(flow), "line 3: " MEMORY_APP);
+    assert_int_equal(flow->report.failed_step, 2);
+    assert_text(ACTIONS(flow), "tap Pay; key home");
+
+    flow = crash_at_first_action(arena, "steps: [tap: Pay]");
+    assert_text(flow_fixture_run(flow), "failed");
+
+    flow = crash_at_first_action(arena, "steps: [tap: Pay, check: {shows: Wallpaper}]");
+    assert_text(flow_fixture_run(flow), "succeeded");
+}
+
+TEST(an_optional_step_that_was_not_approved_fails)
+{
+    FlowFixture *flow = flow_fixture_new(arena, "steps: [press_key: {key: enter, optional: true}]");
+    flow->task->spec.confirm = "press_key";
+    assert_text(flow_fixture_run(flow), "failed");
+    assert_text(ACTIONS(flow), "");
+}
+
+TEST(an_empty_variable_does_not_make_a_check_hold)
+{
+    const char *const checks[] = {"matches", "shows"};
+    for (size_t i = 0; i < G_N_ELEMENTS(checks); i++) {
+        FlowFixture *flow = flow_fixture_new(
+            arena,
+            arena_printf(arena, "{variables: {id: ''}, steps: [check: {%s: '{{id}}', timeout: 0}]}",
+                         checks[i]));
+        assert_text(flow_fixture_run(flow), "failed");
+    }
+}
+
+TEST(until_cannot_end_a_flow_before_its_checks)
+{
+    FlowFixture *flow = flow_fixture_new(arena, "steps: [check: {shows: Paid}]");
+    flow->task->spec.until = task_fixture_checks(flow->task, "shows: Cart");
+    assert_fault(flow_fixture_check(flow, error), FAULT_INVALID_ARGUMENT, "until");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -271,6 +348,11 @@ int main(void)
         cmocka_unit_test(a_text_from_a_screen_does_not_become_a_secret),
         cmocka_unit_test(built_in_values_are_the_same_within_an_attempt_and_new_in_the_next),
         cmocka_unit_test(the_limit_on_steps_is_for_the_model_alone),
+        cmocka_unit_test(a_condition_that_the_screen_cannot_settle_fails_and_takes_no_branch),
+        cmocka_unit_test(a_case_whose_app_has_crashed_fails_unless_a_check_expects_what_shows),
+        cmocka_unit_test(an_optional_step_that_was_not_approved_fails),
+        cmocka_unit_test(an_empty_variable_does_not_make_a_check_hold),
+        cmocka_unit_test(until_cannot_end_a_flow_before_its_checks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -208,6 +208,50 @@ TEST(healing_saves_nothing_if_the_only_check_fails)
     assert_int_equal(flow->recordings.unsaved->len, 0);
 }
 
+static const char *run_with_final_checks(Arena *arena, const char *checks, const char *button,
+                                         const char *result)
+{
+    FlowFixture *flow = flow_fixture_new(arena, "steps: [do: Save the order]");
+    flow_fixture_put(flow, "suite.skills/case--save-the-order.android.yaml",
+                     arena_printf(arena,
+                                  "goal: Save the order\nsteps: [{tool: tap, target: Save}, "
+                                  "{tool: tap, target: Close}]\nfinally: [%s]",
+                                  checks));
+    allow_healing(flow);
+    SCREENS(flow, SCREEN("Order", "Save"), SCREEN("Saved", button), result);
+    SCRIPT(flow->task, FINISH);
+    return flow_fixture_run(flow);
+}
+
+TEST(a_check_that_was_written_into_a_recording_is_applied_in_full)
+{
+    const char *empty = memory_screen_of(arena, ""), *list = SCREEN("Orders");
+    assert_text(run_with_final_checks(arena, "hides: Error", "Close", list), "succeeded");
+    assert_text(run_with_final_checks(arena, "hides: Error", "Close", empty), "failed");
+
+    /* The model finishes these. There is nobody to answer the question. */
+    assert_text(run_with_final_checks(arena, "absent: Error", "Other", list), "succeeded");
+    assert_text(run_with_final_checks(arena, "ask: Is it saved", "Other", list), "error");
+}
+
+static void show_error_after_models_finish(MemoryDriver *phone)
+{
+    const TaskFixture *task = phone->context;
+    const WorldEvent *last = world_last_event(task->world);
+    if (last && g_str_equal(last->action, "finish"))
+        phone->source = memory_screen(phone->arena, "Payment failed", NULL);
+}
+
+TEST(a_check_sees_what_appeared_while_the_model_thought)
+{
+    FlowFixture *flow = flow_fixture_new(
+        arena, "steps: [do: Send the order, check: {hides: Payment failed, timeout: 0}]");
+    SCRIPT(flow->task, TAP(2), TAP(2), FINISH);
+    flow->task->phone->context = flow->task;
+    flow->task->phone->on_read = show_error_after_models_finish;
+    assert_text(flow_fixture_run(flow), "failed");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -225,6 +269,8 @@ int main(void)
         cmocka_unit_test(an_interruption_within_a_sentence_is_no_part_of_its_recording),
         cmocka_unit_test(a_recording_takes_other_values_for_its_variables),
         cmocka_unit_test(healing_saves_nothing_if_the_only_check_fails),
+        cmocka_unit_test(a_check_that_was_written_into_a_recording_is_applied_in_full),
+        cmocka_unit_test(a_check_sees_what_appeared_while_the_model_thought),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
