@@ -3,9 +3,8 @@
 enum {
     /* gRPC buffers this much of every stream anyway. */
     STREAM_WINDOW = 64 << 10,
-    /* How long a larger reservation is kept for a request that may be on its way. After that the
-     * stream counts as idle, and holds none. */
-    HOLD_MS = 1000,
+    SHORTEST_HOLD_MS = 1000,
+    SLOW_BYTES_PER_MS = 400,
 };
 
 EventReader event_reader_new(RpcExchange *exchange, Budget *budget)
@@ -45,12 +44,21 @@ static bool try_reservation(EventReader *reader, size_t bytes)
     return true;
 }
 
+/* How long the reservation is kept for a request that may be on its way: as long as that would take
+ * on a slow link. After that the stream counts as idle, and holds none. */
+static gint64 hold_ms(const EventReader *reader)
+{
+    if (reader->reserved <= STREAM_WINDOW)
+        return 0;
+    return MAX((gint64)reader->reserved / SLOW_BYTES_PER_MS, SHORTEST_HOLD_MS);
+}
+
 bool event_reader_await(EventReader *reader, GError **error)
 {
     if (!reader->is_requested && !await_reservation(reader, reader->expected, error))
         return false;
     reader->is_requested = true;
-    if (!rpc_poll_request(reader->exchange, reader->reserved > STREAM_WINDOW ? HOLD_MS : 0)) {
+    if (!rpc_poll_request(reader->exchange, hold_ms(reader))) {
         release(reader);
         if (!rpc_await_request(reader->exchange, error))
             return false;
