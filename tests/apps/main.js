@@ -71,6 +71,7 @@ for (const option of ["seeds", "rounds", "parallel"]) {
   if (!/^[1-9]\d*$/.test(options[option])) refuse(`--${option} takes a number from 1.`);
 }
 if (options.heal && options["no-model"]) refuse("--heal needs the model.");
+if (options.heal && options.record) refuse("--heal changes the recordings, so it cannot --record.");
 if (!options.suites && (options.record || options.rounds !== "1"))
   refuse("--rounds and --record need --suites.");
 

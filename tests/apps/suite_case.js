@@ -13,6 +13,7 @@ import { control, MOST_STEPS } from "./trial.js";
 
 const appNameOf = (job) => job.id.split("/")[0];
 const suiteFolderOf = (job) => join(HERE, appNameOf(job), "suite");
+const recordingsOf = (job, dir) => join(dir, `${appNameOf(job)}.skills`);
 export const suitePathOf = (job, dir = suiteFolderOf(job)) => join(dir, `${appNameOf(job)}.yaml`);
 
 /** What a person wrote: all but the folder of recordings. */
@@ -29,9 +30,16 @@ function wantedChanges(job, variables, before) {
 }
 
 function keepRecordings(job, dir) {
-  const name = `${appNameOf(job)}.skills`;
-  if (existsSync(join(dir, name)))
-    cpSync(join(dir, name), join(suiteFolderOf(job), name), { recursive: true });
+  const made = recordingsOf(job, dir);
+  if (existsSync(made)) cpSync(made, recordingsOf(job, suiteFolderOf(job)), { recursive: true });
+}
+
+/** Changes the first label in each recording, so that --heal has something to repair. */
+function outdateRecordings(job, dir) {
+  for (const name of readdirSync(recordingsOf(job, dir))) {
+    const path = join(recordingsOf(job, dir), name);
+    writeFileSync(path, readFileSync(path, "utf8").replace(/^ {4}label: '?/m, "$&Old "));
+  }
 }
 
 /**
@@ -47,6 +55,7 @@ export async function runCase(job, { url, browser }, run) {
   const variables = { ...values, ...job.derive?.(values, before) };
 
   cpSync(suiteFolderOf(job), dir, { recursive: true });
+  if (run.heal) outdateRecordings(job, dir);
   const written = readWrittenFiles(dir);
   const flags = [
     ...[suitePathOf(job, dir), "--case", job.name, "--set", `base=${url}`, ...browser.flags],

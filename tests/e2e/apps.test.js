@@ -118,7 +118,9 @@ test("jobs on real applications", { skip }, async (t) => {
       const run = await runCase(job, admin, { variant: "round", seed: 1 });
       assertOk(run);
       assert.equal(run.verified, true);
-      assertOk(await runCase(job, admin, { variant: "bug", seed: 0, heal: true }));
+      const healed = await runCase(job, admin, { variant: "bug", seed: 0, heal: true });
+      assertOk(healed);
+      assert.ok(healed.modelCalls > 0);
     },
   );
   for (const id of [
