@@ -79,8 +79,8 @@ FleetScheduler *fleet_scheduler_new(Arena *arena, const GPtrArray *runs, const G
     const GPtrArray *chosen = choose_devices(arena, scheduler->waiting);
     for (guint i = 0; i < chosen->len * TASKS_PER_DEVICE; i++) {
         Sender *sender = ARENA_NEW(arena, Sender, 1);
-        *sender = (Sender){.scheduler = scheduler, .device = chosen->pdata[i % chosen->len]};
-        if (!sender->device->is_ready && i < chosen->len)
+        *sender = (Sender){.scheduler = scheduler, .device = chosen->pdata[i / TASKS_PER_DEVICE]};
+        if (!sender->device->is_ready && i % TASKS_PER_DEVICE == 0)
             g_warning("%s is offline or unhealthy, and some cases have no other device to wait for",
                       sender->device->device->name);
         if (!connect(&sender->submitter, &sender->journal, context, error))
