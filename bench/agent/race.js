@@ -80,9 +80,10 @@ async function runMidscene(scope, settings, url) {
 }
 
 /** Sends `action` and then `read` twice, as the agent worded them. It too rests between steps. */
-async function runFloor(browser, url, { action, read }) {
+async function runFloor(browser, url, { install, action, read }) {
   const session = await openSession(browser);
   await session.post("/url", { url });
+  await session.post("/execute/sync", install);
   const thinker = new Thinker();
   while (await thinker.think(0)) {
     await session.post("/actions", action);
@@ -107,6 +108,7 @@ export async function prepareRace(scope) {
   await runAgent(scope, watcher.flags, url, async () => taps === 0);
   const index = watcher.requests.findIndex(({ path }) => path.endsWith("/actions"));
   const wording = {
+    install: watcher.requests.find(({ body }) => body?.script?.includes("readPage")).body,
     action: watcher.requests[index].body,
     read: watcher.requests.slice(index).find(({ path }) => path.endsWith("/execute/sync")).body,
   };
