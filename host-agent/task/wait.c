@@ -245,6 +245,7 @@ bool wait_for_target(const ScreenElement **element, const char **mismatch, const
             return false;
         if (*mismatch)
             return true;
+        g_assert(search.element);
         /* The screen that the last step left was read twice, but without what changes by itself. */
         const bool is_known_still = device_screen_time(device) == steady_screen_time &&
                                     !(search.element->state & ELEMENT_VOLATILE) &&
