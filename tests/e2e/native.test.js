@@ -506,13 +506,21 @@ for (const platform of ["Android", "iOS"]) {
 const setCamera = (allow) => ({ set_permission: { permission: "camera", allow } });
 
 test("on Android, a flow erases the app's data, and grants and revokes a permission", async (t) => {
-  const steps = ["clear_app", setCamera(true), setCamera(false)];
+  const steps = ["clear_app", setCamera(true), setCamera(false), { open_app: NOTES }];
   const { run, effects } = await runFlow(t, "Android", steps);
   assertExit(run, 0);
   assert.deepEqual(effects, [
     ...[`clear ${NOTES}`, `activate ${NOTES}`],
     ...["grant android.permission.CAMERA", "revoke android.permission.CAMERA"],
+    ...[`terminate ${NOTES}`, `activate ${NOTES}`],
   ]);
+});
+
+test("`hides` does not hold on the home screen after Android has stopped the app", async (t) => {
+  const steps = [setCamera(true), setCamera(false), { check: { hides: "Take a photo" } }];
+  const { run } = await runFlow(t, "Android", steps);
+  assertExit(run, 1);
+  assert.match(run.stdout + run.stderr, /does not show what the app lacks/);
 });
 
 test("on a real iPhone, those two steps fail and say that they need a simulator", async (t) => {

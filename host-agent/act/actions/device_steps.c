@@ -20,8 +20,6 @@ static const char *find_app(ToolCall *call, GError **error)
     if (!scope_allows(call->scope, app))
         return FAULT_NULL(error, FAULT_PERMISSION_DENIED,
                           "that is outside the task's apps and sites, which are: %s", call->scope);
-    /* A phone also stops an app that loses a permission. */
-    call->may_leave_app = true;
     return app;
 }
 
@@ -30,6 +28,7 @@ bool action_restart_app(ToolCall *call, GError **error)
     const char *app = find_app(call, error);
     if (!app)
         return false;
+    call->may_leave_app = true;
     return device_restart_app(call->device, app, error);
 }
 
@@ -38,9 +37,11 @@ bool action_clear_app(ToolCall *call, GError **error)
     const char *app = find_app(call, error);
     if (!app)
         return false;
+    call->may_leave_app = true;
     return device_clear_app(call->device, app, error);
 }
 
+/* A phone stops an app that loses a permission. That is an incident, until the flow restarts it. */
 bool action_set_permission(ToolCall *call, GError **error)
 {
     const char *app = find_app(call, error);

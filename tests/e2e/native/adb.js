@@ -27,9 +27,11 @@ function describePermissions({ permissions }) {
 }
 
 function changePermissions(phone, command) {
-  for (const [, verb, name] of command.matchAll(/pm (grant|revoke) \S+ ([\w.]+)/g)) {
+  for (const [, verb, app, name] of command.matchAll(/pm (grant|revoke) (\S+) ([\w.]+)/g)) {
+    const isLost = phone.permissions[name] && verb === "revoke";
     phone.permissions[name] = verb === "grant";
     phone.note(`${verb} ${name}`);
+    if (isLost) phone.terminate(app);
   }
 }
 
