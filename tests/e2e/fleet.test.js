@@ -134,6 +134,7 @@ for (const [engine, newDatabase] of Object.entries({
       platform: "PLATFORM_ANDROID",
       labels: ["big"],
       healthy: true,
+      appliesOptions: true,
     });
   });
 
