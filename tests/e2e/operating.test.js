@@ -145,8 +145,9 @@ test("hosts beyond the limit on model requests wait, and reports and queries do 
   });
   const model = await startModel(t, () => gate.then(() => finish()));
   const env = { ...model.env, WHYTAP_MAX_PLANS: "2", WHYTAP_METRICS: "127.0.0.1:0" };
-  const [cloud, phone] = await Promise.all([startCloud(t, { env }), startPhone(t)]);
-  const runs = [1, 2, 3].map(() => hostAgent(["run", "Go", ...phone.flags], cloud.hostEnv));
+  const cloud = await startCloud(t, { env });
+  const phones = await Promise.all([1, 2, 3].map(() => startPhone(t)));
+  const runs = phones.map((phone) => hostAgent(["run", "Go", ...phone.flags], cloud.hostEnv));
   const [url] = /http:\S+\/metrics/.exec(cloud.running.stderr);
   await until(async () => (await (await fetch(url)).text()).includes('method="Plan",code="8"'));
 

@@ -85,6 +85,7 @@ test("a task's spans have its times, tokens and outcomes, and by default no cont
     "gen_ai.usage.output_tokens": 10,
     "gen_ai.usage.cache_read.input_tokens": 60,
     "gen_ai.conversation.id": "rich",
+    "whytap.project": "default",
     "whytap.task.id": "rich",
     "whytap.step.index": 1,
   });
