@@ -40,8 +40,9 @@ static GPtrArray *make_models(Arena *arena, const CloudSettings *settings, GErro
 {
     GPtrArray *models = arena_list(arena);
     if (!llm_settings_name_a_provider(&settings->model)) {
-        g_message("no model is set. Exact steps and recordings still run; for goals, set a key here, "
-                  "or AI_PLANNER_TRANSPORT=direct on the hosts");
+        g_message(
+            "no model is set. Exact steps and recordings still run; for goals, set a key here, "
+            "or AI_PLANNER_TRANSPORT=direct on the hosts");
         return models;
     }
     if (!add_model(models, arena, settings->model, settings->model.model, error))

@@ -35,6 +35,12 @@ test("the next prompt has the answer of an app that is a second late, or shows a
   assert.match(views[2].screen, /Second answer/);
 });
 
+test("a popup that fades out is gone from the next prompt", async (t) => {
+  const { views } = await run(t, "fade", [press("tap", "Monday")]);
+  assert.match(views[1].screen, /Monday is chosen/);
+  assert.doesNotMatch(views[1].screen, /Tuesday|loading/);
+});
+
 test("typing replaces the content, takes any Unicode, and is read back", async (t) => {
   const [name, notes] = ['תודה 谢谢 é 🙂 👩‍👩‍👧 a&b "c"', "two\nlines\tand \uE007 no key"];
   const replies = [

@@ -9,4 +9,4 @@ whytap_module(screen
 whytap_page_script(whytap_screen screen_read_script readPage
   web/dom.js web/geometry.js web/visibility.js web/scroll.js web/role.js web/name.js web/slider.js
   web/wheel.js web/stepper.js web/value.js web/hit_test.js web/text.js web/merge.js
-  web/structure.js web/read.js)
+  web/fade.js web/structure.js web/read.js)

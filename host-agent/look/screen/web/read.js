@@ -208,6 +208,7 @@ function readElement(state, element, outer) {
   if (candidate?.clickable && !candidate.guess) state.control = candidate;
   readContent(state, element, clipping, boxes);
   state.control = control;
+  if (items.length - firstItem > 1 && isFading(element)) state.busy = true;
 
   if (endsLine) endLine(state);
   if (endsSentence) state.sentence = null;
