@@ -248,8 +248,9 @@ TEST(the_model_cannot_take_back_that_an_action_is_irreversible)
 {
     TaskFixture *task = task_fixture_new(arena);
     const Person *person = confirm(task, "irreversible", RULING(REFUSED));
-    SCRIPT(task, "tap {'element': 2, 'irreversible': true}", TAP(2), "press_key {'key': 'enter'}",
-           "open_app {'app': 'a.b', 'irreversible': true}", "open_app {'app': 'a.b'}", GIVE_UP);
+    SCRIPT(task, "tap {'element': 2, 'irreversible': true}", "tap {'element': 2}",
+           "press_key {'key': 'enter'}", "open_app {'app': 'a.b', 'irreversible': true}",
+           "open_app {'app': 'a.b'}", GIVE_UP);
     assert_ok(task_fixture_run(task, error));
     assert_int_equal(person->asked, 5);
     assert_text(memory_driver_actions(task->phone), "");
