@@ -19,6 +19,7 @@ typedef struct {
     const json_t *variables;
     bool learns;
     bool has_held_back;   /* an action was not approved, which says nothing about a skill */
+    bool has_finished;    /* --until may instead end the task partway through its goal */
     GArray *repairs;      /* of StepRepair */
     Recording *recording; /* NULL if no skill is to be learned */
 } LearningObserver;
@@ -74,6 +75,7 @@ static void on_step(TaskObserver *observer, const Run *run, const Step *step)
 {
     LearningObserver *self = (LearningObserver *)observer;
     self->has_held_back |= step->is_held_back;
+    self->has_finished = tool_has(step->decision->tool_name, TOOL_ENDS_TASK);
     if (!run_is_in_scope(run))
         self->recording = NULL; /* nothing from such a screen may be stored */
     if (!self->recording)
@@ -237,10 +239,7 @@ static void on_end(TaskObserver *observer, const Run *run, const Pb__TaskFinishe
     const bool has_succeeded = ending->status == PB__TASK_STATUS__TASK_STATUS_SUCCEEDED;
     if (self->has_held_back || (has_succeeded && had_nothing_to_do(self->replay)))
         return;
-    /* --until may have ended the task partway through its goal. */
-    const WorldEvent *last = world_last_event(run->world);
-    const bool has_finished = last && tool_has(last->action, TOOL_ENDS_TASK);
-    if (has_succeeded && has_finished && self->recording)
+    if (has_succeeded && self->has_finished && self->recording)
         keep_skill(self, run, ending);
     if (ending->status == PB__TASK_STATUS__TASK_STATUS_FAILED &&
         self->destination.keeps_new_targets)

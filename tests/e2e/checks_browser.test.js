@@ -1,9 +1,10 @@
-// Checks and targets on the real Appium server and Chromium, with no model.
+// Checks and targets on the real Appium server and Chromium.
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import test from "node:test";
 import { startBrowser } from "./support/browser.js";
 import { serveFolder } from "./support/http.js";
+import { finish, inTurn, startModel, tap } from "./support/model.js";
 import { assertExit, file, hostAgent, ROOT } from "./support/programs.js";
 
 test("checks in a browser", async (t) => {
@@ -24,6 +25,16 @@ test("checks in a browser", async (t) => {
     const { json } = assertExit(await replay("delete.html?broken", target, checks), 1);
     assert.match(json.summary, /the page has "Hooli"/);
     assert.equal(assertExit(await replay("delete.html", target, checks), 0).json.verified, true);
+  });
+
+  await t.test("a goal is learned though its `absent` scrolls after the last step", async (t) => {
+    const script = inTurn((view) => tap(view.all("button", "Delete")[0]), finish());
+    const { env } = await startModel(t, script);
+    const cases = [{ name: "Delete", goal: 'Delete "Hooli"', checks: { absent: "Hooli" } }];
+    const suite = ["suite", file("suite.yaml", JSON.stringify({ cases })), ...flags("delete.html")];
+    const [lesson] = assertExit(await hostAgent(suite, env), 0).json.cases;
+    assert.equal(lesson.task.steps.at(-1).action, "scroll");
+    assert.match(lesson.saved, /delete\.web\.yaml$/);
   });
 
   await t.test("a check waits for a late sentence, and reads it across a link", async () => {
