@@ -98,6 +98,8 @@ export class Phone {
     this.log(chatter("synced item"));
     this.log([`${this.isAndroid ? "FATAL EXCEPTION" : uncaught}: ${reason}`], true);
     this.log(chatter("released resource"));
+    // The log reaches Appium by a connection of its own, so replies wait for it to get ahead.
+    this.stall = sleep(3000);
     this.running.delete(this.app.id);
     this.show(HOME);
   }

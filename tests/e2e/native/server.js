@@ -81,6 +81,7 @@ export function newServer(scope, phone, routes) {
     phone.requests.push(entry);
     if (!routes[route]) throw phone.unscripted(route);
     const value = await routes[route](raw ? JSON.parse(raw) : {}, id && findView(phone, id));
+    await phone.stall;
     entry.endedAt = performance.now();
     return route === "POST /session" ? { sessionId: SESSION, capabilities: {} } : (value ?? null);
   }
