@@ -1,5 +1,6 @@
 // Spares each run the start of a browser, which takes nearly half of its time. It stands between the
-// agent and Appium, keeps one session, and empties the browser as a suite does between its cases.
+// agent and Appium, keeps one session, and gives each run a new tab with no cookies or stored data.
+// Unlike a suite between its cases, it leaves the HTTP cache and the permissions.
 import { openSession } from "../e2e/support/browser.js";
 import { serve } from "../e2e/support/http.js";
 

@@ -295,12 +295,19 @@ static bool choose_file(DeviceDriver *driver, const FileContent *file, GError **
     return run_action_script(driver, script, error);
 }
 
-static bool open_url(DeviceDriver *driver, const char *url, GError **error)
+/* As in https://ana:password@example.com. */
+static bool has_credentials(const char *url)
 {
     g_autofree char *user = NULL;
-    if (g_uri_split(url, G_URI_FLAGS_PARSE_RELAXED, NULL, &user, NULL, NULL, NULL, NULL, NULL,
-                    NULL) &&
-        user)
+    if (!g_uri_split(url, G_URI_FLAGS_PARSE_RELAXED, NULL, &user, NULL, NULL, NULL, NULL, NULL,
+                     NULL))
+        return false;
+    return user != NULL;
+}
+
+static bool open_url(DeviceDriver *driver, const char *url, GError **error)
+{
+    if (has_credentials(url))
         webdriver_of(driver)->has_opened_credentials = true;
     return webdriver_send(driver, "/url", json_pack("{ss}", "url", url), error);
 }

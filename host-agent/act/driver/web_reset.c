@@ -34,12 +34,13 @@ static const char *only_tab(DeviceDriver *driver, Arena *arena)
     return json_string_value(json_array_get(handles, 0));
 }
 
-static bool send(DeviceDriver *driver, Arena *arena, const char *command, json_t *parameters)
+static bool send_command(DeviceDriver *driver, Arena *arena, const char *command,
+                         json_t *parameters)
 {
     return web_send_to_devtools(driver, arena, command, parameters, NULL) != NULL;
 }
 
-static bool wait_until_alone(DeviceDriver *driver, Arena *arena, const char *tab)
+static bool wait_for_other_tabs_to_close(DeviceDriver *driver, Arena *arena, const char *tab)
 {
     Retry retry = {.first_ms = 5, .longest_ms = 200, .limit = 10};
     while (g_strcmp0(only_tab(driver, arena), tab) != 0) {
@@ -57,34 +58,34 @@ static bool replace_tab(DeviceDriver *driver, Arena *arena)
     if (!old_tab)
         return false;
     /* Otherwise the page could store something as it closes. */
-    if (!send(driver, arena, "Emulation.setScriptExecutionDisabled",
-              json_pack("{sb}", "value", true)))
+    if (!send_command(driver, arena, "Emulation.setScriptExecutionDisabled",
+                      json_pack("{sb}", "value", true)))
         return false;
     const json_t *opened =
         webdriver_act(driver, arena, "/window/new", json_pack("{ss}", "type", "tab"), NULL);
     const char *new_tab = json_doc_text(opened, "handle");
     if (!new_tab || !webdriver_send(driver, "/window", json_pack("{ss}", "handle", new_tab), NULL))
         return false;
-    if (!send(driver, arena, "Target.closeTarget", json_pack("{ss}", "targetId", old_tab)))
+    if (!send_command(driver, arena, "Target.closeTarget", json_pack("{ss}", "targetId", old_tab)))
         return false;
     WebDriver *session = webdriver_of(driver);
     g_hash_table_add(session->known_tabs, arena_strdup(session->arena, new_tab));
-    if (!wait_until_alone(driver, arena, new_tab))
+    if (!wait_for_other_tabs_to_close(driver, arena, new_tab))
         return false;
     /* A new tab has the focus in its address bar. */
-    return send(driver, arena, "Page.bringToFront", json_object());
+    return send_command(driver, arena, "Page.bringToFront", json_object());
 }
 
 static bool erase_profile(DeviceDriver *driver, Arena *arena)
 {
     json_t *every_site = json_pack("{ss ss}", "origin", "*", "storageTypes", "all");
-    if (!send(driver, arena, "Storage.clearDataForOrigin", every_site))
+    if (!send_command(driver, arena, "Storage.clearDataForOrigin", every_site))
         return false;
-    if (!send(driver, arena, "Network.clearBrowserCookies", json_object()))
+    if (!send_command(driver, arena, "Network.clearBrowserCookies", json_object()))
         return false;
-    if (!send(driver, arena, "Network.clearBrowserCache", json_object()))
+    if (!send_command(driver, arena, "Network.clearBrowserCache", json_object()))
         return false;
-    return send(driver, arena, "Browser.resetPermissions", json_object());
+    return send_command(driver, arena, "Browser.resetPermissions", json_object());
 }
 
 bool web_reset_browser(DeviceDriver *driver)
