@@ -255,6 +255,8 @@ static bool observe(Decider *decider, const Run *run, Step *step, GError **error
         return true;
     if (self->is_sentence_step)
         return observe_sentence(self, run, step, error);
+    if (step->may_be_retried)
+        return true;
     if (has_failed(statement, step)) {
         fail(self, run, step);
         return true;

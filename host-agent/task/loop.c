@@ -9,6 +9,8 @@
 #include "task/step_records.h"
 #include "task/task_limits.h"
 
+enum { MOST_RETRIES_IN_A_ROW = 3 };
+
 static bool decide(Loop *loop, Step *step, GError **error)
 {
     g_autoptr(GError) cause = NULL;
@@ -26,12 +28,23 @@ static bool act(Loop *loop, const Step *step, ToolCall *call, GError **error)
     return tool_act(call, error);
 }
 
+/* An approved action is not retried, since it was approved for the screen that has gone. */
+static void allow_retry(Run *run, Step *step, const ToolCall *call, const GError *action_error)
+{
+    const bool was_too_late = fault_has_reason(action_error, DEVICE_SCREEN_CHANGED);
+    run->retries = was_too_late ? run->retries + 1 : 0;
+    step->may_be_retried = was_too_late && !call->is_approved && !step->is_held_back &&
+                           run->retries <= MOST_RETRIES_IN_A_ROW;
+}
+
 /* The screen is read after a failed action too, because it may have been done in part. That read
  * is also the next step's look. */
 static bool judge(Loop *loop, Step *step, const ToolCall *call, GError **error)
 {
     const Run *run = &loop->run;
     if (!device_settle(run->device, step->arena, error))
+        return false;
+    if (step->may_be_retried && !device_await_still(run->device, step->arena, error))
         return false;
     if (loop->decider->observe && !loop->decider->observe(loop->decider, run, step, error))
         return false;
@@ -72,6 +85,7 @@ bool loop_take_step(Loop *loop, GError **error)
     if (!action_error)
         act(loop, &step, &call, &action_error);
     action_set_result(&step, &call, action_error);
+    allow_retry(run, &step, &call, action_error);
 
     /* The result is journalled even if the screen can no longer be read. */
     g_autoptr(GError) read_error = NULL;

@@ -26,7 +26,8 @@ static void *capture(void *context)
         return NULL;
     screenshot->width = picture_width(picture);
     screenshot->height = picture_height(picture);
-    screenshot->for_record = image_of(arena, "image/webp", picture_to_webp(arena, picture));
+    screenshot->for_record =
+        image_of(arena, SCREENSHOT_RECORD_TYPE, picture_to_webp(arena, picture));
     if (!screenshot->is_for_model)
         return NULL;
     screenshot->for_model =

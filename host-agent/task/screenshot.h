@@ -4,6 +4,8 @@
 #include "device/device.h"
 #include "whytap/v1/step.pb-c.h"
 
+#define SCREENSHOT_RECORD_TYPE "image/webp"
+
 typedef struct {
     /* Set by screenshot_finish. They stay 0 after an error. */
     Pb__Image *for_record;

@@ -59,6 +59,7 @@ typedef struct {
     /* Set by acting. */
     const Screen *before; /* the screen that the decision was about */
     ActionStatus status;
+    bool may_be_retried; /* it failed only because the screen changed first, and did nothing */
     Pb__StepResult *result;
     /* The host's own verdict on the expected outcome, or 0. A decider's `observe` may set it. */
     Pb__Outcome outcome;

@@ -61,8 +61,7 @@ static bool write_all(const Run *run, const GPtrArray *records, GError **error)
 
 bool step_journal_decision(Run *run, Step *step, GError **error)
 {
-    step_screenshot_start(run, step, false);
-    ProtobufCMessage *screenshot = step_screenshot_finish(run, step);
+    ProtobufCMessage *screenshot = step_screenshot_take(run, step);
 
     GPtrArray *records = arena_list(step->arena);
     g_ptr_array_add(records, take_previous_verdict(run, step));

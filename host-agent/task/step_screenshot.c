@@ -20,6 +20,17 @@ void step_screenshot_start(const Run *run, Step *step, bool is_for_model)
     }
 }
 
+static ProtobufCMessage *new_record(const Run *run, const Step *step, Pb__Image *image)
+{
+    Pb__StepScreenshot *record = message_new(step->arena, &pb__step_screenshot__descriptor);
+    record->task_id = run->world->task_id;
+    record->step_index = step->index;
+    record->image = image;
+    record->screen_width = run_screen(run)->width;
+    record->screen_height = run_screen(run)->height;
+    return &record->base;
+}
+
 ProtobufCMessage *step_screenshot_finish(Run *run, const Step *step)
 {
     screenshot_finish(step->screenshot);
@@ -36,11 +47,21 @@ ProtobufCMessage *step_screenshot_finish(Run *run, const Step *step)
     if (!run->resources->keeps_screenshots)
         return NULL;
 
-    Pb__StepScreenshot *record = message_new(step->arena, &pb__step_screenshot__descriptor);
-    record->task_id = run->world->task_id;
-    record->step_index = step->index;
-    record->image = screenshot->for_record;
-    record->screen_width = run_screen(run)->width;
-    record->screen_height = run_screen(run)->height;
-    return &record->base;
+    const ProtobufCBinaryData image = screenshot->for_record->data;
+    g_string_append_len(g_string_truncate(run->last_picture, 0), (const char *)image.data,
+                        (gssize)image.len);
+    run->last_picture_of = device_screen_time(run->device);
+    return new_record(run, step, screenshot->for_record);
+}
+
+ProtobufCMessage *step_screenshot_take(Run *run, Step *step)
+{
+    if (step->screenshot || run->last_picture_of != device_screen_time(run->device)) {
+        step_screenshot_start(run, step, false);
+        return step_screenshot_finish(run, step);
+    }
+    Pb__Image *image = message_new(step->arena, &pb__image__descriptor);
+    image->media_type = SCREENSHOT_RECORD_TYPE;
+    image->data = (ProtobufCBinaryData){run->last_picture->len, (uint8_t *)run->last_picture->str};
+    return new_record(run, step, image);
 }

@@ -149,6 +149,7 @@ TaskInProgress *task_start(Arena *arena, const Task *parts, World *world, GError
         .is_resumed = world->history != PB__HISTORY__HISTORY_UNSPECIFIED,
         .steps_before = world->events->len,
         .last_change = arena_string(arena),
+        .last_picture = arena_string(arena),
     };
     loop->decider = parts->decider;
     loop->observer = parts->observer;

@@ -6,8 +6,6 @@
 #include "screen/rect.h"
 #include "screen_diff/unchanged.h"
 
-#define SCREEN_CHANGED "the screen changed before the action, so it was not done"
-
 typedef bool Action(ToolCall *call, GError **error);
 
 /* The function of each row of tool_catalog. NULL where there is nothing to do on the device. */
@@ -55,7 +53,7 @@ static bool find_again(const ScreenElement **element, const ToolCall *call, cons
     const ScreenElement *found =
         device_find_again(call->device, call->arena, seen, seen_time, *element);
     if (!found)
-        return FAULT(error, FAULT_ABORTED, SCREEN_CHANGED);
+        return device_refuse_changed_screen(error);
     *element = found;
     return true;
 }
@@ -75,7 +73,7 @@ static bool compare_with_seen(const ToolCall *call, const Screen *seen, gint64 s
         (device_screen_time(call->device) - seen_time) / G_TIME_SPAN_MILLISECOND;
     const bool uses_points = call->tool->traits & TOOL_NEEDS_PICTURE;
     if (!screen_is_unchanged(seen, device_screen(call->device), elapsed_ms, uses_points))
-        return FAULT(error, FAULT_ABORTED, SCREEN_CHANGED);
+        return device_refuse_changed_screen(error);
     return true;
 }
 
@@ -104,20 +102,29 @@ bool tool_check_scope(const ToolCall *call, GError **error)
     return true;
 }
 
+/* A page is quick to read, and may have moved during the step's screenshot. A press reads it for
+ * itself. */
+static bool needs_fresh_page(const ToolCall *call, const Screen *seen)
+{
+    return seen->kind == SCREEN_WEB && call->element &&
+           !(call->tool->traits & (TOOL_STARTS_WITH_PRESS | TOOL_READ_ONLY));
+}
+
 /* The call is about the screen that the model saw, which may be gone by now. */
 bool tool_check_screen(ToolCall *call, GError **error)
 {
     const Screen *seen = device_screen(call->device);
     const gint64 seen_time = device_screen_time(call->device);
     const bool may_be_held = call->confirm && !call->is_approved;
-    if (!device_refresh(call->device, call->arena, call->scope || may_be_held, error))
+    const bool is_vital = call->scope || may_be_held || needs_fresh_page(call, seen);
+    if (!device_refresh(call->device, call->arena, is_vital, error))
         return false;
     if (call->is_approved && !compare_with_seen(call, seen, seen_time, error))
         return false;
     if (!find_elements_again(call, seen, seen_time, error))
         return false;
     if (may_be_held && hold_find(call).reason)
-        return FAULT(error, FAULT_ABORTED, SCREEN_CHANGED);
+        return device_refuse_changed_screen(error);
     return tool_check_scope(call, error);
 }
 

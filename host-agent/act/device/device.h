@@ -78,6 +78,12 @@ void device_start_action(Device *device);
 const ScreenElement *device_find_again(Device *device, Arena *step, const Screen *seen,
                                        gint64 seen_time, const ScreenElement *element);
 
+/* The reason code of an action that was not done because its screen had changed. */
+#define DEVICE_SCREEN_CHANGED "SCREEN_CHANGED"
+
+/* Always fails, with ABORTED and that reason. */
+bool device_refuse_changed_screen(GError **error);
+
 /* Whether the screen is a browser's own alert, confirm or prompt, which only an answer can reach.
  */
 bool device_is_blocked(const Device *device);
@@ -86,6 +92,9 @@ bool device_is_blocked(const Device *device);
  * and the same twice. Gives up after settle_ms if nothing changes, and after five times that if the
  * changes never end. Elements that change by themselves are ignored. */
 bool device_settle(Device *device, Arena *step, GError **error);
+
+/* The same for a screen that was caught changing, and may already have stopped. */
+bool device_await_still(Device *device, Arena *step, GError **error);
 
 /* The same whether or not anything was done, for up to `timeout_ms`. */
 bool device_await_reaction(Device *device, Arena *step, gint64 timeout_ms, GError **error);
@@ -105,6 +114,7 @@ GBytes *device_screenshot(Device *device, Arena *arena, GError **error);
 
 typedef enum { DEVICE_TAP, DEVICE_DOUBLE_TAP, DEVICE_LONG_PRESS } DevicePress;
 
+/* In a browser, it follows an element that moves at the last moment. */
 bool device_press(Device *device, Arena *step, const ScreenElement *element, DevicePress press,
                   GError **error);
 

@@ -1,11 +1,32 @@
 /* Finding the element that the model chose on a newer screen. */
+#include "base/fault.h"
 #include "device/settle.h"
 #include "device/state.h"
+#include "screen_diff/neighbour.h"
 #include "screen_diff/screen_diff.h"
 #include "screen_diff/timer.h"
 
 /* A timer ticks within a second. */
 enum { TICK_WAIT_MS = 1300, TICK_POLL_MS = 100 };
+
+static bool is_volatile_text(const Screen *screen, const char *label)
+{
+    for (int i = 0; i < screen->count; i++) {
+        if (screen->elements[i].label == label)
+            return screen->elements[i].state & ELEMENT_VOLATILE;
+    }
+    return false;
+}
+
+/* A list's only Delete button is still its only one after another row has replaced the first. */
+static bool is_in_another_row(const Screen *seen, const ScreenElement *element, const Screen *now,
+                              const ScreenElement *found)
+{
+    const Neighbour old = neighbour_of(seen, element), new = neighbour_of(now, found);
+    if (old.nearness > NEIGHBOUR_IN_LINE || old.nearness != new.nearness)
+        return false;
+    return !g_str_equal(old.label, new.label) && !is_volatile_text(now, new.label);
+}
 
 static const ScreenElement *find_despite_timers(const Device *device, Arena *step,
                                                 const Screen *seen, gint64 seen_time,
@@ -16,8 +37,9 @@ static const ScreenElement *find_despite_timers(const Device *device, Arena *ste
         return NULL;
     gint64 elapsed_ms = (device->read_at - seen_time) / G_TIME_SPAN_MILLISECOND;
     const Screen *advanced = timer_advance(step, seen, device->screen, elapsed_ms, required);
-    return screen_diff_find_element(advanced, screen_element(advanced, element->id),
-                                    device->screen);
+    element = screen_element(advanced, element->id);
+    const ScreenElement *found = screen_diff_find_element(advanced, element, device->screen);
+    return found && !is_in_another_row(advanced, element, device->screen, found) ? found : NULL;
 }
 
 /* A number that has gone down once may be a count of items. One that ticks again is a timer. */
@@ -49,4 +71,10 @@ const ScreenElement *device_find_again(Device *device, Arena *step, const Screen
     if (!found)
         return NULL;
     return await_tick(device, step, found);
+}
+
+bool device_refuse_changed_screen(GError **error)
+{
+    return FAULT_BECAUSE(error, FAULT_ABORTED, DEVICE_SCREEN_CHANGED,
+                         "the screen changed before the action, so it was not done");
 }

@@ -213,6 +213,11 @@ bool device_settle(Device *device, Arena *step, GError **error)
     return settle(device, step, (Wait){settle_ms, busy_ms, false}, error);
 }
 
+bool device_await_still(Device *device, Arena *step, GError **error)
+{
+    return settle(device, step, (Wait){STEADY_SPAN_MS, device->settings.settle_ms, false}, error);
+}
+
 bool device_await_change(Device *device, Arena *step, gint64 timeout_ms, GError **error)
 {
     return settle(device, step, (Wait){timeout_ms, timeout_ms, true}, error);

@@ -53,19 +53,6 @@ bool touch_uncover(Device *device, Arena *step, const ScreenElement **element, G
     return uncover(device, step, element, (*element)->touch.y, error);
 }
 
-bool device_press(Device *device, Arena *step, const ScreenElement *element, DevicePress press,
-                  GError **error)
-{
-    static const GestureKind gestures[] = {
-        [DEVICE_TAP] = GESTURE_TAP,
-        [DEVICE_DOUBLE_TAP] = GESTURE_DOUBLE_TAP,
-        [DEVICE_LONG_PRESS] = GESTURE_LONG_PRESS,
-    };
-    if (!touch_uncover(device, step, &element, error))
-        return false;
-    return send_gesture(device, (Gesture){.kind = gestures[press], .from = element->touch}, error);
-}
-
 bool device_tap_point(Device *device, Point point, GError **error)
 {
     return send_gesture(device, (Gesture){.kind = GESTURE_TAP, .from = point}, error);

@@ -12,6 +12,8 @@ whytap_page_script(whytap_driver driver_field_script prepareField ${shared} page
 whytap_page_script(whytap_driver driver_select_script selectOption ${shared} page/select.js)
 whytap_page_script(whytap_driver driver_value_script setValue
   ${shared} ${reader}/wheel.js page/select.js page/value.js)
+whytap_page_script(whytap_driver driver_set_guard_script setTapGuard ${shared} page/tap_guard.js)
+whytap_page_script(whytap_driver driver_remove_guard_script removeTapGuard page/tap_guard.js)
 whytap_page_script(whytap_driver driver_swipe_script findSwipeArea ${shared} page/swipe.js)
 whytap_page_script(whytap_driver driver_drag_method_script dragMethod ${shared} page/drag.js)
 whytap_page_script(whytap_driver driver_drag_script dragAndDrop ${shared} page/drag.js)

@@ -24,6 +24,12 @@ typedef struct {
     Point via;
 } Gesture;
 
+typedef enum {
+    TAP_NOT_BLOCKED,
+    TAP_BLOCKED,       /* the app has seen nothing of it */
+    TAP_CLICK_BLOCKED, /* the element was touched, and moved away before the click */
+} TapGuardResult;
+
 typedef struct {
     const char *text;       /* what screen_parse reads */
     bool is_browser_dialog; /* an alert, confirm or prompt, which blocks the page */
@@ -84,6 +90,10 @@ typedef struct {
     /* Touches and keys. */
 
     bool (*touch)(DeviceDriver *driver, Gesture gesture, GError **error);
+    /* Optional, as a pair. Between the two, a tap is kept from the app if something else has come
+     * under `point`. */
+    bool (*set_tap_guard)(DeviceDriver *driver, Point point, GError **error);
+    TapGuardResult (*remove_tap_guard)(DeviceDriver *driver);
     /* Optional, for a platform whose page source does not say what covers an element. If a swipe
      * from `start` would miss `target`, or the page for NULL, shrinks `area` to an uncovered part.
      */

@@ -67,7 +67,8 @@ json_t *gesture_to_actions(Gesture gesture, Pointer pointer)
     json_t *actions = json_array();
     switch (gesture.kind) {
     case GESTURE_TAP:
-        add_press(actions, gesture.from, TAP_MS);
+        /* A browser needs no pause, and its page could move during one. */
+        add_press(actions, gesture.from, pointer == POINTER_PHONE_FINGER ? TAP_MS : 0);
         break;
     case GESTURE_DOUBLE_TAP:
         add_press(actions, gesture.from, TAP_MS);

@@ -15,7 +15,9 @@ extern const EmbeddedFile driver_drag_method_script[];
 extern const EmbeddedFile driver_drag_script[];
 extern const EmbeddedFile driver_expect_file_script[];
 extern const EmbeddedFile driver_field_script[];
+extern const EmbeddedFile driver_remove_guard_script[];
 extern const EmbeddedFile driver_select_script[];
+extern const EmbeddedFile driver_set_guard_script[];
 extern const EmbeddedFile driver_swipe_script[];
 extern const EmbeddedFile driver_value_script[];
 
@@ -263,6 +265,24 @@ static bool touch(DeviceDriver *driver, Gesture gesture, GError **error)
     return webdriver_perform(driver, gesture, POINTER_BROWSER_FINGER, error);
 }
 
+static bool set_tap_guard(DeviceDriver *driver, Point point, GError **error)
+{
+    g_autoptr(Arena) arena = arena_new();
+    return ask_about_point(driver, arena, driver_set_guard_script, point, error) != NULL;
+}
+
+/* The script cannot run if the tap has opened a dialog or closed the tab. */
+static TapGuardResult remove_tap_guard(DeviceDriver *driver)
+{
+    g_autoptr(Arena) arena = arena_new();
+    json_t *script = appium_script(driver_remove_guard_script->data, "[]");
+    const char *blocked =
+        json_string_value(webdriver_read(driver, arena, APPIUM_EXECUTE, script, NULL));
+    if (!blocked)
+        return TAP_NOT_BLOCKED;
+    return g_str_equal(blocked, "tap") ? TAP_BLOCKED : TAP_CLICK_BLOCKED;
+}
+
 static bool avoid_covers(DeviceDriver *driver, const ScreenElement *target, Point start, Rect *area,
                          GError **error)
 {
@@ -323,6 +343,8 @@ const DeviceDriverOps web_driver_ops = {
     .screenshot = webdriver_screenshot,
     .read_log = read_log,
     .touch = touch,
+    .set_tap_guard = set_tap_guard,
+    .remove_tap_guard = remove_tap_guard,
     .avoid_covers = avoid_covers,
     .press_key = press_key,
     .hide_keyboard = webdriver_hide_keyboard,

@@ -22,19 +22,20 @@ typedef enum {
     TOOL_NEEDS_PICTURE = 1 << 6,  /* its arguments are pixels of a screenshot */
     TOOL_IGNORES_SCREEN = 1 << 7, /* it works on a screen that is out of scope */
     TOOL_PASSES_DIALOG = 1 << 8,  /* it works while a browser's dialog is open */
+    TOOL_STARTS_WITH_PRESS = 1 << 9,
 
     /* For learning and replaying. */
-    TOOL_ACTIVATES = 1 << 9,       /* it follows a link, presses a button or flips a switch */
-    TOOL_TYPES = 1 << 10,          /* it replaces a field's text */
-    TOOL_ANSWERS_DIALOG = 1 << 11, /* it closes an alert, and hands its input to the app */
-    TOOL_SCROLLS = 1 << 12,        /* it may only bring other content into view */
-    TOOL_EXPECTS_CHANGE = 1 << 13, /* if it changed the screen once, it must in each replay */
-    TOOL_WORKS_ANYWHERE = 1 << 14, /* it does the same on every page */
+    TOOL_ACTIVATES = 1 << 10,      /* it follows a link, presses a button or flips a switch */
+    TOOL_TYPES = 1 << 11,          /* it replaces a field's text */
+    TOOL_ANSWERS_DIALOG = 1 << 12, /* it closes an alert, and hands its input to the app */
+    TOOL_SCROLLS = 1 << 13,        /* it may only bring other content into view */
+    TOOL_EXPECTS_CHANGE = 1 << 14, /* if it changed the screen once, it must in each replay */
+    TOOL_WORKS_ANYWHERE = 1 << 15, /* it does the same on every page */
 
     /* For the compact prompt, which offers a tool only where its traits say that it is of use. */
-    TOOL_IN_COMPACT_PROMPT = 1 << 15,
-    TOOL_PICKS_OPTION = 1 << 16,
-    TOOL_CLOSES_KEYBOARD = 1 << 17,
+    TOOL_IN_COMPACT_PROMPT = 1 << 16,
+    TOOL_PICKS_OPTION = 1 << 17,
+    TOOL_CLOSES_KEYBOARD = 1 << 18,
 
     /* Only a flow that a person wrote may call it: not the model, an MCP client or a skill. */
     TOOL_FLOW_ONLY = 1 << 24,

@@ -137,6 +137,13 @@ typedef struct {
     Move move;
 } MoveSearch;
 
+/* Items seem to have changed while some of them are still to be drawn. */
+static bool may_clear_by_itself(const Move *move)
+{
+    return move->kind == MOVE_MISMATCH ||
+           (move->kind == MOVE_ASK && move->obstacle == OBSTACLE_NEW_ITEMS);
+}
+
 /* A ScreenTest that finds the next move, after doing any reads and skipping the steps that are not
  * needed. */
 static const char *find_move(void *context, Arena *arena, const Screen *screen)
@@ -154,7 +161,7 @@ static const char *find_move(void *context, Arena *arena, const Screen *screen)
             continue;
         }
         if (move->kind != MOVE_NEEDLESS)
-            return move->kind == MOVE_MISMATCH ? move->mismatch : NULL;
+            return may_clear_by_itself(move) ? move->mismatch : NULL;
 
         SkippedAction *skipped = ARENA_NEW(arena, SkippedAction, 1);
         *skipped = (SkippedAction){move->tool, move->arguments, move->purpose,
@@ -359,7 +366,7 @@ static void stop_after_step(ReplayDecider *self, const Run *run, const Step *ste
 static bool judge_skill_step(ReplayDecider *self, const Run *run, Step *step, GError **error)
 {
     Replay *replay = &self->status.replay;
-    if (tool_has(step->decision->tool_name, TOOL_ENDS_TASK))
+    if (tool_has(step->decision->tool_name, TOOL_ENDS_TASK) || step->may_be_retried)
         return true;
     const guint number = step->decision->skill->step;
     self->status.has_done_last_step = !step->is_uncounted && number == replay->skill->n_steps;

@@ -27,9 +27,9 @@ export async function startBrowser(scope) {
 /**
  * Stands between the agent and Appium, so that a test can see the page for itself. The script
  * `afterOpening` runs once --app has loaded, and `atEnd` just before the session ends; the latter's
- * value becomes `found`.
+ * value becomes `found`. `before(request)` may give a script to run before that request.
  */
-export async function watchBrowser(scope, browser, { afterOpening, atEnd }) {
+export async function watchBrowser(scope, browser, { afterOpening, before, atEnd }) {
   const forward = async (method, path, body, headers) => {
     const reply = await fetch(browser.appium + path, {
       method,
@@ -47,6 +47,8 @@ export async function watchBrowser(scope, browser, { afterOpening, atEnd }) {
     const { "x-appium-is-sensitive": sensitive } = headers;
     watcher.requests.push({ method, path, body });
     if (method === "DELETE" && atEnd) watcher.found = await execute(session, atEnd);
+    const script = before?.({ method, path, body });
+    if (script) await execute(session, script);
     const reply = await forward(
       method,
       path,

@@ -47,7 +47,8 @@ function captionText(label) {
     const child = /** @type {Element} */ (node);
     const { display } = getComputedStyle(child);
     if (display === "none" || matchesSelector(child, NOT_CAPTION)) continue;
-    text += isInline(child) ? captionText(child) : ` ${captionText(child)} `;
+    if (tagOf(child) === "img") text += ` ${attributeOf(child, "alt") ?? ""} `;
+    else text += isInline(child) ? captionText(child) : ` ${captionText(child)} `;
   }
   return text;
 }

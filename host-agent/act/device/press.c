@@ -1,0 +1,86 @@
+/* Taps and long presses on an element, which must not land on another if the screen moves. */
+#include "base/fault.h"
+#include "device/settle.h"
+#include "device/state.h"
+#include "device/touch.h"
+#include "screen/rect.h"
+
+enum {
+    LEAST_TRIES = 3,
+    RETRY_PAUSE_MS = 50,
+    SWAY_PIXELS = 4, /* how far a button that pulses or bobs moves between two reads */
+};
+
+typedef enum { PRESS_DONE, PRESS_TARGET_MOVED, PRESS_FAILED } PressResult;
+
+/* A touch point also moves when something has come to cover a part of the element. */
+static bool stays_in_place(const ScreenElement *before, const ScreenElement *now)
+{
+    if (now->state & ELEMENT_OBSCURED)
+        return false;
+    const int distance =
+        MAX(ABS(now->touch.x - before->touch.x), ABS(now->touch.y - before->touch.y));
+    return distance <= (rect_equal(before->rect, now->rect) ? 0 : SWAY_PIXELS);
+}
+
+/* The read shows that the guard was set on `*element`, which is then that of the new screen. */
+static PressResult read_and_press(Device *device, Arena *step, const ScreenElement **element,
+                                  Gesture gesture, GError **error)
+{
+    const Screen *seen = device->screen;
+    const gint64 seen_time = device->read_at;
+    const ScreenElement *before = *element;
+    if (!settle_read_once(device, step, error))
+        return PRESS_FAILED;
+    *element = device_find_again(device, step, seen, seen_time, before);
+    if (!*element) {
+        device_refuse_changed_screen(error);
+        return PRESS_FAILED;
+    }
+    if (!stays_in_place(before, *element))
+        return PRESS_TARGET_MOVED;
+    return device->driver->ops->touch(device->driver, gesture, error) ? PRESS_DONE : PRESS_FAILED;
+}
+
+static PressResult try_press(Device *device, Arena *step, const ScreenElement **element,
+                             GestureKind kind, GError **error)
+{
+    DeviceDriver *driver = device->driver;
+    if (!touch_uncover(device, step, element, error))
+        return PRESS_FAILED;
+    const Gesture gesture = {.kind = kind, .from = (*element)->touch};
+    if (!driver->ops->set_tap_guard)
+        return driver->ops->touch(driver, gesture, error) ? PRESS_DONE : PRESS_FAILED;
+
+    if (!driver->ops->set_tap_guard(driver, gesture.from, error))
+        return PRESS_FAILED;
+    const PressResult result = read_and_press(device, step, element, gesture, error);
+    const TapGuardResult guard = driver->ops->remove_tap_guard(driver);
+    if (result != PRESS_DONE || guard == TAP_NOT_BLOCKED)
+        return result;
+    if (guard == TAP_BLOCKED)
+        return PRESS_TARGET_MOVED;
+    g_set_error(error, fault_quark(), FAULT_UNKNOWN,
+                "it moved while it was touched, so the click was not sent to what took its place");
+    return PRESS_FAILED;
+}
+
+bool device_press(Device *device, Arena *step, const ScreenElement *element, DevicePress press,
+                  GError **error)
+{
+    static const GestureKind gestures[] = {
+        [DEVICE_TAP] = GESTURE_TAP,
+        [DEVICE_DOUBLE_TAP] = GESTURE_DOUBLE_TAP,
+        [DEVICE_LONG_PRESS] = GESTURE_LONG_PRESS,
+    };
+    const Deadline until = deadline_within(device->stop, device->settings.settle_ms);
+    for (int tries = 1;; tries++) {
+        const PressResult result = try_press(device, step, &element, gestures[press], error);
+        if (result != PRESS_TARGET_MOVED)
+            return result == PRESS_DONE;
+        if (tries >= LEAST_TRIES && deadline_left_ms(until) == 0)
+            return FAULT(error, FAULT_ABORTED, "it keeps moving, so it was not touched");
+        if (!deadline_sleep(device->stop, RETRY_PAUSE_MS, error))
+            return false;
+    }
+}

@@ -1,0 +1,87 @@
+// Keeps a tap from the page if something else has come under its point since the guard was set.
+
+/** @typedef {{blocked: "tap" | "click" | null, listeners: AbortController}} TapGuard */
+
+/** The two scripts of a guard share this property of the window. */
+const TAP_GUARD = Symbol.for("whytap.tapGuard");
+
+/** A browser that waits for a second tap sends the click this late, at most. */
+const LATE_CLICK_MS = 400;
+
+const TAP_EVENTS = [
+  ...["pointerdown", "touchstart", "pointerup", "touchend"],
+  ...["mousedown", "mouseup", "click", "dblclick", "contextmenu"],
+];
+
+/**
+ * A link or a button counts as one thing, since the parts of it may be animated.
+ * @param {number} x
+ * @param {number} y
+ * @returns {Element | undefined}
+ */
+function receiverAt(x, y) {
+  const elements = elementsUnder(x, y);
+  return elements.find((element) => matchesSelector(element, "a, button")) ?? elements[0];
+}
+
+/**
+ * A frame's events do not reach the window that holds it.
+ * @param {Window} view
+ * @returns {Window[]} those of this page's origin
+ */
+function windowsIn(view) {
+  const frames = [...view.document.querySelectorAll("iframe, frame")];
+  const inner = frames.flatMap((frame) => frameDocument(frame)?.defaultView ?? []);
+  return [view, ...inner.flatMap(windowsIn)];
+}
+
+/** @param {Element} element */
+function placeOf(element) {
+  const { left, top } = boundsOf(element);
+  return `${left},${top}`;
+}
+
+/**
+ * @param {number} x
+ * @param {number} y
+ */
+function setTapGuard(x, y) {
+  Reflect.get(window, TAP_GUARD)?.listeners.abort();
+  /** @type {TapGuard} */
+  const guard = { blocked: null, listeners: new AbortController() };
+  Reflect.set(window, TAP_GUARD, guard);
+  const receiver = receiverAt(x, y);
+  if (!receiver) return;
+  const place = placeOf(receiver);
+  let hasTouched = false;
+
+  /** @param {Event} event */
+  const onEvent = (event) => {
+    if (!event.isTrusted) return;
+    if (!hasTouched) {
+      hasTouched = true;
+      if (receiverAt(x, y) !== receiver) guard.blocked = "tap";
+    } else if (event.type === "mousedown" && !guard.blocked) {
+      // The browser finds the element of a click anew, after the finger has lifted.
+      const hasMoved = hasArea(boundsOf(receiver)) && placeOf(receiver) !== place;
+      if (hasMoved && receiverAt(x, y) !== receiver) guard.blocked = "click";
+      else guard.listeners.abort();
+    }
+    if (!guard.blocked) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  const options = { capture: true, passive: false, signal: guard.listeners.signal };
+  for (const view of new Set([...windowsIn(window), documentOf(receiver).defaultView])) {
+    for (const type of TAP_EVENTS) view?.addEventListener(type, onEvent, options);
+  }
+}
+
+/** @returns {Promise<TapGuard["blocked"]>} what the guard has kept from the page */
+async function removeTapGuard() {
+  /** @type {TapGuard | undefined} */
+  const guard = Reflect.get(window, TAP_GUARD);
+  if (guard?.blocked) await new Promise((resolve) => setTimeout(resolve, LATE_CLICK_MS));
+  guard?.listeners.abort();
+  return guard?.blocked ?? null;
+}
