@@ -65,8 +65,10 @@ static bool is_at_end(const char *text)
 /* A secret's name has its case. 0 if `text` does not start with one. */
 static size_t secret_length(const char *text)
 {
-    const char *end = g_str_has_prefix(text, SECRET_START) ? strstr(text, "}}") : NULL;
-    return end ? (size_t)(end - text) + 2 : 0;
+    if (!g_str_has_prefix(text, SECRET_START))
+        return 0;
+    const size_t length = strlen(SECRET_START) + strcspn(text + strlen(SECRET_START), "{}");
+    return g_str_has_prefix(text + length, "}}") ? length + 2 : 0;
 }
 
 /* The name of the longest value that stands at `at`, or NULL. Sets `end` to where it ends. */
