@@ -67,6 +67,13 @@ test("a row that moves as the finger lifts does not pass its click to the next",
   assert.deepEqual(seen, ["touched Jam"]);
 });
 
+test("a row that hides as the finger lifts does not pass its click to the next", async (t) => {
+  const afterOpening = 'list.ontouchend = ({ target }) => target.parentNode.style.display = "none"';
+  const { run, seen } = await runStep(t, DELETE_JAM, { afterOpening });
+  assertExit(run, 0);
+  assert.deepEqual(seen, ["touched Jam"]);
+});
+
 test("a button that bobs is tapped", async (t) => {
   const afterOpening = `list.animate({ translate: ["0 0", "0 3px"] },
     { duration: 150, direction: "alternate", iterations: Infinity })`;

@@ -278,9 +278,9 @@ static TapGuardResult remove_tap_guard(DeviceDriver *driver)
     json_t *script = appium_script(driver_remove_guard_script->data, "[]");
     const char *blocked =
         json_string_value(webdriver_read(driver, arena, APPIUM_EXECUTE, script, NULL));
-    if (!blocked)
-        return TAP_NOT_BLOCKED;
-    return g_str_equal(blocked, "tap") ? TAP_BLOCKED : TAP_CLICK_BLOCKED;
+    if (g_strcmp0(blocked, "tap") == 0)
+        return TAP_BLOCKED;
+    return g_strcmp0(blocked, "click") == 0 ? TAP_CLICK_BLOCKED : TAP_NOT_BLOCKED;
 }
 
 static bool avoid_covers(DeviceDriver *driver, const ScreenElement *target, Point start, Rect *area,

@@ -1,6 +1,11 @@
 // Keeps a tap from the page if something else has come under its point since the guard was set.
 
-/** @typedef {{blocked: "tap" | "click" | null, listeners: AbortController}} TapGuard */
+/**
+ * @typedef {object} TapGuard
+ * @property {"tap" | "click" | "ghost click" | null} blocked a ghost click follows a touch that has
+ *   hidden its element, as when a menu closes, so nothing is lost with it
+ * @property {AbortController} listeners
+ */
 
 /** The two scripts of a guard share this property of the window. */
 const TAP_GUARD = Symbol.for("whytap.tapGuard");
@@ -37,8 +42,8 @@ function windowsIn(view) {
 
 /** @param {Element} element */
 function placeOf(element) {
-  const { left, top } = boundsOf(element);
-  return `${left},${top}`;
+  const { left, top, width, height } = boundsOf(element);
+  return `${left},${top},${width},${height}`;
 }
 
 /**
@@ -63,9 +68,9 @@ function setTapGuard(x, y) {
       if (receiverAt(x, y) !== receiver) guard.blocked = "tap";
     } else if (event.type === "mousedown" && !guard.blocked) {
       // The browser finds the element of a click anew, after the finger has lifted.
-      const hasMoved = hasArea(boundsOf(receiver)) && placeOf(receiver) !== place;
-      if (hasMoved && receiverAt(x, y) !== receiver) guard.blocked = "click";
-      else guard.listeners.abort();
+      const hasLeft = receiver.isConnected && placeOf(receiver) !== place;
+      if (!hasLeft || receiverAt(x, y) === receiver) guard.listeners.abort();
+      else guard.blocked = hasArea(boundsOf(receiver)) ? "click" : "ghost click";
     }
     if (!guard.blocked) return;
     event.preventDefault();
