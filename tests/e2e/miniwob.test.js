@@ -2,7 +2,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { play, readGoals, servePages } from "../miniwob/episode.js";
-import { KNOWN_FAILURES } from "../miniwob/known-failures.js";
 import { SOLVERS, solve } from "../miniwob/solver.js";
 import { startBrowser } from "./support/browser.js";
 import { finish, startModel } from "./support/model.js";
@@ -18,8 +17,7 @@ test("MiniWoB++", { skip }, async (t) => {
     await t.test(episode.task, async (t) => {
       const { env } = await startModel(t, solve(episode.task));
       const { won, stderr } = await play(t, browser, pages, episode, env);
-      if (!won && KNOWN_FAILURES[episode.task]) t.todo(KNOWN_FAILURES[episode.task]);
-      else assert.ok(won, stderr);
+      assert.ok(won, stderr);
     });
   }
   await t.test("a model that only says that it is done does not win", async (t) => {

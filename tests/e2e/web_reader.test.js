@@ -52,6 +52,15 @@ test("rows read as rows, and icons and bare spans get a role and a name", () =>
     '8 button "Share"',
   ]));
 
+test("a clickable menu's entries stay apart, and a picture in a label names its field", () =>
+  assertList("menu", [
+    '1 image "Search"',
+    '2 field "Search"',
+    '3 text "Mute"',
+    '4 text "Block"',
+    '5 text "Report"',
+  ]));
+
 test("what does not show is left out, and the list says that the page can scroll", () =>
   assertList("hidden", [
     '1 text "Shown again"',

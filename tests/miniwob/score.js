@@ -4,7 +4,6 @@ import { startModel } from "../e2e/support/model.js";
 import { folder } from "../e2e/support/programs.js";
 import { withScope } from "../e2e/support/scope.js";
 import { play, readGoals, servePages } from "./episode.js";
-import { KNOWN_FAILURES } from "./known-failures.js";
 import { SOLVERS, solve } from "./solver.js";
 import { teachAndReplay } from "./taught.js";
 import { TODO_TASKS } from "./todos.js";
@@ -42,14 +41,6 @@ function printRow(name, runs) {
   );
 }
 
-/** The scripted solver must win every seed of a task that is not a known failure. */
-function compareWithKnown(task, runs) {
-  const hasLost = runs.some((run) => !run.won);
-  if (hasLost && !KNOWN_FAILURES[task]) process.exitCode = 1;
-  if (KNOWN_FAILURES[task])
-    console.log(`  ${hasLost ? "known" : "known, but not seen now"}: ${KNOWN_FAILURES[task]}`);
-}
-
 await withScope(async (scope) => {
   const [browser, pages] = await Promise.all([startBrowser(scope), servePages(scope)]);
   const total = [];
@@ -63,7 +54,8 @@ await withScope(async (scope) => {
         console.error(`${task} ${won ? "took the model" : "was lost"}:\n${stderr}`);
     }
     printRow(task, runs);
-    if (player === "scripted") compareWithKnown(task, runs);
+    if (player === "scripted" && runs.some((run) => !run.won)) process.exitCode = 1;
+    if (player === "skills" && runs.some((run) => run.reward < 0)) process.exitCode = 1;
     total.push(...runs);
   }
   printRow(`all (${player})`, total);

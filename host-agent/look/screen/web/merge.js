@@ -53,6 +53,15 @@ function isContent({ role }) {
 }
 
 /**
+ * Whether each text is a list item of its own, as in a menu. A tap on their middle would pick one.
+ * @param {Item[]} texts
+ */
+function areListEntries(texts) {
+  const entries = texts.map(({ holder }) => ancestorsOf(holder).find((at) => tagOf(at) === "li"));
+  return texts.length > 1 && entries.every(Boolean) && new Set(entries).size === texts.length;
+}
+
+/**
  * Frameworks listen for clicks on whole regions.
  * @param {Candidate} candidate
  * @param {Item[]} inner
@@ -68,6 +77,7 @@ function isRegion({ element, role, boxes, clickable, guess }, inner) {
   if (length > MAX_ROW_TEXT && !clickable) return true;
   if (areaOf(boxes[0]) > areaOf(viewport()) / 2) return true;
   if (guess) {
+    if (areListEntries(texts)) return true;
     const isRoot =
       matchesSelector(element, "body > *") && getComputedStyle(element).cursor !== "pointer";
     return inner.some(({ role }) => role === "field") || (isRoot && inner.length > 1);
