@@ -4,7 +4,7 @@
 #include "message/message.h"
 #include "store/claim.h"
 #include "store/hosts.h"
-#include "store/queue.h"
+#include "store/leases.h"
 #include "store/task_flows.h"
 
 enum { LONGEST_CLAIM_WAIT_MS = 60000 };

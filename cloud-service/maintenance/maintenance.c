@@ -4,7 +4,7 @@
 #include "message/timestamp.h"
 #include "store/deletion.h"
 #include "store/indexer.h"
-#include "store/queue.h"
+#include "store/leases.h"
 #include "store/suite_runs.h"
 #include "store/task_flows.h"
 

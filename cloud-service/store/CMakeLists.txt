@@ -1,8 +1,8 @@
 whytap_module(store
-  SOURCES append.c audit.c claim.c deletion.c dump.c events.c gauges.c history.c hosts.c indexer.c ingest.c
-          listing.c overview.c overview_details.c queue.c schema.c search.c spend.c spend_tally.c step_tools.c store.c table.c tokens.c
-          trace_marks.c viewer.c waiting.c
-          approvals.c queue_labels.c suite_runs.c task_flows.c webhook_events.c
+  SOURCES append.c approvals.c audit.c claim.c deletion.c dump.c events.c gauges.c history.c hosts.c
+          indexer.c ingest.c leases.c listing.c overview.c overview_details.c queue.c queue_labels.c
+          schema.c search.c spend.c spend_tally.c step_tools.c store.c suite_runs.c table.c
+          task_flows.c tokens.c trace_marks.c viewer.c waiting.c webhook_events.c
   PUBLIC whytap_event whytap_sql
   PRIVATE PkgConfig::sodium whytap_search_terms)
 

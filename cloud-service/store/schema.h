@@ -10,6 +10,10 @@
 #define SCHEMA_MAY_STILL_START "(start_by IS NULL OR start_by > whytap_now())"
 #define SCHEMA_QUEUE_IS_PAUSED "(SELECT paused FROM queue_state)"
 
+/* A task with no lease keeps running when its host cannot reach the cloud, even if it is marked
+ * lost. */
+#define SCHEMA_MAY_BE_ACTING "(status = 'running' OR (status = 'lost' AND claim_id IS NULL))"
+
 /* For a row of the table `approval`: it can be answered now. */
 #define SCHEMA_APPROVAL_WAITS                                                                   \
     "approval.ruling IS NULL AND approval.expires_at > whytap_now() AND EXISTS (SELECT 1 FROM " \

@@ -2,7 +2,7 @@
 #include "message/timestamp.h"
 #include "store/approvals.h"
 #include "store/ingest.h"
-#include "store/queue.h"
+#include "store/leases.h"
 #include "store/step_tools.h"
 #include "store/tokens.h"
 

@@ -2,6 +2,7 @@
 #include "message/timestamp.h"
 #include "store/claim.h"
 #include "store/hosts.h"
+#include "store/leases.h"
 #include "store/queue.h"
 #include "store/waiting.h"
 
