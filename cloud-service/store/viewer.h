@@ -3,10 +3,8 @@
  * module. A Viewer that is all zeros sees nothing. */
 #pragma once
 
+#include "event/project.h"
 #include "store/store.h"
-
-/* The project of a token that was made without one, and of all that version 0.1.0 stored. */
-#define DEFAULT_PROJECT "default"
 
 typedef struct {
     const char *name;       /* of the caller's token, which is also a host's name */

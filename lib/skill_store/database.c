@@ -1,12 +1,11 @@
 #include "skill_store/database.h"
 
 #include "base/fault.h"
+#include "event/project.h"
 #include "message/message.h"
 #include "message/timestamp.h"
 
 #include <string.h>
-
-#define DEFAULT_PROJECT "default"
 
 const char *skill_db_project(const SkillStoreCall *call)
 {
