@@ -338,6 +338,28 @@ test("an action is not done on a screen that the model never saw", async (t) => 
   assert.match(json.steps[1].error, /the screen changed before the action/);
 });
 
+test("an alert that has taken the place of the one that was seen is not answered", async (t) => {
+  const alerts = ["Save the draft?", "Delete the account?"];
+  const intercept = (request, answer) => {
+    if (!request.path.endsWith("/source")) return undefined;
+    const value = answer(request).replace(
+      'text="OK"',
+      'text="OK" resource-id="android:id/button1"',
+    );
+    return { json: { value } };
+  };
+  const phone = await startPhone(t, { title: alerts[0], buttons: ["OK"], intercept });
+  const accept = act("answer_dialog", { accept: true });
+  const late = () => {
+    phone.title = alerts[1];
+    return accept;
+  };
+  const { env } = await startModel(t, inTurn(late, accept, finish()));
+  const { json } = assertExit(await hostAgent(["run", "Go", ...phone.flags, "--json"], env), 0);
+  assert.match(json.steps[0].error, /the screen changed before the action/);
+  assert.deepEqual(phone.taps, ["OK"]);
+});
+
 test("a screen that is old by the time the model answers is read again", async (t) => {
   const phone = await startPhone(t);
   const slowly = async () => {

@@ -4,6 +4,7 @@
 #include "device/settle.h"
 #include "device/state.h"
 #include "screen/secret.h"
+#include "screen_diff/unchanged.h"
 
 enum { LONGEST_LABEL = 80 };
 
@@ -80,13 +81,16 @@ static bool press_by_label(Device *device, Arena *step, bool accept, GError **er
     return driver->ops->press_dialog_button(driver, buttons[index].label, error);
 }
 
-/* The screen is read again, since the alert may have gone, or a keyboard may have moved it. */
+/* The screen is read again, since a keyboard may have moved the alert, or it may have gone or given
+ * way to another. */
 static bool tap_on_screen(Device *device, Arena *step, bool accept, GError **error)
 {
     const Screen *seen = device->screen;
+    const gint64 seen_time = device->read_at;
     if (!device_settle(device, step, error))
         return false;
-    if (device->screen == seen && !settle_read_once(device, step, error))
+    const bool has_typed = device->screen != seen;
+    if (!has_typed && !settle_read_once(device, step, error))
         return false;
 
     const Screen *screen = device->screen;
@@ -103,6 +107,9 @@ static bool tap_on_screen(Device *device, Arena *step, bool accept, GError **err
     if (count == 0)
         return FAULT(error, FAULT_NOT_FOUND,
                      "no alert is open; if the app draws a dialog of its own, tap its button");
+    const gint64 elapsed_ms = (device->read_at - seen_time) / G_TIME_SPAN_MILLISECOND;
+    if (!has_typed && !screen_is_unchanged(seen, screen, elapsed_ms, false))
+        return device_refuse_changed_screen(error);
     const int index = choose_button(device, step, buttons, count, accept, error);
     if (index < 0)
         return false;
