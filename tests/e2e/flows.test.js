@@ -62,6 +62,24 @@ test("a sentence without a recording is an error for its case alone, and is lear
   assert.equal(readFileSync(path, "utf8"), DARK);
 });
 
+test("an edited sentence does not overwrite the checks written into its old recording", async (t) => {
+  const { path, run } = await setUp(t, DARK);
+  const { env } = await startModel(t, knowSettings);
+  assertExit(await run(["--case", "Dark"], env), 0);
+  const skills = join(dirname(path), "suite.skills");
+  const recording = join(skills, readdirSync(skills)[0]);
+  const written = readFileSync(recording, "utf8").replace(
+    /^finally:.*|$(?!.)/ms,
+    "finally:\n- shows: Dark theme\n",
+  );
+  writeFileSync(recording, written);
+  assertExit(await run(["--case", "Dark"]), 0);
+
+  writeFileSync(path, DARK.replace("Turn on dark mode", "Turn on dark mode?"));
+  assertExit(await run(["--case", "Dark"], env), 0, /saved /);
+  assert.equal(readFileSync(recording, "utf8"), written);
+});
+
 test("a failure has its line, the nearest labels, a screenshot and the whole screen", async (t) => {
   const { app, path, report, run } = await setUp(
     t,

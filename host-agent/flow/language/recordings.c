@@ -58,8 +58,17 @@ GPtrArray *recordings_list_names(Arena *arena, const Statement *statement, Scree
     return names;
 }
 
+/* All that is ever learned there is the state of one switch. */
+static bool has_written_checks(const Skill *skill)
+{
+    if (!skill || skill->n_final_signs == 0)
+        return false;
+    return skill->n_final_signs > 1 || skill->final_signs[0]->kind != CHECK_KIND(STATE);
+}
+
 /* One step runs with other values in each case that includes it. Where its recording does not take
- * those as parameters, each further set of values gets a recording of its own. */
+ * those as parameters, each further set of values gets a recording of its own. So does a
+ * sentence that was edited, if its old recording has checks that a person wrote. */
 bool recordings_find(FoundRecording *found, const Recordings *recordings, Arena *arena,
                      const Statement *statement, ScreenKind kind, const char *sentence,
                      const json_t *values, GError **error)
@@ -75,19 +84,11 @@ bool recordings_find(FoundRecording *found, const Recordings *recordings, Arena 
         *found = own;
     else if (usual.skill && wording_match_known(arena, usual.skill->wording, sentence, values))
         *found = usual;
-    else if (usual.skill && statement->names->len > 0)
+    else if (usual.skill && (statement->names->len > 0 || has_written_checks(usual.skill)))
         *found = (FoundRecording){.name = own.name};
     else
         *found = (FoundRecording){.name = usual.name};
     return true;
-}
-
-/* All that is ever learned there is the state of one switch. */
-static bool has_written_checks(const Skill *skill)
-{
-    if (!skill || skill->n_final_signs == 0)
-        return false;
-    return skill->n_final_signs > 1 || skill->final_signs[0]->kind != CHECK_KIND(STATE);
 }
 
 void recordings_add_written_checks(CheckList *checks, Arena *arena, const Skill *skill,
