@@ -20,6 +20,10 @@ static bool check_options(Pb__SubmitTaskRequest *request, Arena *arena, GError *
         return false;
     if (!request->options)
         request->options = message_new(arena, &pb__task_options__descriptor);
+    if (request->flow && request->options->n_until > 0)
+        return FAULT(error, FAULT_INVALID_ARGUMENT,
+                     "a flow cannot take options.until, which would skip its own checks; leave it "
+                     "out");
     request->options->flow_sha256 = "";
     if (request->flow) {
         const ProtobufCBinaryData bytes = message_pack(arena, &request->flow->base);

@@ -13,8 +13,16 @@ static bool check_written(bool is_written, GError **error)
     return true;
 }
 
-static bool write_line(const ProtobufCMessage *message, void *output, GError **error)
+typedef struct {
+    FILE *output;
+    size_t lines;
+} Export;
+
+static bool write_line(const ProtobufCMessage *message, void *context, GError **error)
 {
+    Export *export = context;
+    FILE *output = export->output;
+    export->lines++;
     g_autoptr(Arena) arena = arena_new();
     const char *line = json_doc_dump(arena, message_to_json(arena, message));
     return check_written(fputs(line, output) >= 0 && fputc('\n', output) >= 0, error);
@@ -40,9 +48,12 @@ static bool dump_named(Store *store, Viewer viewer, const char *const *task_ids,
 bool archive_export(Store *store, ArchiveFilter filter, FILE *output, GError **error)
 {
     Viewer viewer = filter.project ? VIEWER_PROJECT(filter.project) : VIEWER_SERVICE;
-    TaskSink sink = {write_line, output};
+    Export export = {output, 0};
+    TaskSink sink = {write_line, &export};
     bool is_dumped = filter.task_ids
                          ? dump_named(store, viewer, filter.task_ids, sink, error)
                          : store_dump_tasks(store, viewer, filter.since, filter.host, sink, error);
+    if (is_dumped && export.lines == 0)
+        g_warning("the export is empty: no task matches; check --project, --host and --since");
     return is_dumped && check_written(fflush(output) == 0, error);
 }

@@ -130,6 +130,8 @@ test("an export takes filters, and refuses wrong ones", async () => {
     assert.equal(assertExit(result, 2, message).stdout, "");
   }
   assertExit(await cloudService(["export", "--database", sqliteDatabase()]), 2, /no database/);
+  const mistyped = await cloudService(["export", "--database", source.database, "--project", "x"]);
+  assertExit(mistyped, 0, /the export is empty: no task matches; check --project/);
 });
 
 test("a full disk is an error", async () => {

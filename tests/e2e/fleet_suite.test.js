@@ -237,6 +237,12 @@ test("a suite on the fleet", async (t) => {
     },
   );
 
+  await t.test("a flow with `until` is refused before it is queued", async () => {
+    const flow = { files: [{ name: "suite.yaml", content: Buffer.from("steps: [{tap: About}]") }] };
+    const request = { goal: "Read", flow, options: { until: ["shows: About"] } };
+    await assert.rejects(ci.call("tasks.SubmitTask", request), /a flow cannot take options.until/);
+  });
+
   await t.test("a host's secret is stored nowhere, and the submitter's is not sent", async () => {
     for (const app of apps) app.version = PIN;
     const text =
