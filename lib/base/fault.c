@@ -22,6 +22,12 @@ static void fault_private_clear(FaultPrivate *private)
 /* Defines fault_quark and fault_get_private. */
 G_DEFINE_EXTENDED_ERROR(Fault, fault)
 
+/* The first call registers the domain, and takes no lock, so it must come before any thread. */
+__attribute__((constructor)) static void register_domain(void)
+{
+    fault_quark();
+}
+
 bool fault_is(const GError *error, Fault code)
 {
     return g_error_matches(error, fault_quark(), (int)code);
