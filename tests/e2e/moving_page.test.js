@@ -99,16 +99,30 @@ test("an option is chosen in its own list after that has moved", async (t) => {
   assert.deepEqual(seen, ["resized Jam"]);
 });
 
-test("a replay finds its row again, with no model", async (t) => {
+/** Teaches the goal with a tap on Jam's button, and gives a function that replays it with no model. */
+async function teach(t, goal) {
   const state = { WHYTAP_STATE_DIR: folder() };
   const runGoal = async (hooks, env) => {
     const page = await watchBrowser(t, browser, { atEnd: "return seen", ...hooks });
     const flags = [...page.flags, "--app", `${pages}/moving.html`];
-    assertExit(await hostAgent(["run", 'Delete "Jam"', ...flags], { ...state, ...env }), 0);
+    assertExit(await hostAgent(["run", goal, ...flags], { ...state, ...env }), 0);
     return page.found;
   };
-  const second = (view) => tap(view.elements.filter(({ label }) => label === "Delete")[1]);
+  const second = (view) => tap(view.all("button", "Delete")[1]);
   const model = await startModel(t, inTurn(second, finish()));
   assert.deepEqual(await runGoal({}, model.env), ONLY_JAM);
-  assert.deepEqual(await runGoal({ before: once("/actions", ADD_ROW) }), ONLY_JAM);
+  return runGoal;
+}
+
+test("a replay finds its row again after that has moved", async (t) => {
+  const replay = await teach(t, 'Delete "Jam"');
+  assert.deepEqual(await replay({ before: once("/actions", ADD_ROW) }), ONLY_JAM);
+});
+
+test("a replay waits for the rest of the items that its pick was among", async (t) => {
+  const replay = await teach(t, "Remove the sweet one");
+  const afterOpening = `const last = list.lastChild;
+    last.remove();
+    setTimeout(() => list.append(last), 1000);`;
+  assert.deepEqual(await replay({ afterOpening }), ONLY_JAM);
 });
