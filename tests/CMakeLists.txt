@@ -8,8 +8,9 @@ set(WHYTAP_TEST_DATA "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH
     "A folder of third-party test data; the tests that need it skip when it is absent")
 
 # GLib's slice allocator hides leaks from the sanitizers, and gRPC's own locks are invisible to
-# ThreadSanitizer.
-set(test_environment G_SLICE=always-malloc TSAN_OPTIONS=ignore_noninstrumented_modules=1
+# ThreadSanitizer. gRPC may also still be joining its threads when a program exits.
+set(test_environment G_SLICE=always-malloc
+    TSAN_OPTIONS=ignore_noninstrumented_modules=1:report_thread_leaks=0
     UBSAN_OPTIONS=print_stacktrace=1 "WHYTAP_TEST_DATA=${WHYTAP_TEST_DATA}")
 
 # whytap_test(NAME target...): the cmocka program NAME_test.c of the current folder.

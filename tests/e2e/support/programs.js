@@ -51,7 +51,7 @@ export function programEnv(env) {
     G_SLICE: "always-malloc",
     ASAN_OPTIONS: sanitizer,
     UBSAN_OPTIONS: sanitizer,
-    TSAN_OPTIONS: `${sanitizer}:ignore_noninstrumented_modules=1`,
+    TSAN_OPTIONS: `${sanitizer}:ignore_noninstrumented_modules=1:report_thread_leaks=0`,
     ...env,
   };
 }
