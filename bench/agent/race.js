@@ -107,10 +107,11 @@ export async function prepareRace(scope) {
   const watcher = await watchBrowser(scope, browser, {});
   await runAgent(scope, watcher.flags, url, async () => taps === 0);
   const index = watcher.requests.findIndex(({ path }) => path.endsWith("/actions"));
+  const isRead = ({ body }) => body?.script?.startsWith("return window[");
   const wording = {
     install: watcher.requests.find(({ body }) => body?.script?.includes("readPage")).body,
     action: watcher.requests[index].body,
-    read: watcher.requests.slice(index).find(({ path }) => path.endsWith("/execute/sync")).body,
+    read: watcher.requests.slice(index).find(isRead).body,
   };
 
   const checked = (run) => async () => {
