@@ -7,6 +7,8 @@
 
 #include <grpc/grpc_security.h>
 
+enum { LARGEST_READ_BYTES = 64 << 10 };
+
 struct RpcServer {
     ServerState state;
     grpc_server *handle;
@@ -103,6 +105,8 @@ static grpc_server *create_handle(const RpcService *service)
         /* Keeps each stream's window at 64 KiB. With the probe, gRPC widens it to megabytes, which
          * a client can fill while the handler reads nothing. */
         RPC_INT_ARG(GRPC_ARG_HTTP2_BDP_PROBE, 0),
+        /* A connection keeps its read buffer, which would otherwise grow to 4 MiB. */
+        RPC_INT_ARG(GRPC_ARG_TCP_MAX_READ_CHUNK_SIZE, LARGEST_READ_BYTES),
         {.type = GRPC_ARG_POINTER,
          .key = (char *)GRPC_ARG_RESOURCE_QUOTA,
          .value.pointer = {quota, grpc_resource_quota_arg_vtable()}},
