@@ -1,7 +1,6 @@
 // Each case starts a service of its own, puts one load on it, and gives its figures.
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
-import { once } from "node:events";
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { connect } from "../../tests/e2e/support/clients.js";
@@ -9,6 +8,7 @@ import { psql, sqliteDatabase, startCloud } from "../../tests/e2e/support/cloud.
 import { startPgBouncer } from "../../tests/e2e/support/pgbouncer.js";
 import { assertExit, cloudService, until } from "../../tests/e2e/support/programs.js";
 import { querySqlite } from "../../tests/faults/databases.js";
+import { frameOf, Sender } from "./sender.js";
 import { measure, peakMib } from "./usage.js";
 
 /** RESOURCE_EXHAUSTED and UNAVAILABLE. */
@@ -132,7 +132,9 @@ const search =
   };
 
 const screenshotsOf = (task_id, image) =>
-  times(3, (step) => ({ step_screenshot: { task_id, step_index: step + 1, image } }));
+  times(3, (step) =>
+    frameOf({ step_screenshot: { task_id, step_index: step + 1, image } }, image.data),
+  );
 
 /** With `areIdleFirst`, each stream is open and waiting before any sends its screenshots. */
 const screenshots =
@@ -140,25 +142,18 @@ const screenshots =
   async (scope, { newDatabase, scale }) => {
     const cloud = await serve(scope, { database: await newDatabase() });
     const image = { media_type: "image/png", data: randomBytes(LARGE) };
-    const clients = times(150 * scale, () => connect(scope, cloud, "host", OWN_CONNECTION));
-    const idle = areIdleFirst ? clients.map(({ host, metadata }) => host.Report(metadata)) : [];
-    for (const [index, stream] of idle.entries()) {
-      stream.write(decision(`t${index}`, 1));
-      await once(stream, "readable");
-    }
+    const senders = times(150 * scale, () => new Sender(scope, cloud));
+    const frames = senders.map((_, index) => screenshotsOf(`t${index}`, image));
+    if (areIdleFirst)
+      for (const [index, sender] of senders.entries())
+        await sender.begin(frameOf(decision(`t${index}`, 1)));
     const stop = await keepLease(scope, cloud);
-    const send = async (client, index) => {
-      const events = screenshotsOf(`t${index}`, image);
-      if (!areIdleFirst) return deliver(client, events);
-      const resend = async () => 1 + (await deliver(client, events));
-      return sendAll(idle[index], events).then(() => 0, resend);
-    };
     let failures;
     const { seconds } = await measure(cloud, async () => {
-      failures = await Promise.all(clients.map(send));
+      failures = await Promise.all(senders.map((sender, index) => sender.deliver(frames[index])));
     });
     return {
-      streams: clients.length,
+      streams: senders.length,
       "screenshots stored": Number(
         await psql(cloud.env.WHYTAP_DATABASE, "SELECT count(*) FROM step_screenshot"),
       ),

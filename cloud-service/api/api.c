@@ -1,3 +1,4 @@
+#include "api/event_reader.h"
 #include "api/handlers.h"
 #include "whytap/v1/audit_service.pb-c.h"
 #include "whytap/v1/insight_service.pb-c.h"
@@ -84,12 +85,14 @@ Api *api_new(ApiConfig config)
         .access = access_new(config.store, config.limits),
         .claim_gate = claim_gate_new(),
         .feeds = task_feeds_new(config.store),
+        .watchdog = event_reader_start_watchdog((size_t)config.limits.buffer_mib << 20),
     };
     return api;
 }
 
 void api_free(Api *api)
 {
+    memory_watchdog_stop(api->watchdog);
     task_feeds_free(api->feeds);
     claim_gate_free(api->claim_gate);
     access_free(api->access);

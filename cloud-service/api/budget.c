@@ -5,6 +5,9 @@
 /* There may be thousands of waiters, so each checks its deadline only this often. */
 enum { CHECK_EVERY_MS = 500 };
 
+/* A burst of small reservations makes a long queue too, but one that moves faster than this. */
+enum { SLOW_QUEUE_MS = 1000 };
+
 struct Budget {
     Budget *parent;
     size_t capacity;
@@ -16,6 +19,7 @@ struct Budget {
 /* Each has a monitor of its own, so that a release wakes only those that it serves. */
 typedef struct {
     size_t bytes;
+    gint64 since; /* on g_get_monotonic_time's clock */
     Monitor monitor;
     bool is_granted;
 } Waiter;
@@ -100,7 +104,7 @@ static bool await_grant(Waiter *waiter)
 
 static bool reserve_here(Budget *budget, size_t bytes, Deadline deadline, GError **error)
 {
-    Waiter waiter = {.bytes = bytes};
+    Waiter waiter = {.bytes = bytes, .since = g_get_monotonic_time()};
     monitor_init(&waiter.monitor);
     join_queue(budget, &waiter);
     bool is_in_time = true;
@@ -132,6 +136,18 @@ bool budget_try_reserve(Budget *budget, size_t bytes)
         return false;
     }
     return true;
+}
+
+bool budget_is_overloaded(Budget *budget, size_t bytes_per_waiter)
+{
+    for (; budget; budget = budget->parent) {
+        MONITOR_HOLD(&budget->monitor);
+        const Waiter *first = g_queue_peek_head(&budget->waiters);
+        if (budget->waiters.length * bytes_per_waiter > budget->capacity &&
+            deadline_elapsed_ms(first->since) >= SLOW_QUEUE_MS)
+            return true;
+    }
+    return false;
 }
 
 void budget_overdraw(Budget *budget, size_t bytes)

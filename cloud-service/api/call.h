@@ -4,6 +4,7 @@
 #include "api/access.h"
 #include "api/api.h"
 #include "api/claim_gate.h"
+#include "api/memory_watchdog.h"
 #include "api/task_feed.h"
 #include "store/ingest.h"
 
@@ -16,6 +17,7 @@ struct Api {
     Access *access;
     ClaimGate *claim_gate;
     TaskFeeds *feeds;
+    MemoryWatchdog *watchdog;
     atomic_int plans_in_flight;
 };
 

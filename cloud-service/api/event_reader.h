@@ -6,6 +6,7 @@
 #pragma once
 
 #include "api/budget.h"
+#include "api/memory_watchdog.h"
 #include "event/event.h"
 #include "rpc/handler.h"
 
@@ -16,13 +17,18 @@ typedef struct {
     size_t reserved;   /* for the next request */
     bool is_requested; /* gRPC has been told to let it in */
     bool has_read;
+    atomic_bool *is_unreserved; /* the watchdog's flag */
 } EventReader;
 
-EventReader event_reader_new(RpcExchange *exchange, Budget *budget);
+/* For a service whose whole memory budget is `buffer_bytes`. */
+MemoryWatchdog *event_reader_start_watchdog(size_t buffer_bytes);
+
+EventReader event_reader_new(RpcExchange *exchange, Budget *budget, MemoryWatchdog *watchdog);
 void event_reader_clear(EventReader *reader);
 
 /* Waits until the next request, or the stream's end, has arrived and has its memory. The caller
- * must hold no reservation of its own. */
+ * must hold no reservation of its own. For a stream's first request, it fails with
+ * RESOURCE_EXHAUSTED while too many streams wait. */
 bool event_reader_await(EventReader *reader, GError **error);
 
 /* Whether that is so within `wait_ms`. It does not wait for the budget. */

@@ -152,8 +152,10 @@ static bool serve(Stream *stream, GError **error)
 bool api_report(RpcExchange *exchange, GError **error)
 {
     const Caller *caller = exchange->caller;
-    Stream stream = {.exchange = exchange,
-                     .reader = event_reader_new(exchange, caller->report_budget)};
+    Stream stream = {
+        .exchange = exchange,
+        .reader = event_reader_new(exchange, caller->report_budget, call_api(exchange)->watchdog),
+    };
     bool served = serve(&stream, error);
     event_reader_clear(&stream.reader);
     g_clear_error(&stream.reason);

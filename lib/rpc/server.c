@@ -7,7 +7,7 @@
 
 #include <grpc/grpc_security.h>
 
-enum { LARGEST_READ_BYTES = 64 << 10 };
+enum { LARGEST_READ_BYTES = 32 << 10 };
 
 struct RpcServer {
     ServerState state;

@@ -199,6 +199,43 @@ test("while the database is stuck, many streams together take no more than the b
   for (const each of await Promise.all(responses)) assert.equal(each.at(-1).settled, 1);
 });
 
+test("when too many of a token's streams wait, new ones are refused, and no other token's", async (t) => {
+  const database = await (await startPostgres(t))();
+  const cloud = await startCloud(t, { database, env: { WHYTAP_BUFFER_MIB: "128" } });
+  await cloud.createToken("host", "other");
+  const [own, other] = ["host", "other"].map((holder) => connect(t, cloud, holder));
+  const brake = launch("psql", [database, "--no-psqlrc"]);
+  t.after(() => brake.child.stdin.end());
+  brake.child.stdin.write("BEGIN; LOCK step_screenshot;\n");
+  await awaitOutput(brake, "stdout", /LOCK TABLE/);
+  const send = ({ host, metadata }, event) => host.Report(metadata).end(event).toArray();
+
+  // These take the token's 16 MiB, in which there is also room for 128 streams to wait.
+  const image = { media_type: "image/png", data: randomBytes(2.9 * MIB) };
+  const screenshot = (index) => ({ task_id: `large${index}`, step_index: 1, image });
+  let taken = 0;
+  const large = times(5, (index) =>
+    own.host
+      .Report(own.metadata)
+      .end({ step_screenshot: screenshot(index) }, () => taken++)
+      .toArray(),
+  );
+  await until(() => taken === large.length);
+  const refusals = [];
+  const small = times(140, (index) =>
+    send(own, decision(`small${index}`, 1)).catch((fault) => void refusals.push(fault.message)),
+  );
+  await until(() => refusals.length >= 140 - 128);
+  assert.match(refusals[0], /RESOURCE_EXHAUSTED.*--buffer-mib.*send the unacknowledged events/);
+  assert.deepEqual(await other.host.Report(other.metadata).end().toArray(), []);
+
+  brake.child.stdin.write("COMMIT;\n");
+  const answered = (await Promise.all([...large, ...small])).filter(Boolean);
+  assert.ok(answered.length > 100, `only ${answered.length} streams kept their place`);
+  for (const responses of answered) assert.equal(responses.at(-1).settled, 1);
+  assert.equal((await send(own, decision("later", 1))).at(-1).settled, 1);
+});
+
 test("watchers of one task each get every record once, whenever they join or leave", async (t) => {
   const cloud = await startCloud(t);
   await cloud.report([decision("t", 2), decision("doomed", 1)]);

@@ -13,7 +13,7 @@ const SERVICES = {
   audit: "Audit",
   suites: "Suite",
 };
-const definition = loadSync(
+export const definition = loadSync(
   Object.values(SERVICES).map((name) => `whytap/v1/${name.toLowerCase()}_service.proto`),
   { includeDirs: [join(ROOT, "proto")], keepCase: true, defaults: true, enums: String },
 );

@@ -1,1 +1,2 @@
 whytap_test(budget whytap_api)
+whytap_test(memory_watchdog whytap_api)
