@@ -107,7 +107,7 @@ export async function prepareRace(scope) {
   const watcher = await watchBrowser(scope, browser, {});
   await runAgent(scope, watcher.flags, url, async () => taps === 0);
   const index = watcher.requests.findIndex(({ path }) => path.endsWith("/actions"));
-  const isRead = ({ body }) => body?.script?.startsWith("return window[");
+  const isRead = ({ body }) => body?.script?.startsWith("return window[") && body.args.length === 1;
   const wording = {
     install: watcher.requests.find(({ body }) => body?.script?.includes("readPage")).body,
     action: watcher.requests[index].body,

@@ -17,11 +17,11 @@ typedef struct {
     bool is_resumed;
     guint steps_before; /* how many steps it had when it was resumed */
 
-    GString *last_change;    /* what the last action did to the screen; empty before the first */
-    guint screenshot_errors; /* in a row */
-    GString *last_picture;   /* the last step's screenshot, as it was recorded */
-    gint64 last_picture_of;  /* the device_screen_time of its screen; 0 if there is none */
-    guint retries;           /* steps in a row whose screen changed before their action */
+    GString *last_change;     /* what the last action did to the screen; empty before the first */
+    guint screenshot_errors;  /* in a row */
+    GString *last_picture;    /* the last step's screenshot, as it was recorded */
+    gint64 last_picture_time; /* the device_screen_time of its screen; 0 if there is none */
+    guint retries;            /* steps in a row whose screen changed before their action */
 } Run;
 
 /* The screen that was last read. */

@@ -50,13 +50,13 @@ ProtobufCMessage *step_screenshot_finish(Run *run, const Step *step)
     const ProtobufCBinaryData image = screenshot->for_record->data;
     g_string_append_len(g_string_truncate(run->last_picture, 0), (const char *)image.data,
                         (gssize)image.len);
-    run->last_picture_of = device_screen_time(run->device);
+    run->last_picture_time = device_screen_time(run->device);
     return new_record(run, step, screenshot->for_record);
 }
 
 ProtobufCMessage *step_screenshot_take(Run *run, Step *step)
 {
-    if (step->screenshot || run->last_picture_of != device_screen_time(run->device)) {
+    if (step->screenshot || run->last_picture_time != device_screen_time(run->device)) {
         step_screenshot_start(run, step, false);
         return step_screenshot_finish(run, step);
     }

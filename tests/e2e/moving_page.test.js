@@ -2,10 +2,11 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import test from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { startBrowser, watchBrowser } from "./support/browser.js";
 import { serveFolder } from "./support/http.js";
 import { finish, inTurn, startModel, tap } from "./support/model.js";
-import { assertExit, file, folder, hostAgent, ROOT } from "./support/programs.js";
+import { assertExit, file, folder, hostAgent, ROOT, until } from "./support/programs.js";
 
 const browser = await startBrowser(test);
 const pages = await serveFolder(test, join(ROOT, "tests/e2e/pages/actions"));
@@ -44,6 +45,23 @@ for (const [moment, command] of Object.entries(MOMENTS)) {
     assert.deepEqual(seen, []);
   });
 }
+
+test("after a model's answer, a tap reads the page once, with its guard", async (t) => {
+  const page = await watchBrowser(t, browser, { atEnd: "return seen" });
+  let answeredAt;
+  const tapLate = async (view) => {
+    await sleep(1500); // so that the screen is stale, and its screenshot taken
+    await until(() => page.requests.some(({ path }) => path.endsWith("/screenshot")));
+    answeredAt = page.requests.length;
+    return tap(view.find("button", "Delete"));
+  };
+  const model = await startModel(t, inTurn(tapLate, finish()));
+  const flags = [...page.flags, "--app", `${pages}/moving.html?rows=Jam`];
+  assertExit(await hostAgent(["run", "Delete it", ...flags], model.env), 0);
+  assert.deepEqual(page.found, ONLY_JAM);
+  const commands = page.requests.slice(answeredAt).map(({ path }) => path.split("/").at(-1));
+  assert.deepEqual(commands.slice(0, 2), ["sync", "actions"]);
+});
 
 test("a frame that comes under the finger gets no touch", async (t) => {
   const afterOpening = `

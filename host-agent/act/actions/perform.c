@@ -69,8 +69,7 @@ static bool find_elements_again(ToolCall *call, const Screen *seen, gint64 seen_
 static bool compare_with_seen(const ToolCall *call, const Screen *seen, gint64 seen_time,
                               GError **error)
 {
-    const gint64 elapsed_ms =
-        (device_screen_time(call->device) - seen_time) / G_TIME_SPAN_MILLISECOND;
+    const gint64 elapsed_ms = device_screen_ms_since(call->device, seen_time);
     const bool uses_points = call->tool->traits & TOOL_NEEDS_PICTURE;
     if (!screen_is_unchanged(seen, device_screen(call->device), elapsed_ms, uses_points))
         return device_refuse_changed_screen(error);
@@ -110,6 +109,13 @@ static bool needs_fresh_page(const ToolCall *call, const Screen *seen)
            !(call->tool->traits & (TOOL_STARTS_WITH_PRESS | TOOL_READ_ONLY));
 }
 
+/* Typing also goes by the screen from before its press, and has none if the field has the focus. */
+static bool is_only_press_on_page(const ToolCall *call, const Screen *seen)
+{
+    return seen->kind == SCREEN_WEB && (call->tool->traits & TOOL_STARTS_WITH_PRESS) &&
+           !(call->tool->traits & TOOL_TYPES);
+}
+
 /* The call is about the screen that the model saw, which may be gone by now. */
 bool tool_check_screen(ToolCall *call, GError **error)
 {
@@ -117,7 +123,8 @@ bool tool_check_screen(ToolCall *call, GError **error)
     const gint64 seen_time = device_screen_time(call->device);
     const bool may_be_held = call->confirm && !call->is_approved;
     const bool is_vital = call->scope || may_be_held || needs_fresh_page(call, seen);
-    if (!device_refresh(call->device, call->arena, is_vital, error))
+    const bool may_need_read = is_vital || call->is_approved || !is_only_press_on_page(call, seen);
+    if (may_need_read && !device_refresh(call->device, call->arena, is_vital, error))
         return false;
     if (call->is_approved && !compare_with_seen(call, seen, seen_time, error))
         return false;

@@ -69,6 +69,9 @@ const Screen *device_screen(const Device *device);
 /* When that screen was read, on g_get_monotonic_time's clock. */
 gint64 device_screen_time(const Device *device);
 
+/* The milliseconds from the device_screen_time of an earlier screen to that of the latest. */
+gint64 device_screen_ms_since(const Device *device, gint64 seen_time);
+
 /* Call before each action. From then on, every screen also has the toasts and other messages that
  * have appeared since this call, even those that have gone again. */
 void device_start_action(Device *device);
@@ -93,15 +96,15 @@ bool device_is_blocked(const Device *device);
  * changes never end. Elements that change by themselves are ignored. */
 bool device_settle(Device *device, Arena *step, GError **error);
 
-/* The same for a screen that was caught changing, and may already have stopped. */
-bool device_await_still(Device *device, Arena *step, GError **error);
-
 /* The same whether or not anything was done, for up to `timeout_ms`. */
 bool device_await_reaction(Device *device, Arena *step, gint64 timeout_ms, GError **error);
 
 /* The same, but an element that changes by itself ends the wait too. For a caller that tests each
  * screen. */
 bool device_await_change(Device *device, Arena *step, gint64 timeout_ms, GError **error);
+
+/* Waits until a screen that was caught changing is steady, which it may already be. */
+bool device_await_still(Device *device, Arena *step, GError **error);
 
 /* Reads the screen once more if it may have changed while the model thought, and if that is worth
  * its time: a read that takes seconds is made only when `is_vital`. */

@@ -107,7 +107,7 @@ static bool tap_on_screen(Device *device, Arena *step, bool accept, GError **err
     if (count == 0)
         return FAULT(error, FAULT_NOT_FOUND,
                      "no alert is open; if the app draws a dialog of its own, tap its button");
-    const gint64 elapsed_ms = (device->read_at - seen_time) / G_TIME_SPAN_MILLISECOND;
+    const gint64 elapsed_ms = device_screen_ms_since(device, seen_time);
     if (!has_typed && !screen_is_unchanged(seen, screen, elapsed_ms, false))
         return device_refuse_changed_screen(error);
     const int index = choose_button(device, step, buttons, count, accept, error);

@@ -8,6 +8,8 @@
 
 #define NO_FOCUS "the field did not take the focus"
 
+enum { FOCUS_READS = 2 };
+
 /* Falls back on its position, since an Android field loses its label once it has text. */
 const ScreenElement *field_find(const Screen *before, const ScreenElement *field, const Screen *now)
 {
@@ -61,16 +63,19 @@ static const char *check_focus_by_driver(Device *device, Arena *step, const Scre
     return handle;
 }
 
-/* A page may take the focus back, or give it to another field. */
+/* A page may take the focus back, or give it to another field. The first read can come before the
+ * browser has handled the tap. */
 static bool check_focus_on_screen(Device *device, Arena *step, const Screen *before,
                                   const ScreenElement *field, GError **error)
 {
-    if (!settle_read_once(device, step, error))
-        return false;
-    const ScreenElement *own = field_find(before, field, device->screen);
-    if (own && !(own->state & ELEMENT_FOCUSED))
-        return FAULT(error, FAULT_ABORTED, NO_FOCUS);
-    return true;
+    for (int reads = 0; reads < FOCUS_READS; reads++) {
+        if (!settle_read_once(device, step, error))
+            return false;
+        const ScreenElement *own = field_find(before, field, device->screen);
+        if (!own || (own->state & ELEMENT_FOCUSED))
+            return true;
+    }
+    return FAULT(error, FAULT_ABORTED, NO_FOCUS);
 }
 
 bool field_fill(Device *device, Arena *step, const ScreenElement *field, const char *text,

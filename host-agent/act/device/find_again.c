@@ -9,15 +9,6 @@
 /* A timer ticks within a second. */
 enum { TICK_WAIT_MS = 1300, TICK_POLL_MS = 100 };
 
-static bool is_volatile_text(const Screen *screen, const char *label)
-{
-    for (int i = 0; i < screen->count; i++) {
-        if (screen->elements[i].label == label)
-            return screen->elements[i].state & ELEMENT_VOLATILE;
-    }
-    return false;
-}
-
 /* A list's only Delete button is still its only one after another row has replaced the first. */
 static bool is_in_another_row(const Screen *seen, const ScreenElement *element, const Screen *now,
                               const ScreenElement *found)
@@ -25,7 +16,7 @@ static bool is_in_another_row(const Screen *seen, const ScreenElement *element, 
     const Neighbour old = neighbour_of(seen, element), new = neighbour_of(now, found);
     if (old.nearness > NEIGHBOUR_IN_LINE || old.nearness != new.nearness)
         return false;
-    return !g_str_equal(old.label, new.label) && !is_volatile_text(now, new.label);
+    return !g_str_equal(old.label, new.label) && !new.is_volatile;
 }
 
 static const ScreenElement *find_despite_timers(const Device *device, Arena *step,
@@ -35,7 +26,7 @@ static const ScreenElement *find_despite_timers(const Device *device, Arena *ste
 {
     if (g_strcmp0(seen->place, device->screen->place) != 0)
         return NULL;
-    gint64 elapsed_ms = (device->read_at - seen_time) / G_TIME_SPAN_MILLISECOND;
+    gint64 elapsed_ms = device_screen_ms_since(device, seen_time);
     const Screen *advanced = timer_advance(step, seen, device->screen, elapsed_ms, required);
     element = screen_element(advanced, element->id);
     const ScreenElement *found = screen_diff_find_element(advanced, element, device->screen);

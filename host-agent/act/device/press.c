@@ -8,7 +8,7 @@
 enum {
     LEAST_TRIES = 3,
     RETRY_PAUSE_MS = 50,
-    SWAY_PIXELS = 4, /* how far a button that pulses or bobs moves between two reads */
+    MOVE_TOLERANCE_PIXELS = 4, /* how far a button that pulses or bobs moves between two reads */
 };
 
 typedef enum { PRESS_DONE, PRESS_TARGET_MOVED, PRESS_FAILED } PressResult;
@@ -20,7 +20,7 @@ static bool stays_in_place(const ScreenElement *before, const ScreenElement *now
         return false;
     const int distance =
         MAX(ABS(now->touch.x - before->touch.x), ABS(now->touch.y - before->touch.y));
-    return distance <= (rect_equal(before->rect, now->rect) ? 0 : SWAY_PIXELS);
+    return distance <= (rect_equal(before->rect, now->rect) ? 0 : MOVE_TOLERANCE_PIXELS);
 }
 
 /* The read shows that the guard was set on `*element`, which is then that of the new screen. */
@@ -52,8 +52,7 @@ static PressResult try_press(Device *device, Arena *step, const ScreenElement **
     if (!driver->ops->set_tap_guard)
         return driver->ops->touch(driver, gesture, error) ? PRESS_DONE : PRESS_FAILED;
 
-    if (!driver->ops->set_tap_guard(driver, gesture.from, error))
-        return PRESS_FAILED;
+    driver->ops->set_tap_guard(driver, gesture.from);
     const PressResult result = read_and_press(device, step, element, gesture, error);
     const TapGuardResult guard = driver->ops->remove_tap_guard(driver);
     if (result != PRESS_DONE || guard == TAP_NOT_BLOCKED)

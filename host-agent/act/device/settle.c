@@ -173,6 +173,7 @@ static bool settle(Device *device, Arena *step, Wait wait, GError **error)
         latest = (ScreenRead){0};
         if (!read_screen(&latest, device, &previous, error))
             return false;
+        now_ms -= latest.source.age_ms;
         if (!previous.screen || screen_diff_has_change(previous.screen, latest.screen))
             first_seen_ms = now_ms;
 
@@ -236,6 +237,11 @@ const Screen *device_screen(const Device *device)
 gint64 device_screen_time(const Device *device)
 {
     return device->read_at;
+}
+
+gint64 device_screen_ms_since(const Device *device, gint64 seen_time)
+{
+    return (device->read_at - seen_time) / G_TIME_SPAN_MILLISECOND;
 }
 
 void device_start_action(Device *device)

@@ -1,7 +1,7 @@
 whytap_module(driver
   SOURCES android.c android_keyboard.c android_permissions.c appium.c appium_driver.c appium_reply.c
           capabilities.c driver_settings.c gesture.c ios.c keep_alive.c
-          media_type.c native.c web.c web_reset.c web_set_up.c webdriver.c
+          media_type.c native.c web.c web_read.c web_reset.c web_set_up.c webdriver.c
   PUBLIC whytap_screen
   PRIVATE whytap_http)
 
@@ -12,8 +12,7 @@ whytap_page_script(whytap_driver driver_field_script prepareField ${shared} page
 whytap_page_script(whytap_driver driver_select_script selectOption ${shared} page/select.js)
 whytap_page_script(whytap_driver driver_value_script setValue
   ${shared} ${reader}/wheel.js page/select.js page/value.js)
-whytap_page_script(whytap_driver driver_set_guard_script setTapGuard ${shared} page/tap_guard.js)
-whytap_page_script(whytap_driver driver_remove_guard_script removeTapGuard page/tap_guard.js)
+whytap_page_script(whytap_driver driver_guard_script readWithTapGuard ${shared} page/tap_guard.js)
 whytap_page_script(whytap_driver driver_swipe_script findSwipeArea ${shared} page/swipe.js)
 whytap_page_script(whytap_driver driver_drag_method_script dragMethod ${shared} page/drag.js)
 whytap_page_script(whytap_driver driver_drag_script dragAndDrop ${shared} page/drag.js)

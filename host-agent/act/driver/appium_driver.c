@@ -38,7 +38,7 @@ DeviceDriver *appium_driver_new(Arena *arena, const AppiumSettings *settings)
         .secrets = settings->secrets,
         .focus_wait_ms = settings->focus_wait_ms,
         .stop = settings->stop,
-        .reader_key = arena_adopt(arena, g_uuid_string_random(), g_free),
+        .reader.key = arena_adopt(arena, g_uuid_string_random(), g_free),
         .known_tabs = arena_text_table(arena),
     };
     return &session->driver;

@@ -33,6 +33,7 @@ typedef enum {
 typedef struct {
     const char *text;       /* what screen_parse reads */
     bool is_browser_dialog; /* an alert, confirm or prompt, which blocks the page */
+    guint32 age_ms;         /* if the read began before it was asked for, by how much */
 } PageSource;
 
 typedef enum { APP_STATE_UNKNOWN, APP_STOPPED, APP_IN_BACKGROUND, APP_IN_FOREGROUND } AppState;
@@ -91,8 +92,8 @@ typedef struct {
 
     bool (*touch)(DeviceDriver *driver, Gesture gesture, GError **error);
     /* Optional, as a pair. Between the two, a tap is kept from the app if something else has come
-     * under `point`. */
-    bool (*set_tap_guard)(DeviceDriver *driver, Point point, GError **error);
+     * under `point` since the last read_source, which must be called first. */
+    void (*set_tap_guard)(DeviceDriver *driver, Point point);
     TapGuardResult (*remove_tap_guard)(DeviceDriver *driver);
     /* Optional, for a platform whose page source does not say what covers an element. If a swipe
      * from `start` would miss `target`, or the page for NULL, shrinks `area` to an uncovered part.

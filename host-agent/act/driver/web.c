@@ -4,6 +4,7 @@
 #include "base/fault.h"
 #include "base/text.h"
 #include "driver/media_type.h"
+#include "driver/web_read.h"
 #include "driver/web_reset.h"
 #include "driver/web_set_up.h"
 #include "driver/webdriver.h"
@@ -15,9 +16,7 @@ extern const EmbeddedFile driver_drag_method_script[];
 extern const EmbeddedFile driver_drag_script[];
 extern const EmbeddedFile driver_expect_file_script[];
 extern const EmbeddedFile driver_field_script[];
-extern const EmbeddedFile driver_remove_guard_script[];
 extern const EmbeddedFile driver_select_script[];
-extern const EmbeddedFile driver_set_guard_script[];
 extern const EmbeddedFile driver_swipe_script[];
 extern const EmbeddedFile driver_value_script[];
 
@@ -85,32 +84,17 @@ static bool open_session(DeviceDriver *driver, GError **error)
     return true;
 }
 
-/* Sending and compiling the reader takes a third of a read, so each page keeps it. It is under a
- * random key, and cannot be replaced. */
-static bool run_reader(DeviceDriver *driver, Arena *arena, const Screen *last, PageSource *source,
-                       GError **error)
+static void close_session(DeviceDriver *driver)
 {
-    const char *key = webdriver_of(driver)->reader_key;
-    json_t *call = appium_script("return window[Symbol.for(arguments[0])]?.() ?? ''", "[s]", key);
-    if (!webdriver_read_source(driver, arena, APPIUM_EXECUTE, call, last, source, error))
-        return false;
-    if (*source->text)
-        return true;
-    const char *install =
-        arena_printf(arena,
-                     "function read() {\n%s\n}\n"
-                     "Reflect.defineProperty(window, Symbol.for(arguments[0]), { value: read });\n"
-                     "return read();",
-                     screen_web_script());
-    return webdriver_read_source(driver, arena, APPIUM_EXECUTE, appium_script(install, "[s]", key),
-                                 last, source, error);
+    web_reader_clear(&webdriver_of(driver)->reader);
+    webdriver_close(driver);
 }
 
 static bool read_source(DeviceDriver *driver, Arena *arena, const Screen *last, PageSource *source,
                         GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    if (run_reader(driver, arena, last, source, &cause))
+    if (web_read_page(driver, arena, last, source, &cause))
         return true;
     if (!fault_is(cause, FAULT_NOT_FOUND) || !leave_closed_tab(driver, arena))
         return fault_pass(error, &cause);
@@ -265,24 +249,6 @@ static bool touch(DeviceDriver *driver, Gesture gesture, GError **error)
     return webdriver_perform(driver, gesture, POINTER_BROWSER_FINGER, error);
 }
 
-static bool set_tap_guard(DeviceDriver *driver, Point point, GError **error)
-{
-    g_autoptr(Arena) arena = arena_new();
-    return ask_about_point(driver, arena, driver_set_guard_script, point, error) != NULL;
-}
-
-/* The script cannot run if the tap has opened a dialog or closed the tab. */
-static TapGuardResult remove_tap_guard(DeviceDriver *driver)
-{
-    g_autoptr(Arena) arena = arena_new();
-    json_t *script = appium_script(driver_remove_guard_script->data, "[]");
-    const char *blocked =
-        json_string_value(webdriver_read(driver, arena, APPIUM_EXECUTE, script, NULL));
-    if (g_strcmp0(blocked, "tap") == 0)
-        return TAP_BLOCKED;
-    return g_strcmp0(blocked, "click") == 0 ? TAP_CLICK_BLOCKED : TAP_NOT_BLOCKED;
-}
-
 static bool avoid_covers(DeviceDriver *driver, const ScreenElement *target, Point start, Rect *area,
                          GError **error)
 {
@@ -329,12 +295,13 @@ static bool open_url(DeviceDriver *driver, const char *url, GError **error)
 {
     if (has_credentials(url))
         webdriver_of(driver)->has_opened_credentials = true;
+    webdriver_of(driver)->reader.is_new_page = true;
     return webdriver_send(driver, "/url", json_pack("{ss}", "url", url), error);
 }
 
 const DeviceDriverOps web_driver_ops = {
     .open = open_session,
-    .close = webdriver_close,
+    .close = close_session,
     .reset_browser = web_reset_browser,
     .action_count = webdriver_action_count,
     .session_capabilities = webdriver_session_capabilities,
@@ -343,8 +310,8 @@ const DeviceDriverOps web_driver_ops = {
     .screenshot = webdriver_screenshot,
     .read_log = read_log,
     .touch = touch,
-    .set_tap_guard = set_tap_guard,
-    .remove_tap_guard = remove_tap_guard,
+    .set_tap_guard = web_set_tap_guard,
+    .remove_tap_guard = web_remove_tap_guard,
     .avoid_covers = avoid_covers,
     .press_key = press_key,
     .hide_keyboard = webdriver_hide_keyboard,

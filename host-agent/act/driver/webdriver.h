@@ -4,6 +4,7 @@
 #include "driver/appium.h"
 #include "driver/driver.h"
 #include "driver/gesture.h"
+#include "driver/web_read.h"
 
 /* The state of the Android, iOS and web drivers. */
 typedef struct {
@@ -16,7 +17,7 @@ typedef struct {
     gint64 focus_wait_ms;
     Deadline stop;
     GHashTable *known_tabs;      /* a browser's window handles */
-    const char *reader_key;      /* under which a page keeps the script that reads it */
+    WebReader reader;            /* a browser's */
     bool has_opened_credentials; /* an address with a user in it */
 } WebDriver;
 

@@ -138,7 +138,7 @@ typedef struct {
 } MoveSearch;
 
 /* Items seem to have changed while some of them are still to be drawn. */
-static bool may_clear_by_itself(const Move *move)
+static bool is_worth_waiting_for(const Move *move)
 {
     return move->kind == MOVE_MISMATCH ||
            (move->kind == MOVE_ASK && move->obstacle == OBSTACLE_NEW_ITEMS);
@@ -161,7 +161,7 @@ static const char *find_move(void *context, Arena *arena, const Screen *screen)
             continue;
         }
         if (move->kind != MOVE_NEEDLESS)
-            return may_clear_by_itself(move) ? move->mismatch : NULL;
+            return is_worth_waiting_for(move) ? move->mismatch : NULL;
 
         SkippedAction *skipped = ARENA_NEW(arena, SkippedAction, 1);
         *skipped = (SkippedAction){move->tool, move->arguments, move->purpose,

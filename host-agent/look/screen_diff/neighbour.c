@@ -83,9 +83,10 @@ Neighbour neighbour_of(const Screen *screen, const ScreenElement *element)
             }
         }
         if (nearest)
-            return (Neighbour){nearest->label, nearness, is_named_by_guess(nearest)};
+            return (Neighbour){nearest->label, nearness, is_named_by_guess(nearest),
+                               nearest->state & ELEMENT_VOLATILE};
     }
-    return (Neighbour){NULL, NEIGHBOUR_NONE, false};
+    return (Neighbour){.nearness = NEIGHBOUR_NONE};
 }
 
 Neighbour neighbour_leading(const Screen *screen, const ScreenElement *element, int distance)
@@ -94,11 +95,12 @@ Neighbour neighbour_leading(const Screen *screen, const ScreenElement *element, 
     for (int id = element->id - 1; id >= element->id - distance; id--) {
         other = screen_element(screen, id);
         if (!other || !other->label || !(other->role == ROLE_TEXT || other->role == ROLE_HEADING))
-            return (Neighbour){NULL, NEIGHBOUR_NONE, false};
+            return (Neighbour){.nearness = NEIGHBOUR_NONE};
     }
     if (!other)
-        return (Neighbour){NULL, NEIGHBOUR_BEFORE, false};
-    if (rect_shares_line(other->rect, element->rect))
-        return (Neighbour){other->label, NEIGHBOUR_IN_LINE, false};
-    return (Neighbour){other->label, NEIGHBOUR_BEFORE, false};
+        return (Neighbour){.nearness = NEIGHBOUR_BEFORE};
+    const bool is_in_line = rect_shares_line(other->rect, element->rect);
+    return (Neighbour){.label = other->label,
+                       .nearness = is_in_line ? NEIGHBOUR_IN_LINE : NEIGHBOUR_BEFORE,
+                       .is_volatile = other->state & ELEMENT_VOLATILE};
 }

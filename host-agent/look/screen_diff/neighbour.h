@@ -14,7 +14,8 @@ typedef enum {
 typedef struct {
     const char *label; /* NULL if it has no neighbour */
     Nearness nearness;
-    bool is_guessed; /* the label is a guess, and not a text that the screen shows */
+    bool is_guessed;  /* the label is a guess, and not a text that the screen shows */
+    bool is_volatile; /* it changes by itself */
 } Neighbour;
 
 Neighbour neighbour_of(const Screen *screen, const ScreenElement *element);

@@ -7,7 +7,7 @@
  * @property {AbortController} listeners
  */
 
-/** The two scripts of a guard share this property of the window. */
+/** The window keeps a guard under this property, from one run of this script to the next. */
 const TAP_GUARD = Symbol.for("whytap.tapGuard");
 
 /** A browser that waits for a second tap sends the click this late, at most. */
@@ -82,11 +82,24 @@ function setTapGuard(x, y) {
   }
 }
 
-/** @returns {Promise<TapGuard["blocked"]>} what the guard has kept from the page */
-async function removeTapGuard() {
+/**
+ * @param {() => string} read
+ * @returns {Promise<string | Pick<TapGuard, "blocked">>} the page, unless something was kept from it
+ */
+async function removeTapGuard(read) {
   /** @type {TapGuard | undefined} */
   const guard = Reflect.get(window, TAP_GUARD);
   if (guard?.blocked) await new Promise((resolve) => setTimeout(resolve, LATE_CLICK_MS));
   guard?.listeners.abort();
-  return guard?.blocked ?? null;
+  return guard?.blocked ? { blocked: guard.blocked } : read();
+}
+
+/**
+ * @param {Point | "remove"} request
+ * @param {() => string} read
+ */
+function readWithTapGuard(request, read) {
+  if (request === "remove") return removeTapGuard(read);
+  setTapGuard(request.x, request.y);
+  return read();
 }

@@ -1,0 +1,30 @@
+/* Runs the script that reads a page. The tap guard is set and removed by the same requests, since
+ * each request costs more than the reading. Private to this folder. */
+#pragma once
+
+#include "driver/driver.h"
+
+typedef struct {
+    const char *key;  /* under which a page keeps the script */
+    bool is_new_page; /* so it is known to lack the script */
+    bool has_guard;
+    Point guarded_point;
+
+    /* What was read as the guard was removed, until the next read takes it. */
+    struct {
+        char *text; /* may be NULL; freed with g_free */
+        gint64 started_at, ended_at;
+        guint action_count;
+    } early;
+} WebReader;
+
+void web_reader_clear(WebReader *reader);
+
+/* As DeviceDriverOps.read_source. Fails with NOT_FOUND if the tab has closed. */
+bool web_read_page(DeviceDriver *driver, Arena *arena, const Screen *last, PageSource *source,
+                   GError **error);
+
+/* These are members of DeviceDriverOps. */
+
+void web_set_tap_guard(DeviceDriver *driver, Point point);
+TapGuardResult web_remove_tap_guard(DeviceDriver *driver);
