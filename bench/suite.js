@@ -1,15 +1,20 @@
 // A suite with no model, beside the same tests in Playwright and in a bare Appium script. Each round
 // runs every contender once, and all must leave the application in the same state.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { dealTables } from "../tests/apps/deal.js";
 import { JOBS } from "../tests/apps/jobs.js";
+import { suitePathOf } from "../tests/apps/suite_case.js";
+import { control } from "../tests/apps/trial.js";
 import { startBrowser } from "../tests/e2e/support/browser.js";
 import { serve } from "../tests/e2e/support/http.js";
+import { folder } from "../tests/e2e/support/programs.js";
 import { withScope } from "../tests/e2e/support/scope.js";
 import { spread } from "./lib/figures.js";
 import { djangoCases, orderCases } from "./suite/cases.js";
-import { runBareScript, runPlaywright, runWhytap } from "./suite/contenders.js";
+import { runBareScript, runPlaywright, runWhytap, writeSuite } from "./suite/contenders.js";
+import { profile } from "./suite/profile.js";
 
 const ROUNDS = Number(process.env.WHYTAP_BENCH_ROUNDS ?? 3);
 
@@ -28,21 +33,32 @@ async function startOrderPage(scope) {
     if (path === "/orders") orders.push(body);
     return { type: "text/html", bytes: path === "/" ? html : "" };
   });
-  return { url, cases: orderCases, reset: () => orders.splice(0), state: () => [...orders] };
+  return {
+    url,
+    cases: orderCases,
+    suite: writeSuite(orderCases),
+    reset: () => orders.splice(0),
+    state: () => [...orders],
+  };
 }
 
+/** Each case must start from the same records, so the site restores them at each sign-in. */
 async function startDjango(scope) {
   const job = JOBS.find(({ id }) => id === "django/sign-in");
   const url = await job.app.start(scope);
-  const body = JSON.stringify({ tables: dealTables(job, {}, 0), signedIn: false });
+  const copy = folder();
+  cpSync(dirname(suitePathOf(job)), copy, { recursive: true });
+  const start = { tables: dealTables(job, {}, 0), signedIn: false, againAtSignIn: true };
   return {
     url,
     cases: djangoCases,
-    reset: () => fetch(`${url}/test-bed/reset`, { method: "POST", body }),
+    suite: suitePathOf(job, copy),
+    reset: () => control(url, "reset", start),
     async state() {
-      const { tables } = await (await fetch(`${url}/test-bed/state`)).json();
-      return JSON.stringify([tables.customers, tables.products, tables.invoices], (key, value) =>
-        key === "id" ? undefined : value,
+      const { atSignIns, tables } = await control(url, "state");
+      assert.equal(atSignIns.length, djangoCases.length);
+      return [...atSignIns, tables].map((each) =>
+        ["customers", "products", "invoices", "refunds"].map((name) => each[name]),
       );
     },
   };
@@ -57,7 +73,7 @@ async function measure(browser, app) {
     for (const [name, run] of number % 2 ? entries.reverse() : entries) {
       await app.reset();
       const start = performance.now();
-      await run(browser, app.url, app.cases);
+      await run(browser, app);
       round[name] = (performance.now() - start) / 1000;
       firstState ??= await app.state();
       assert.deepEqual(await app.state(), firstState, name);
@@ -74,8 +90,11 @@ async function measure(browser, app) {
 
 await withScope(async (scope) => {
   const browser = await startBrowser(scope);
-  console.log("A small page");
-  await measure(browser, await startOrderPage(scope));
-  console.log("Django's admin");
-  await measure(browser, await startDjango(scope));
+  const apps = { "A small page": startOrderPage, "The test bed's Django suite": startDjango };
+  for (const [name, start] of Object.entries(apps)) {
+    const app = await start(scope);
+    console.log(name);
+    await measure(browser, app);
+    console.table(await profile(scope, browser, app));
+  }
 });

@@ -1,70 +1,126 @@
-// The cases that every contender runs. A step names its element twice: by role and name, for
-// Whytap and Playwright, and by a CSS selector, for the bare script.
+// The cases that Playwright and the bare script run. A step has an XPath. One of the small page also
+// has a role and a name, which Playwright prefers, and from which Whytap's suite is made.
 import { PASSWORD } from "../../tests/apps/deal.js";
 
-const type = (name, css, text) => ({ action: "type", name, css, text });
-const tap = (role, name, css) => ({ action: "tap", role, name, css });
-const select = (name, css, text) => ({ action: "select", name, css, text });
+const type = (xpath, text, more) => ({ action: "type", xpath, text, ...more });
+const tap = (xpath, more) => ({ action: "tap", xpath, ...more });
+const select = (xpath, text) => ({ action: "select", xpath, text });
 const shows = (text) => ({ action: "shows", text });
+const count = (xpath, count) => ({ action: "count", xpath, count });
+
+const named = (name) => `//*[@name="${name}"]`;
 
 export const orderCases = ["Ana", "Bruno", "Chen", "Dagny", "Emeka", "Femi"].map((customer) => ({
   name: `Order for ${customer}`,
   path: "/",
   steps: [
-    type("Name", "[name=customer]", customer),
-    type("City", "[name=city]", "Leeds"),
-    tap("checkbox", "Gift wrap", "[name=gift]"),
-    tap("button", "Continue", "[type=submit]"),
-    tap("button", "Confirm", "#confirm"),
+    type(named("customer"), customer, { role: "textbox", name: "Name" }),
+    type(named("city"), "Leeds", { role: "textbox", name: "City" }),
+    tap(named("gift"), { role: "checkbox", name: "Gift wrap" }),
+    tap('//*[@type="submit"]', { role: "button", name: "Continue" }),
+    tap('//*[@id="confirm"]', { role: "button", name: "Confirm" }),
     shows(`Ordered for ${customer}`),
   ],
 }));
 
-const signIn = [
-  type("Username:", "#id_username", "ana"),
-  type("Password:", "#id_password", PASSWORD),
-  tap("button", "Log in", "[type=submit]"),
-];
-const save = tap("button", "Save", "[name=_save]");
-const openRecord = (name, id) => tap("link", name, `#result_list a[href*="/${id}/change/"]`);
-const inAdmin = (name, table, steps) => ({
+const link = (text) => `//a[normalize-space()="${text}"]`;
+const button = (text) => `//*[@type="submit"][@value="${text}" or normalize-space()="${text}"]`;
+const ROWS = '//table[@id="result_list"]/tbody/tr';
+const row = (...cells) => ROWS + cells.map((text) => `[*[normalize-space()="${text}"]]`).join("");
+const search = (text) => type(named("q"), text, { submit: true });
+const runAction = (action) => [select(named("action"), action), tap(button("Go"))];
+const [save, saveAndStay] = [tap(named("_save")), tap(named("_continue"))];
+const confirm = tap(button("Yes, I’m sure"));
+const CUSTOMER = "Acme Tool";
+
+const inAdmin = (name, page, steps) => ({
   name,
-  path: `/django-admin/bed/${table}/`,
-  steps: [...signIn, ...steps],
+  path: `/django-admin/${page}`,
+  steps: [
+    type(named("username"), "ana"),
+    type(named("password"), PASSWORD),
+    tap(button("Log in")),
+    shows("Log out"),
+    ...steps,
+  ],
 });
 
+/** The same actions and checks as in tests/apps/django/suite/django.yaml, which Whytap runs. */
 export const djangoCases = [
-  inAdmin("Sign in", "customer", [shows("Select customer to change")]),
-  inAdmin("Add an invoice", "invoice/add", [
-    type("Subject:", "#id_name", "Loft ladder"),
-    select("Terms:", "#id_terms", "Card"),
-    type("Due:", "#id_due", "2028-03-15"),
-    type("Hours:", "#id_hours", "7"),
+  inAdmin("sign-in", "", [shows("Welcome, ana")]),
+  inAdmin("add-invoice", "bed/invoice/", [
+    tap(link("Add invoice")),
+    type(named("name"), "Loft ladder"),
+    select(named("terms"), "Transfer"),
+    type(named("due"), "2028-03-15"),
+    type(named("hours"), "7"),
     save,
     shows("was added successfully"),
+    count(row("Loft ladder", "280", "Open"), 1),
   ]),
-  inAdmin("Edit a customer", "customer", [
-    openRecord("Cove Hotel", 12),
-    type("City:", "#id_city", "Utrecht"),
+  inAdmin("search-and-edit", "bed/customer/", [
+    search(CUSTOMER),
+    shows("1 result"),
+    tap(link(CUSTOMER)),
+    type(named("city"), "Utrecht"),
     save,
     shows("was changed successfully"),
+    count(row(CUSTOMER, "Utrecht"), 1),
   ]),
-  inAdmin("Delete a customer", "customer", [
-    openRecord("Fox Farm", 15),
-    tap("link", "Delete", ".deletelink"),
-    tap("button", "Yes, I’m sure", "#content [type=submit]"),
-    shows("was deleted successfully"),
+  inAdmin("delete", "bed/customer/", [
+    tap(link(CUSTOMER)),
+    tap(link("Delete")),
+    confirm,
+    search(CUSTOMER),
+    shows("0 results"),
+    count(row(CUSTOMER), 0),
   ]),
-  inAdmin("Change a product's stock", "product", [
-    openRecord("Oat bar", 11),
-    type("Stock:", "#id_stock", "64"),
+  inAdmin("bulk-delete", "bed/product/", [
+    tap(`${row("Green tea")}//input[@type="checkbox"]`),
+    ...runAction("Delete selected products"),
+    confirm,
+    shows("Successfully deleted 1 product"),
+    count(row("Green tea"), 0),
+  ]),
+  inAdmin("edit-in-list", "bed/product/", [
+    type(`${row("Green tea")}//input[@type="number"]`, "64"),
     save,
-    shows("was changed successfully"),
+    shows("1 product was changed successfully"),
+    count(`${row("Green tea")}//input[@value="64"]`, 1),
   ]),
-  inAdmin("Change an invoice's terms", "invoice", [
-    openRecord("New sign", 11),
-    select("Terms:", "#id_terms", "Cheque"),
-    save,
+  inAdmin("mark-paid", "bed/invoice/", [
+    tap(`${row("Roof repair")}//input[@type="checkbox"]`),
+    ...runAction("Mark as paid"),
+    shows("The invoices were updated"),
+    count(row("Roof repair", "Paid"), 1),
+    count(row("Open"), 4),
+  ]),
+  inAdmin("largest-invoice", "bed/invoice/?o=-2", [
+    tap(`${ROWS}[1]//a`),
+    select(named("terms"), "Transfer"),
+    saveAndStay,
     shows("was changed successfully"),
+    count(`${named("terms")}/option[@selected][.="Transfer"]`, 1),
+  ]),
+  inAdmin("copy-a-value", "bed/customer/", [
+    tap(link(CUSTOMER)),
+    { action: "read", xpath: '//div[@class="readonly"]' },
+    { action: "open", path: "/django-admin/bed/refund/add/" },
+    // With no text, it types what was read.
+    type(named("account")),
+    type(named("amount"), "35"),
+    save,
+    count(row(CUSTOMER, "35"), 1),
+  ]),
+  inAdmin("upload", "bed/customer/", [
+    tap(link(CUSTOMER)),
+    {
+      action: "upload",
+      xpath: named("contract"),
+      file: new URL("../../tests/apps/django/suite/contract.txt", import.meta.url).pathname,
+    },
+    saveAndStay,
+    shows("was changed successfully"),
+    count(link("contract.txt"), 1),
   ]),
 ];

@@ -10,11 +10,25 @@ test.use({
   launchOptions: { executablePath, args },
 });
 
+const locate = (page, { role, name, xpath }) =>
+  role ? page.getByRole(role, { name, exact: true }) : page.locator(`xpath=${xpath}`);
+
+let lastRead;
+
 const ACTIONS = {
-  type: (page, { name, text }) => page.getByLabel(name, { exact: true }).fill(text),
-  tap: (page, { role, name }) => page.getByRole(role, { name, exact: true }).tap(),
-  select: (page, { name, text }) => page.getByLabel(name).selectOption({ label: text }),
+  async type(page, step) {
+    await locate(page, step).fill(step.text ?? lastRead);
+    if (step.submit) await page.keyboard.press("Enter");
+  },
+  tap: (page, step) => locate(page, step).tap(),
+  select: (page, step) => locate(page, step).selectOption({ label: step.text }),
+  upload: (page, step) => locate(page, step).setInputFiles(step.file),
+  open: (page, { path }) => page.goto(url + path),
+  async read(page, step) {
+    lastRead = await locate(page, step).innerText();
+  },
   shows: (page, { text }) => expect(page.getByText(text)).toBeVisible(),
+  count: (page, step) => expect(locate(page, step)).toHaveCount(step.count),
 };
 
 for (const { name, path, steps } of cases) {

@@ -80,6 +80,7 @@ export async function openSession(browser) {
   });
   return {
     id: sessionId,
+    get: (path) => send("GET", `/session/${sessionId}${path}`),
     post: (path, body) => send("POST", `/session/${sessionId}${path}`, body),
     end: () => send("DELETE", `/session/${sessionId}`),
   };

@@ -10,21 +10,27 @@ from django.views.decorators.csrf import csrf_exempt
 from bed import bugs, database
 
 signed_in = False
+tables_to_restore = None
+tables_at_sign_ins = []
 
 
 @csrf_exempt
 def reset(request):
-    global signed_in
+    global signed_in, tables_to_restore
     wanted = json.loads(request.body)
     bugs.plant(None)
     database.load(wanted["tables"])
     bugs.plant(wanted.get("bug"))
     signed_in = wanted["signedIn"]
+    tables_to_restore = wanted["tables"] if wanted.get("againAtSignIn") else None
+    tables_at_sign_ins.clear()
     return JsonResponse({})
 
 
 def state(request):
-    return JsonResponse({"tables": database.read(), "bugReached": bugs.reached})
+    return JsonResponse(
+        {"tables": database.read(), "atSignIns": tables_at_sign_ins, "bugReached": bugs.reached}
+    )
 
 
 def one_at_a_time(get_response):
@@ -34,6 +40,18 @@ def one_at_a_time(get_response):
     def middleware(request):
         with lock:
             return get_response(request)
+
+    return middleware
+
+
+def restore_at_sign_in(get_response):
+    """Lets one run of a whole suite start each case from the same records."""
+
+    def middleware(request):
+        if tables_to_restore and request.method == "POST" and request.path.endswith("/login/"):
+            tables_at_sign_ins.append(database.read())
+            database.load(tables_to_restore)
+        return get_response(request)
 
     return middleware
 
