@@ -138,11 +138,13 @@ const screenshotsOf = (task_id, image) =>
 
 /** With `areIdleFirst`, each stream is open and waiting before any sends its screenshots. */
 const screenshots =
-  (areIdleFirst) =>
+  ({ areIdleFirst, haveOwnTokens }) =>
   async (scope, { newDatabase, scale }) => {
     const cloud = await serve(scope, { database: await newDatabase() });
     const image = { media_type: "image/png", data: randomBytes(LARGE) };
-    const senders = times(150 * scale, () => new Sender(scope, cloud));
+    const holders = times(150 * scale, (index) => (haveOwnTokens ? `host${index}` : "host"));
+    if (haveOwnTokens) for (const holder of holders) await cloud.createToken("host", holder);
+    const senders = holders.map((holder) => new Sender(scope, cloud.address, cloud.tokens[holder]));
     const frames = senders.map((_, index) => screenshotsOf(`t${index}`, image));
     if (areIdleFirst)
       for (const [index, sender] of senders.entries())
@@ -293,8 +295,9 @@ async function pgbouncer(scope, { newDatabase, scale }) {
 export const CASES = {
   search: search(false),
   "search-sqlite": search(true),
-  screenshots: screenshots(false),
-  "screenshots-from-idle": screenshots(true),
+  screenshots: screenshots({}),
+  "screenshots-from-idle": screenshots({ areIdleFirst: true }),
+  "screenshots-own-tokens": screenshots({ areIdleFirst: true, haveOwnTokens: true }),
   indexing,
   watchers,
   queue: queue(false),

@@ -26,15 +26,15 @@ export class Sender {
   #stream;
   #status;
 
-  constructor(scope, cloud) {
-    this.cloud = cloud;
+  constructor(scope, address, token) {
+    Object.assign(this, { address, token });
     scope.after(() => this.#session?.destroy());
   }
 
   #open() {
     if (!this.#session || this.#session.closed || this.#session.destroyed) {
       // In MB. Node goes on counting what a refused stream had left to send.
-      this.#session = http2.connect(`http://${this.cloud.address}`, { maxSessionMemory: 1e6 });
+      this.#session = http2.connect(`http://${this.address}`, { maxSessionMemory: 1e6 });
       this.#session.on("error", () => {});
     }
     const stream = this.#session.request({
@@ -42,7 +42,7 @@ export class Sender {
       ":path": path,
       "content-type": "application/grpc",
       te: "trailers",
-      authorization: `Bearer ${this.cloud.tokens.host}`,
+      authorization: `Bearer ${this.token}`,
     });
     this.#stream = stream.on("error", () => {}).resume();
     this.#status = new Promise((resolve) => {

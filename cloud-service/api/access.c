@@ -1,5 +1,6 @@
 #include "api/access.h"
 
+#include "api/memory_shares.h"
 #include "api/refusal_log.h"
 #include "base/fault.h"
 #include "base/monitor.h"
@@ -17,6 +18,7 @@ const char *const access_role_names[] = {"host", "reader", "submitter", "operato
 struct Access {
     Store *store;
     AccessLimits limits;
+    MemoryShares shares;
     RefusalLog *refusals;
     Budget *report_budget, *read_budget;
     GThread *watcher;
@@ -94,19 +96,15 @@ static void *watch_revocations(void *context)
     }
 }
 
-static size_t buffer_bytes(const Access *access)
-{
-    return (size_t)access->limits.buffer_mib << 20;
-}
-
 Access *access_new(Store *store, AccessLimits limits)
 {
     Access *access = g_new0(Access, 1);
     access->store = store;
     access->limits = limits;
+    access->shares = memory_shares(limits.buffer_mib);
     access->refusals = refusal_log_new(store);
-    access->report_budget = budget_new(buffer_bytes(access) / 4, NULL);
-    access->read_budget = budget_new(buffer_bytes(access) / 4, NULL);
+    access->report_budget = budget_new(access->shares.reports, NULL);
+    access->read_budget = budget_new(access->shares.reads, NULL);
     access->cached = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, NULL, cached_token_free);
     monitor_init(&access->monitor);
     access->watcher = g_thread_new("access", watch_revocations, access);
@@ -166,8 +164,8 @@ static CachedToken *add_to_cache(Access *access, GBytes *hash, const TokenInfo *
         *cached = (CachedToken){
             .hash = g_bytes_ref(hash),
             .caller = {g_strdup(info->name), g_strdup(info->project), role_named(info->role),
-                       budget_new(buffer_bytes(access) / 8, access->report_budget),
-                       budget_new(buffer_bytes(access) / 8, access->read_budget)},
+                       budget_new(access->shares.token_reports, access->report_budget),
+                       budget_new(access->shares.token_reads, access->read_budget)},
             .streams = g_hash_table_new(NULL, NULL),
             .requests = g_hash_table_new(NULL, NULL)};
         g_hash_table_insert(access->cached, hash, cached);

@@ -85,7 +85,7 @@ Api *api_new(ApiConfig config)
         .access = access_new(config.store, config.limits),
         .claim_gate = claim_gate_new(),
         .feeds = task_feeds_new(config.store),
-        .watchdog = event_reader_start_watchdog((size_t)config.limits.buffer_mib << 20),
+        .watchdog = event_reader_start_watchdog(memory_shares(config.limits.buffer_mib)),
     };
     return api;
 }
@@ -130,6 +130,6 @@ RpcService api_service(Api *api)
         .is_healthy = is_healthy,
         .observe = observe,
         .stall_ms = api->config.stall_ms,
-        .buffer_bytes = ((size_t)api->config.limits.buffer_mib << 20) / 2,
+        .buffer_bytes = memory_shares(api->config.limits.buffer_mib).grpc,
     };
 }

@@ -140,14 +140,11 @@ bool budget_try_reserve(Budget *budget, size_t bytes)
 
 bool budget_is_overloaded(Budget *budget, size_t bytes_per_waiter)
 {
-    for (; budget; budget = budget->parent) {
-        MONITOR_HOLD(&budget->monitor);
-        const Waiter *first = g_queue_peek_head(&budget->waiters);
-        if (budget->waiters.length * bytes_per_waiter > budget->capacity &&
-            deadline_elapsed_ms(first->since) >= SLOW_QUEUE_MS)
-            return true;
-    }
-    return false;
+    MONITOR_HOLD(&budget->monitor);
+    if (budget->waiters.length * bytes_per_waiter <= budget->capacity)
+        return false;
+    const Waiter *first = g_queue_peek_head(&budget->waiters);
+    return deadline_elapsed_ms(first->since) >= SLOW_QUEUE_MS;
 }
 
 void budget_overdraw(Budget *budget, size_t bytes)

@@ -19,8 +19,8 @@ bool budget_reserve(Budget *budget, size_t bytes, Deadline deadline, GError **er
 /* Reserves only if there is room now, and nobody is waiting. */
 bool budget_try_reserve(Budget *budget, size_t bytes);
 
-/* Whether the queue, here or in a parent, is slow, and so long that its waiters together hold more
- * than the capacity while they wait. */
+/* Whether the queue is slow, and so long that its waiters together hold more than the capacity
+ * while they wait. The parent's queue does not count. */
 bool budget_is_overloaded(Budget *budget, size_t bytes_per_waiter);
 
 /* Counts bytes that are already in memory, even beyond the capacity. */

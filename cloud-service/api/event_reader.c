@@ -20,11 +20,11 @@ static void end_stream(void *exchange)
     rpc_cancel(exchange, FAULT_RESOURCE_EXHAUSTED, TOO_MANY_SENDERS);
 }
 
-MemoryWatchdog *event_reader_start_watchdog(size_t buffer_bytes)
+MemoryWatchdog *event_reader_start_watchdog(MemoryShares shares)
 {
     return memory_watchdog_start((MemoryWatchdogSettings){
-        .growth_limit = buffer_bytes / 4 * 3,                     /* all but the share of reads */
-        .harmless_streams = buffer_bytes / 8 / EVENT_LARGE_LIMIT, /* these fit a token's share */
+        .growth_limit = shares.grpc + shares.reports,
+        .few_streams = shares.token_reports / EVENT_LARGE_LIMIT,
         .heap_size = memory_watchdog_heap_size,
         .end_stream = end_stream,
     });
@@ -80,9 +80,9 @@ static bool should_stop_waiting(void *context)
  * refused, since a host sends its whole batch again and might otherwise never finish one. */
 static bool await_first_reservation(EventReader *reader, GError **error)
 {
-    const Deadline patience = {G_MAXINT64, should_stop_waiting, reader};
+    const Deadline deadline = {G_MAXINT64, should_stop_waiting, reader};
     if (should_stop_waiting(reader) ||
-        !budget_reserve(reader->budget, reader->expected, patience, NULL)) {
+        !budget_reserve(reader->budget, reader->expected, deadline, NULL)) {
         if (!deadline_check(reader->exchange->deadline, error))
             return false;
         return FAULT(error, FAULT_RESOURCE_EXHAUSTED, TOO_MANY_SENDERS);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "api/budget.h"
+#include "api/memory_shares.h"
 #include "api/memory_watchdog.h"
 #include "event/event.h"
 #include "rpc/handler.h"
@@ -20,15 +21,14 @@ typedef struct {
     atomic_bool *is_unreserved; /* the watchdog's flag */
 } EventReader;
 
-/* For a service whose whole memory budget is `buffer_bytes`. */
-MemoryWatchdog *event_reader_start_watchdog(size_t buffer_bytes);
+MemoryWatchdog *event_reader_start_watchdog(MemoryShares shares);
 
 EventReader event_reader_new(RpcExchange *exchange, Budget *budget, MemoryWatchdog *watchdog);
 void event_reader_clear(EventReader *reader);
 
 /* Waits until the next request, or the stream's end, has arrived and has its memory. The caller
  * must hold no reservation of its own. For a stream's first request, it fails with
- * RESOURCE_EXHAUSTED while too many streams wait. */
+ * RESOURCE_EXHAUSTED while too many of its token's streams wait. */
 bool event_reader_await(EventReader *reader, GError **error);
 
 /* Whether that is so within `wait_ms`. It does not wait for the budget. */

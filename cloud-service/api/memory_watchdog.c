@@ -17,7 +17,7 @@ struct MemoryWatchdog {
 
     Monitor monitor;    /* guards what follows */
     GHashTable *owners; /* for each, a GQueue of WatchedStream */
-    guint large_owners; /* how many have more than the harmless streams */
+    guint stream_count;
     bool stopping;
 };
 
@@ -39,22 +39,55 @@ size_t memory_watchdog_heap_size(void)
 #endif
 }
 
-static guint end_unreserved_streams(MemoryWatchdog *watchdog)
+static guint count_unreserved(const GQueue *streams)
 {
     guint count = 0;
-    MONITOR_HOLD(&watchdog->monitor);
+    for (const GList *link = streams->head; link; link = link->next)
+        count += ((const WatchedStream *)link->data)->is_unreserved;
+    return count;
+}
+
+/* The streams of the owner that has the most unreserved ones; NULL if each has only a few. */
+static const GQueue *find_busiest(const MemoryWatchdog *watchdog)
+{
+    const GQueue *busiest = NULL;
+    guint most = watchdog->settings.few_streams;
     GHashTableIter each;
     g_hash_table_iter_init(&each, watchdog->owners);
     for (GQueue *streams; g_hash_table_iter_next(&each, NULL, (void **)&streams);) {
-        if (streams->length <= watchdog->settings.harmless_streams)
-            continue;
-        for (const GList *link = streams->head; link; link = link->next) {
-            const WatchedStream *watched = link->data;
-            if (!watched->is_unreserved)
-                continue;
-            watchdog->settings.end_stream(watched->stream);
-            count++;
+        const guint count = count_unreserved(streams);
+        if (count > most) {
+            most = count;
+            busiest = streams;
         }
+    }
+    return busiest;
+}
+
+static guint end_unreserved(const MemoryWatchdog *watchdog, const GQueue *streams)
+{
+    guint count = 0;
+    for (const GList *link = streams->head; link; link = link->next) {
+        const WatchedStream *watched = link->data;
+        if (!watched->is_unreserved)
+            continue;
+        watchdog->settings.end_stream(watched->stream);
+        count++;
+    }
+    return count;
+}
+
+/* Returns how many it ended. */
+static guint end_streams(MemoryWatchdog *watchdog)
+{
+    MONITOR_HOLD(&watchdog->monitor);
+    const GQueue *busiest = find_busiest(watchdog);
+    guint count = 0;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, watchdog->owners);
+    for (GQueue *streams; g_hash_table_iter_next(&each, NULL, (void **)&streams);) {
+        if (!busiest || streams == busiest)
+            count += end_unreserved(watchdog, streams);
     }
     return count;
 }
@@ -66,15 +99,16 @@ static void check_heap(MemoryWatchdog *watchdog)
     watchdog->baseline = MIN(size, watchdog->baseline + limit / (SLOW_GROWTH_MS / POLL_MS));
     if (size - watchdog->baseline <= limit)
         return;
-    watchdog->baseline = size;
-    const guint count = end_unreserved_streams(watchdog);
+    /* If these were not the cause, the heap grows on, and the next ones are ended sooner. */
+    watchdog->baseline = size - limit / 2;
+    const guint count = end_streams(watchdog);
     if (count > 0)
         g_warning("memory grew too fast for --buffer-mib, so %u Report streams were ended; their "
                   "hosts will send again",
                   count);
 }
 
-/* Measuring the heap takes its locks, so it is done only while some owner has many streams. Returns
+/* Measuring the heap takes its locks, so it is done only while there are many streams. Returns
  * false when it is time to stop. */
 static bool await_next_check(MemoryWatchdog *watchdog)
 {
@@ -82,7 +116,7 @@ static bool await_next_check(MemoryWatchdog *watchdog)
     MONITOR_HOLD(&watchdog->monitor);
     while (!watchdog->stopping && monitor_wait(&watchdog->monitor, until))
         ;
-    while (!watchdog->stopping && watchdog->large_owners == 0) {
+    while (!watchdog->stopping && watchdog->stream_count <= watchdog->settings.few_streams) {
         watchdog->baseline = G_MAXSSIZE;
         monitor_wait(&watchdog->monitor, DEADLINE_NEVER);
     }
@@ -127,8 +161,7 @@ static void stop_watching(void *object)
     MONITOR_HOLD(&watchdog->monitor);
     GQueue *streams = g_hash_table_lookup(watchdog->owners, watched->owner);
     g_queue_unlink(streams, &watched->link);
-    if (streams->length == watchdog->settings.harmless_streams)
-        watchdog->large_owners--;
+    watchdog->stream_count--;
     if (streams->length == 0)
         g_hash_table_remove(watchdog->owners, watched->owner);
 }
@@ -146,10 +179,8 @@ atomic_bool *memory_watchdog_watch(MemoryWatchdog *watchdog, Arena *arena, const
         streams = g_new0(GQueue, 1);
         g_hash_table_insert(watchdog->owners, (void *)owner, streams);
     }
-    if (streams->length == watchdog->settings.harmless_streams) {
-        watchdog->large_owners++;
+    if (watchdog->stream_count++ == watchdog->settings.few_streams)
         monitor_notify(&watchdog->monitor);
-    }
     g_queue_push_tail_link(streams, &watched->link);
     return &watched->is_unreserved;
 }

@@ -1,8 +1,10 @@
-/* Ends a token's streams when a burst on them outruns the memory budget.
+/* Ends streams when a burst on them outruns the memory budget.
  *
  * A stream that waits for a small or late request has reserved little, yet gRPC takes all of that
  * request whatever its size. gRPC's own quota reacts seconds too late if many streams do so at
- * once. The sender opens a new stream, whose first request must wait for a full reservation. */
+ * once. The sender opens a new stream, whose first request must wait for a full reservation.
+ *
+ * If one owner has many such streams, only its own are ended at first. Otherwise all are. */
 #pragma once
 
 #include "base/arena.h"
@@ -14,8 +16,8 @@
 typedef struct MemoryWatchdog MemoryWatchdog;
 
 typedef struct {
-    size_t growth_limit;    /* how much the heap may grow in a short time */
-    guint harmless_streams; /* an owner with no more than these is left alone */
+    size_t growth_limit; /* how much the heap may grow in a short time */
+    guint few_streams;   /* so many cannot cause a burst */
     size_t (*heap_size)(void);
     void (*end_stream)(void *stream);
 } MemoryWatchdogSettings;

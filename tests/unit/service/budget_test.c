@@ -56,7 +56,7 @@ TEST(small_reservations_do_not_overtake_a_large_one_that_waits)
     budget_release(budget, 8);
 }
 
-TEST(a_long_queue_that_is_slow_overloads_a_budget_and_its_children)
+TEST(a_long_queue_that_is_slow_overloads_a_budget_but_not_its_children)
 {
     Budget *all = new_budget(arena, 10, NULL);
     Budget *child = new_budget(arena, 10, all);
@@ -64,14 +64,15 @@ TEST(a_long_queue_that_is_slow_overloads_a_budget_and_its_children)
     assert_false(budget_is_overloaded(all, 11));
     const gint64 start = g_get_monotonic_time();
     GThread *waiter = g_thread_new("waiter", reserve_eight, all);
-    while (!budget_is_overloaded(child, 11))
+    while (!budget_is_overloaded(all, 11))
         g_usleep(1000);
     assert_true(deadline_elapsed_ms(start) >= 1000);
-    assert_false(budget_is_overloaded(child, 10));
+    assert_false(budget_is_overloaded(all, 10));
+    assert_false(budget_is_overloaded(child, 11));
 
     budget_release(all, 5);
     assert_non_null(g_thread_join(waiter));
-    assert_false(budget_is_overloaded(child, 11));
+    assert_false(budget_is_overloaded(all, 11));
     budget_release(all, 8);
 }
 
@@ -82,7 +83,7 @@ int main(void)
         cmocka_unit_test(more_than_the_capacity_is_granted_only_when_nothing_else_is_reserved),
         cmocka_unit_test(a_wait_that_times_out_leaves_nothing_reserved),
         cmocka_unit_test(small_reservations_do_not_overtake_a_large_one_that_waits),
-        cmocka_unit_test(a_long_queue_that_is_slow_overloads_a_budget_and_its_children),
+        cmocka_unit_test(a_long_queue_that_is_slow_overloads_a_budget_but_not_its_children),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
