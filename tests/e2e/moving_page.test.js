@@ -4,6 +4,8 @@ import { join } from "node:path";
 import test from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startBrowser, watchBrowser } from "./support/browser.js";
+import { connect } from "./support/clients.js";
+import { startCloud } from "./support/cloud.js";
 import { serveFolder } from "./support/http.js";
 import { finish, inTurn, startModel, tap } from "./support/model.js";
 import { assertExit, file, folder, hostAgent, ROOT, until } from "./support/programs.js";
@@ -92,6 +94,90 @@ test("a row that hides as the finger lifts does not pass its click to the next",
   assert.deepEqual(seen, ["touched Jam"]);
 });
 
+const RENAME_JAM = `const [name, size] = list.children[1].children;
+  name.textContent = "Rye";
+  size.ariaLabel = "Size of Rye";`;
+
+test("a row whose elements are given to another record is not touched", async (t) => {
+  const { run, seen } = await runStep(t, DELETE_JAM, { before: once("/actions", RENAME_JAM) });
+  assertExit(run, 1);
+  assert.deepEqual(seen, []);
+});
+
+test("a row with a stopwatch, and a text that shows on hovering, is tapped", async (t) => {
+  const afterOpening = `const item = list.children[1];
+    const [watch, hint] = ["i", "b"].map((tag) => item.appendChild(document.createElement(tag)));
+    watch.hidden = hint.hidden = true;
+    setInterval(() => { watch.textContent = Math.round(performance.now()) }, 4);
+    item.onpointerover = () => { hint.textContent = "Deletes it" };
+    item.onpointerout = () => { hint.textContent = "" };`;
+  const { run, seen } = await runStep(t, DELETE_JAM, { afterOpening });
+  assertExit(run, 0);
+  assert.deepEqual(seen, ONLY_JAM);
+});
+
+const redraw = (name) => `list.ontouchend = () => list.children[1].replaceWith(row("${name}"))`;
+
+test("a row that is drawn again as the finger lifts gets its click", async (t) => {
+  const { run, seen } = await runStep(t, DELETE_JAM, { afterOpening: redraw("Jam") });
+  assertExit(run, 0);
+  assert.deepEqual(seen, ONLY_JAM);
+});
+
+test("a row that is replaced as the finger lifts does not pass its click on", async (t) => {
+  const { run, seen } = await runStep(t, DELETE_JAM, { afterOpening: redraw("Rye") });
+  assertExit(run, 1);
+  assert.match(run.stdout, /unknown whether the action happened/);
+  assert.deepEqual(seen, ["touched Jam"]);
+});
+
+test("the only card's button is not touched once its title has changed", async (t) => {
+  const afterOpening = `list.firstChild.style.cssText = "display: grid; height: 400px";
+    list.querySelector("select").remove();`;
+  const before = once("/screenshot", 'list.firstChild.firstChild.textContent = "Rye"');
+  const page = await watchBrowser(t, browser, { atEnd: "return seen", afterOpening, before });
+  const deleteIt = async (view) => {
+    await until(() => page.requests.some(({ path }) => path.endsWith("/screenshot")));
+    return tap(view.find("button", "Delete"));
+  };
+  const model = await startModel(t, inTurn(deleteIt, finish({ success: false })));
+  const flags = [...page.flags, "--app", `${pages}/moving.html?rows=Jam`, "--json"];
+  const { json } = await hostAgent(["run", 'Delete "Jam"', ...flags], model.env);
+  assert.match(json.steps[0].error, /the screen changed before the action/);
+  assert.deepEqual(page.found, []);
+});
+
+test("an approved tap is not aimed again on a screen that says something new", async (t) => {
+  const before = once("/actions", 'list.before(Object.assign(row("A fee"), { role: "note" }))');
+  const page = await watchBrowser(t, browser, { atEnd: "return seen", before });
+  const deleteJam = (view) => tap(view.all("button", "Delete")[1]);
+  const model = await startModel(t, inTurn(deleteJam, finish({ success: false })));
+  const cloud = await startCloud(t, { env: model.env });
+  await cloud.createToken("operator");
+  const { call } = connect(t, cloud, "operator");
+  const flags = [...page.flags, "--app", `${pages}/moving.html`, "--confirm", "Delete", "--json"];
+  const running = hostAgent(["run", "Delete Jam", "--task-id", "t", ...flags], cloud.hostEnv);
+  await until(async () => (await call("tasks.ListApprovals", {})).approvals.length > 0);
+  await call("tasks.AnswerApproval", { task_id: "t", step_index: 1, approve: true });
+  assert.match((await running).json.steps[0].error, /the screen changed before the action/);
+  assert.deepEqual(page.found, []);
+});
+
+test("an action of several taps that is cut short says so, and is not begun again", async (t) => {
+  const afterOpening = `list.innerHTML = \`<li><span>Jars</span>
+      <div><button>-</button><span>1</span><button>+</button></div></li>\`;
+    const [, count, more] = list.querySelector("div").children;
+    more.onclick = () => seen.push(++count.textContent);`;
+  let guardedReads = 0;
+  const before = ({ body }) =>
+    body?.args?.[1]?.x && ++guardedReads === 2 ? 'list.querySelector("div").remove()' : undefined;
+  const step = { set_value: { target: { role: "slider" }, value: 4 } };
+  const { run, seen } = await runStep(t, step, { afterOpening, before });
+  assertExit(run, 1);
+  assert.match(run.stdout, /so only a part of it was done/);
+  assert.deepEqual(seen, [2]);
+});
+
 test("a button that bobs is tapped", async (t) => {
   const afterOpening = `list.animate({ translate: ["0 0", "0 3px"] },
     { duration: 150, direction: "alternate", iterations: Infinity })`;
@@ -117,7 +203,7 @@ test("an option is chosen in its own list after that has moved", async (t) => {
   assert.deepEqual(seen, ["resized Jam"]);
 });
 
-/** Teaches the goal with a tap on Jam's button, and gives a function that replays it with no model. */
+/** Teaches the goal with a tap on Jam's button, and gives the skill and a function that replays it. */
 async function teach(t, goal) {
   const state = { WHYTAP_STATE_DIR: folder() };
   const runGoal = async (hooks, env) => {
@@ -129,16 +215,18 @@ async function teach(t, goal) {
   const second = (view) => tap(view.all("button", "Delete")[1]);
   const model = await startModel(t, inTurn(second, finish()));
   assert.deepEqual(await runGoal({}, model.env), ONLY_JAM);
-  return runGoal;
+  const [{ skill_id }] = (await hostAgent(["skill", "list", "--json"], state)).json.skills;
+  return { replay: runGoal, skill: (await hostAgent(["skill", "export", skill_id], state)).stdout };
 }
 
 test("a replay finds its row again after that has moved", async (t) => {
-  const replay = await teach(t, 'Delete "Jam"');
+  const { replay } = await teach(t, 'Delete "Jam"');
   assert.deepEqual(await replay({ before: once("/actions", ADD_ROW) }), ONLY_JAM);
 });
 
 test("a replay waits for the rest of the items that its pick was among", async (t) => {
-  const replay = await teach(t, "Remove the sweet one");
+  const { replay, skill } = await teach(t, "Remove the sweet one");
+  assert.match(skill, /among:/);
   const afterOpening = `const last = list.lastChild;
     last.remove();
     setTimeout(() => list.append(last), 1000);`;

@@ -167,6 +167,8 @@ bool tool_act(ToolCall *call, GError **error)
     device_start_action(call->device);
     if (!(call->tool->traits & TOOL_IGNORES_SCREEN) && !tool_check_screen(call, error))
         return false;
+    if (call->is_approved)
+        device_require_same_screen(call->device);
     Action *action = actions[call->tool - tool_catalog];
     return !action || action(call, error);
 }

@@ -76,6 +76,10 @@ gint64 device_screen_ms_since(const Device *device, gint64 seen_time);
  * have appeared since this call, even those that have gone again. */
 void device_start_action(Device *device);
 
+/* Call after that for an action that a person has approved for the latest screen. A press that
+ * reads the screen again then refuses one that says anything else. */
+void device_require_same_screen(Device *device);
+
 /* The element of the latest screen that `element` of `seen` has become; NULL if that is in doubt.
  * Its label may differ only by a countdown or a clock. This may read the screen to make sure. */
 const ScreenElement *device_find_again(Device *device, Arena *step, const Screen *seen,

@@ -9,14 +9,26 @@
 /* A timer ticks within a second. */
 enum { TICK_WAIT_MS = 1300, TICK_POLL_MS = 100 };
 
-/* A list's only Delete button is still its only one after another row has replaced the first. */
+static bool has_label(const Screen *screen, const char *label)
+{
+    for (int i = 0; i < screen->count; i++) {
+        if (g_strcmp0(screen->elements[i].label, label) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* A list's only Delete button is still its only one after another row has replaced the first. A
+ * title above it says as much only if that title has gone, since a new text may come between. */
 static bool is_in_another_row(const Screen *seen, const ScreenElement *element, const Screen *now,
                               const ScreenElement *found)
 {
     const Neighbour old = neighbour_of(seen, element), new = neighbour_of(now, found);
-    if (old.nearness > NEIGHBOUR_IN_LINE || old.nearness != new.nearness)
+    if (!old.label || !new.label || g_str_equal(old.label, new.label) || new.is_volatile)
         return false;
-    return !g_str_equal(old.label, new.label) && !new.is_volatile;
+    if (old.nearness <= NEIGHBOUR_IN_LINE && old.nearness == new.nearness)
+        return true;
+    return !old.is_volatile && !has_label(now, old.label);
 }
 
 static const ScreenElement *find_despite_timers(const Device *device, Arena *step,

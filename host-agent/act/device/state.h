@@ -24,6 +24,11 @@ struct Device {
     guint settled_action_count;
     guint read_action_count;
 
+    /* The action in progress. */
+    guint start_action_count;      /* the driver's count before it */
+    const Screen *approved_screen; /* the only one that it may begin on; may be NULL */
+    gint64 approved_screen_time;
+
     Volatility *volatility;
     Messages messages;
     const ScreenSecret *secrets; /* the settings', and the forms in which fields have shown them */

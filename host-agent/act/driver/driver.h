@@ -33,7 +33,11 @@ typedef enum {
 typedef struct {
     const char *text;       /* what screen_parse reads */
     bool is_browser_dialog; /* an alert, confirm or prompt, which blocks the page */
-    guint32 age_ms;         /* if the read began before it was asked for, by how much */
+    /* Set where a source shows the screen as it was when the read ended, and not when it began:
+     * that time, on g_get_monotonic_time's clock, and how long after the request it was. Otherwise
+     * 0. */
+    gint64 sampled_at;
+    guint32 delay_ms;
 } PageSource;
 
 typedef enum { APP_STATE_UNKNOWN, APP_STOPPED, APP_IN_BACKGROUND, APP_IN_FOREGROUND } AppState;
@@ -91,8 +95,8 @@ typedef struct {
     /* Touches and keys. */
 
     bool (*touch)(DeviceDriver *driver, Gesture gesture, GError **error);
-    /* Optional, as a pair. Between the two, a tap is kept from the app if something else has come
-     * under `point` since the last read_source, which must be called first. */
+    /* Optional, as a pair. Between the two, each read_source notes what is under `point`, and a tap
+     * is kept from the app if something else has come there since. */
     void (*set_tap_guard)(DeviceDriver *driver, Point point);
     TapGuardResult (*remove_tap_guard)(DeviceDriver *driver);
     /* Optional, for a platform whose page source does not say what covers an element. If a swipe

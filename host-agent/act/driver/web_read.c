@@ -8,11 +8,14 @@ extern const EmbeddedFile driver_guard_script[];
 /* A read that ended longer ago than this no longer stands for the present. */
 enum { FRESH_MS = 10 };
 
+/* As in page/tap_guard.js. */
+enum { LATE_CLICK_MS = 400 };
+
 #define CALL_KEPT_SCRIPT "return window[Symbol.for(arguments[0])]?.(arguments[1]) ?? ''"
 
 void web_reader_clear(WebReader *reader)
 {
-    g_clear_pointer(&reader->early.text, g_free);
+    g_free((char *)g_steal_pointer(&reader->cached.text));
 }
 
 /* Sending and compiling the script takes a third of a read, so each page keeps it. It is under a
@@ -23,7 +26,7 @@ static const char *installer(Arena *arena)
         arena,
         "function read() {\n%s\n}\n"
         "function guard() {\n%s\n}\n"
-        "const run = (request) => request ? guard(request, read) : read();\n"
+        "const run = (request) => guard(request, read);\n"
         "Reflect.defineProperty(window, Symbol.for(arguments[0]), { value: run });\n"
         "return run(arguments[1]);",
         screen_web_script(), driver_guard_script->data);
@@ -37,18 +40,26 @@ static bool run_script(DeviceDriver *driver, Arena *arena, const char *script, c
     json_t *body = reader->has_guard ? appium_script(script, "[s{si si}]", reader->key, "x",
                                                      point.x, "y", point.y)
                                      : appium_script(script, "[s]", reader->key);
-    return webdriver_read_source(driver, arena, APPIUM_EXECUTE, body, last, source, error);
+    const gint64 asked_at = g_get_monotonic_time();
+    if (!webdriver_read_source(driver, arena, APPIUM_EXECUTE, body, last, source, error))
+        return false;
+    source->sampled_at = g_get_monotonic_time();
+    source->delay_ms = deadline_elapsed_ms(asked_at);
+    return true;
 }
 
-static bool take_early_read(DeviceDriver *driver, Arena *arena, PageSource *source)
+static bool take_cached_read(DeviceDriver *driver, Arena *arena, PageSource *source)
 {
     WebReader *reader = &webdriver_of(driver)->reader;
-    g_autofree char *text = g_steal_pointer(&reader->early.text);
-    if (!text || reader->has_guard || deadline_elapsed_ms(reader->early.ended_at) > FRESH_MS ||
-        reader->early.action_count != webdriver_action_count(driver))
+    const PageSource cached = reader->cached;
+    reader->cached.text = NULL;
+    if (!cached.text)
         return false;
-    *source = (PageSource){.text = arena_adopt(arena, g_steal_pointer(&text), g_free),
-                           .age_ms = deadline_elapsed_ms(reader->early.started_at)};
+    arena_adopt(arena, (char *)cached.text, g_free);
+    if (reader->has_guard || deadline_elapsed_ms(cached.sampled_at) > FRESH_MS ||
+        reader->cached_action_count != webdriver_action_count(driver))
+        return false;
+    *source = cached;
     return true;
 }
 
@@ -56,7 +67,7 @@ bool web_read_page(DeviceDriver *driver, Arena *arena, const Screen *last, PageS
                    GError **error)
 {
     WebReader *reader = &webdriver_of(driver)->reader;
-    if (take_early_read(driver, arena, source))
+    if (take_cached_read(driver, arena, source))
         return true;
     if (!reader->is_new_page) {
         if (!run_script(driver, arena, CALL_KEPT_SCRIPT, last, source, error))
@@ -89,13 +100,16 @@ TapGuardResult web_remove_tap_guard(DeviceDriver *driver)
     const char *text = json_string_value(reply);
     reader->is_new_page = text && !*text;
     if (text && *text) {
-        reader->early.text = g_strdup(text);
-        reader->early.started_at = start;
-        reader->early.ended_at = g_get_monotonic_time();
-        reader->early.action_count = webdriver_action_count(driver);
+        reader->cached = (PageSource){.text = g_strdup(text),
+                                      .sampled_at = g_get_monotonic_time(),
+                                      .delay_ms = deadline_elapsed_ms(start)};
+        reader->cached_action_count = webdriver_action_count(driver);
     }
     const char *blocked = json_doc_text(reply, "blocked");
-    if (g_strcmp0(blocked, "tap") == 0)
+    if (g_strcmp0(blocked, "tap") == 0) {
+        /* The next read ends the guard, which must first block the click too. */
+        deadline_sleep(webdriver_of(driver)->stop, LATE_CLICK_MS, NULL);
         return TAP_BLOCKED;
+    }
     return g_strcmp0(blocked, "click") == 0 ? TAP_CLICK_BLOCKED : TAP_NOT_BLOCKED;
 }

@@ -10,12 +10,10 @@ typedef struct {
     bool has_guard;
     Point guarded_point;
 
-    /* What was read as the guard was removed, until the next read takes it. */
-    struct {
-        char *text; /* may be NULL; freed with g_free */
-        gint64 started_at, ended_at;
-        guint action_count;
-    } early;
+    /* What was read as the guard was removed, until the next read takes it. Its text may be NULL,
+     * and is freed with g_free. */
+    PageSource cached;
+    guint cached_action_count;
 } WebReader;
 
 void web_reader_clear(WebReader *reader);

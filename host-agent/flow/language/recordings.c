@@ -58,7 +58,7 @@ GPtrArray *recordings_list_names(Arena *arena, const Statement *statement, Scree
     return names;
 }
 
-/* All that is ever learned there is the state of one switch. */
+/* The only final check that a run records by itself is the state of one switch. */
 static bool has_written_checks(const Skill *skill)
 {
     if (!skill || skill->n_final_signs == 0)
