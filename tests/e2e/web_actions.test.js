@@ -41,6 +41,13 @@ test("a popup that fades out is gone from the next prompt", async (t) => {
   assert.doesNotMatch(views[1].screen, /Tuesday|loading/);
 });
 
+test("a dialog whose backdrop outlasts its content is gone from the next prompt", async (t) => {
+  const { views } = await run(t, "sheet", [press("tap", "Cancel it")]);
+  assert.match(views[0].screen, /dialog "Cancel the trip\?"/);
+  assert.match(views[1].screen, /Cancelled/);
+  assert.doesNotMatch(views[1].screen, /dialog|loading/);
+});
+
 test("typing replaces the content, takes any Unicode, and is read back", async (t) => {
   const [name, notes] = ['תודה 谢谢 é 🙂 👩‍👩‍👧 a&b "c"', "two\nlines\tand \uE007 no key"];
   const replies = [

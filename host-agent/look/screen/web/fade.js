@@ -2,6 +2,9 @@
 
 const OPACITIES_KEY = Symbol.for("whytap.opacities");
 
+/** A longer animation, such as a bar that runs down, is a part of its dialog. */
+const LONGEST_TRANSITION_MS = 1000;
+
 /**
  * Whether the element is partly transparent, and was not so to the same degree at the last read.
  * @param {Element} element
@@ -19,4 +22,20 @@ function isFading(element) {
   const hasChanged = opacities.get(element) !== opacity;
   opacities.set(element, opacity);
   return hasChanged;
+}
+
+/**
+ * A dialog's content may have slid out of view while its backdrop still fades.
+ * @param {Element} dialog
+ */
+function isInTransition(dialog) {
+  const animations = [
+    ...Element.prototype.getAnimations.call(dialog, { subtree: true }),
+    ...(shadowRootOf(dialog)?.getAnimations() ?? []),
+  ];
+  return animations.some(
+    ({ playState, effect }) =>
+      playState === "running" &&
+      Number(effect?.getComputedTiming().endTime) <= LONGEST_TRANSITION_MS,
+  );
 }

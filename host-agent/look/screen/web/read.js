@@ -194,6 +194,7 @@ function readElement(state, element, outer) {
   state.busy ||= boxes.length > 0 && isSpinner(element);
   const candidate =
     boxes.length > 0 ? candidateFor(element, boxes, state.control) : boxlessCandidateFor(element);
+  state.busy ||= candidate?.role === "dialog" && isInTransition(element);
   if (candidate?.scroll) state.offsets.push(element.scrollLeft, element.scrollTop);
 
   const announces = isMessage(element);
