@@ -5,7 +5,7 @@
 #include <malloc.h>
 
 enum {
-    POLL_MS = 50,
+    POLL_MS = 100,
     /* Growth by the limit over this long a time is no burst. */
     SLOW_GROWTH_MS = 30 * 1000,
 };
@@ -18,6 +18,8 @@ struct MemoryWatchdog {
     Monitor monitor;    /* guards what follows */
     GHashTable *owners; /* for each, a GQueue of WatchedStream */
     guint stream_count;
+    GQueue chosen;           /* the WatchedStreams that are still to be ended */
+    const void *being_ended; /* one that has just left that queue, and must not go yet */
     bool stopping;
 };
 
@@ -64,31 +66,41 @@ static const GQueue *find_busiest(const MemoryWatchdog *watchdog)
     return busiest;
 }
 
-static guint end_unreserved(const MemoryWatchdog *watchdog, const GQueue *streams)
-{
-    guint count = 0;
-    for (const GList *link = streams->head; link; link = link->next) {
-        const WatchedStream *watched = link->data;
-        if (!watched->is_unreserved)
-            continue;
-        watchdog->settings.end_stream(watched->stream);
-        count++;
-    }
-    return count;
-}
-
-/* Returns how many it ended. */
-static guint end_streams(MemoryWatchdog *watchdog)
+static void choose_streams(MemoryWatchdog *watchdog)
 {
     MONITOR_HOLD(&watchdog->monitor);
     const GQueue *busiest = find_busiest(watchdog);
-    guint count = 0;
     GHashTableIter each;
     g_hash_table_iter_init(&each, watchdog->owners);
     for (GQueue *streams; g_hash_table_iter_next(&each, NULL, (void **)&streams);) {
-        if (!busiest || streams == busiest)
-            count += end_unreserved(watchdog, streams);
+        if (busiest && streams != busiest)
+            continue;
+        for (const GList *link = streams->head; link; link = link->next) {
+            if (((const WatchedStream *)link->data)->is_unreserved)
+                g_queue_push_tail(&watchdog->chosen, link->data);
+        }
     }
+}
+
+static const WatchedStream *take_chosen(MemoryWatchdog *watchdog)
+{
+    MONITOR_HOLD(&watchdog->monitor);
+    WatchedStream *watched = g_queue_pop_head(&watchdog->chosen);
+    if (watched)
+        watched->is_unreserved = false;
+    watchdog->being_ended = watched;
+    monitor_notify(&watchdog->monitor);
+    return watched;
+}
+
+/* Returns how many it ended. A thousand take seconds, so the lock is not held meanwhile: those that
+ * have ended need it to give their memory back. */
+static guint end_streams(MemoryWatchdog *watchdog)
+{
+    choose_streams(watchdog);
+    guint count = 0;
+    for (const WatchedStream *watched; (watched = take_chosen(watchdog)); count++)
+        watchdog->settings.end_stream(watched->stream);
     return count;
 }
 
@@ -159,6 +171,9 @@ static void stop_watching(void *object)
     WatchedStream *watched = object;
     MemoryWatchdog *watchdog = watched->watchdog;
     MONITOR_HOLD(&watchdog->monitor);
+    while (watchdog->being_ended == watched)
+        monitor_wait(&watchdog->monitor, DEADLINE_NEVER);
+    g_queue_remove(&watchdog->chosen, watched);
     GQueue *streams = g_hash_table_lookup(watchdog->owners, watched->owner);
     g_queue_unlink(streams, &watched->link);
     watchdog->stream_count--;

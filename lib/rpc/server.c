@@ -26,13 +26,21 @@ static bool admit(ServerState *server, Exchange *exchange)
     return true;
 }
 
-/* Freed under the lock, so that rpc_server_stop never cancels a call that is gone, and knows that
- * all are gone when the set is empty. */
-static void release(ServerState *server, Exchange *exchange)
+/* From then on rpc_server_stop does not cancel the call, but still waits for it. */
+static void begin_release(ServerState *server, Exchange *exchange)
 {
     MONITOR_HOLD(&server->monitor);
     g_hash_table_remove(server->exchanges, exchange);
+    server->releasing++;
+}
+
+/* Freeing a call can take long, since gRPC may do other work then, so no lock is held. */
+static void release(ServerState *server, Exchange *exchange)
+{
+    begin_release(server, exchange);
     exchange_free(exchange);
+    MONITOR_HOLD(&server->monitor);
+    server->releasing--;
     monitor_notify(&server->monitor);
 }
 
@@ -167,7 +175,7 @@ static void end_idle_streams(RpcServer *server)
 static void await_handlers(RpcServer *server, Deadline deadline)
 {
     MONITOR_HOLD(&server->state.monitor);
-    while (g_hash_table_size(server->state.exchanges) > 0 &&
+    while (g_hash_table_size(server->state.exchanges) + server->state.releasing > 0 &&
            monitor_wait(&server->state.monitor, deadline))
         ;
 }
