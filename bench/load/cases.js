@@ -192,15 +192,26 @@ async function watchers(scope, { newDatabase, scale }) {
     ...(await Promise.all(times(Math.ceil(scale) - 1, () => cloud.replicate(scope)))),
   ];
   const readers = replicas.map((replica) => connect(scope, replica, "reader", OWN_CONNECTION));
-  let [received, dropped] = [0, 0];
+  let [received, refused, dropped] = [0, 0, 0];
+  const reasons = new Set();
   const streams = times(1900 * scale, (index) => {
     const { tasks, metadata } = readers[index % readers.length];
+    let count = 0;
     return tasks
       .WatchTask({ task_id: "t" }, metadata)
-      .on("data", (event) => event.decision && received++)
-      .on("error", () => dropped++);
+      .on("data", ({ decision }) => {
+        if (!decision) return;
+        count++;
+        received++;
+      })
+      .on("error", ({ message }) => {
+        if (count === 0) refused++;
+        else dropped++;
+        received -= count;
+        reasons.add(message);
+      });
   });
-  const allHave = (steps) => until(() => received >= steps * (streams.length - dropped));
+  const allHave = (steps) => until(() => received >= steps * (streams.length - refused - dropped));
   await allHave(1);
   const { cpu, seconds } = await measure(cloud, async () => {
     for (let step = 2; step <= STEPS + 1; step++) {
@@ -210,7 +221,9 @@ async function watchers(scope, { newDatabase, scale }) {
   });
   const figures = {
     watchers: streams.length,
-    dropped,
+    "refused as they opened": refused,
+    "dropped later": dropped,
+    why: [...reasons].join("; "),
     "one replica's CPU for a step, with the database's, ms": ms(cpu / STEPS),
     "until all have a step, ms": ms(seconds / STEPS),
   };

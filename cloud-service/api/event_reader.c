@@ -3,7 +3,7 @@
 enum {
     /* gRPC buffers this much of every stream anyway. */
     STREAM_WINDOW = 64 << 10,
-    /* With its connection's read buffer. */
+    /* With its connection's read buffer, and the call's own state. */
     WAITING_STREAM_BYTES = 2 * STREAM_WINDOW,
     /* No valid request is many times as large as this. */
     AMPLE_RESERVATION = EVENT_LARGE_LIMIT / 3,

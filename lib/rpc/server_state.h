@@ -14,7 +14,7 @@ typedef struct {
     Monitor monitor; /* guards what follows, and each exchange's `idle` */
     GHashTable *exchanges;
     GHashTable *open_streams; /* a count for each method that needs no token */
-    guint releasing; /* the calls that have left `exchanges`, and are being freed */
+    guint releasing;          /* the calls that have left `exchanges`, and are being freed */
     bool stopping;
 } ServerState;
 

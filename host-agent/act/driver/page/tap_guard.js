@@ -194,6 +194,6 @@ function readWithTapGuard(request, read) {
   const last = Reflect.get(window, TAP_GUARD);
   if (request === "remove") return removeTapGuard(last, read);
   last?.listeners.abort();
-  if (request) Reflect.set(window, TAP_GUARD, newTapGuard(request, last));
+  Reflect.set(window, TAP_GUARD, request && newTapGuard(request, last));
   return read();
 }
