@@ -8,8 +8,6 @@
 
 #define NO_FOCUS "the field did not take the focus"
 
-enum { FOCUS_READS = 2 };
-
 /* Falls back on its position, since an Android field loses its label once it has text. */
 const ScreenElement *field_find(const Screen *before, const ScreenElement *field, const Screen *now)
 {
@@ -63,19 +61,20 @@ static const char *check_focus_by_driver(Device *device, Arena *step, const Scre
     return handle;
 }
 
-/* A page may take the focus back, or give it to another field. The first read can come before the
- * browser has handled the tap. */
+/* A page may take the focus back, or give it to another field. The read that comes with a tap is
+ * too early to show that, so after a tap it takes two. */
 static bool check_focus_on_screen(Device *device, Arena *step, const Screen *before,
                                   const ScreenElement *field, GError **error)
 {
-    for (int reads = 0; reads < FOCUS_READS; reads++) {
-        if (!settle_read_once(device, step, error))
-            return false;
-        const ScreenElement *own = field_find(before, field, device->screen);
-        if (!own || (own->state & ELEMENT_FOCUSED))
-            return true;
-    }
-    return FAULT(error, FAULT_ABORTED, NO_FOCUS);
+    const bool was_tapped = !(field->state & ELEMENT_FOCUSED);
+    if (was_tapped && !settle_read_once(device, step, error))
+        return false;
+    if (!settle_read_once(device, step, error))
+        return false;
+    const ScreenElement *own = field_find(before, field, device->screen);
+    if (own && !(own->state & ELEMENT_FOCUSED))
+        return FAULT(error, FAULT_ABORTED, NO_FOCUS);
+    return true;
 }
 
 bool field_fill(Device *device, Arena *step, const ScreenElement *field, const char *text,

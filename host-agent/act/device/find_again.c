@@ -19,16 +19,19 @@ static bool has_label(const Screen *screen, const char *label)
 }
 
 /* A list's only Delete button is still its only one after another row has replaced the first. A
- * title above it says as much only if that title has gone, since a new text may come between. */
+ * title above it says as much only if it has gone and a new one stands there, since texts come and
+ * go. */
 static bool is_in_another_row(const Screen *seen, const ScreenElement *element, const Screen *now,
                               const ScreenElement *found)
 {
     const Neighbour old = neighbour_of(seen, element), new = neighbour_of(now, found);
     if (!old.label || !new.label || g_str_equal(old.label, new.label) || new.is_volatile)
         return false;
-    if (old.nearness <= NEIGHBOUR_IN_LINE && old.nearness == new.nearness)
+    if (old.nearness != new.nearness)
+        return false;
+    if (old.nearness <= NEIGHBOUR_IN_LINE)
         return true;
-    return !old.is_volatile && !has_label(now, old.label);
+    return !old.is_volatile && !has_label(now, old.label) && !has_label(seen, new.label);
 }
 
 static const ScreenElement *find_despite_timers(const Device *device, Arena *step,
