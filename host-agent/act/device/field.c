@@ -61,14 +61,10 @@ static const char *check_focus_by_driver(Device *device, Arena *step, const Scre
     return handle;
 }
 
-/* A page may take the focus back, or give it to another field. The read that comes with a tap is
- * too early to show that, so after a tap it takes two. */
+/* A page may take the focus back, or give it to another field. */
 static bool check_focus_on_screen(Device *device, Arena *step, const Screen *before,
                                   const ScreenElement *field, GError **error)
 {
-    const bool was_tapped = !(field->state & ELEMENT_FOCUSED);
-    if (was_tapped && !settle_read_once(device, step, error))
-        return false;
     if (!settle_read_once(device, step, error))
         return false;
     const ScreenElement *own = field_find(before, field, device->screen);

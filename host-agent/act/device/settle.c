@@ -23,8 +23,6 @@ typedef struct {
     PageSource source;
     Screen *screen;
     guint32 milliseconds;
-    gint64 sampled_at; /* when the screen was like this, on g_get_monotonic_time's clock */
-    guint32 delay_ms;  /* how long after the request that was */
 } ScreenRead;
 
 static void screen_read_clear(ScreenRead *read)
@@ -42,9 +40,7 @@ static bool fetch_source(ScreenRead *read, Device *device, GError **error)
     if (!device->driver->ops->read_source(device->driver, read->arena, device->screen,
                                           &read->source, error))
         return false;
-    read->milliseconds = MAX(deadline_elapsed_ms(start), read->source.delay_ms);
-    read->sampled_at = read->source.sampled_at ? read->source.sampled_at : start;
-    read->delay_ms = read->source.delay_ms;
+    read->milliseconds = deadline_elapsed_ms(start);
     return true;
 }
 
@@ -162,13 +158,6 @@ static bool has_changed(const Screen *before, const Screen *now, Wait wait)
     return screen_diff_has_change(before, now);
 }
 
-/* The next read's own delay counts towards the span. It may be quicker than the last one, and if it
- * is too quick there is a further read. */
-static gint64 pause_for_span(gint64 left_ms, const ScreenRead *last)
-{
-    return MAX(left_ms - last->delay_ms * 2 / 3, 0);
-}
-
 static bool settle(Device *device, Arena *step, Wait wait, GError **error)
 {
     DeviceDriver *driver = device->driver;
@@ -178,11 +167,12 @@ static bool settle(Device *device, Arena *step, Wait wait, GError **error)
     gint64 first_seen_ms = 0;
     const guint messages_before = device->messages.count;
     for (;;) {
+        /* A slow read shows the screen as it was when the read began. */
+        gint64 now_ms = deadline_elapsed_ms(start);
         g_auto(ScreenRead) previous = latest;
         latest = (ScreenRead){0};
         if (!read_screen(&latest, device, &previous, error))
             return false;
-        const gint64 now_ms = (latest.sampled_at - start) / G_TIME_SPAN_MILLISECOND;
         if (!previous.screen || screen_diff_has_change(previous.screen, latest.screen))
             first_seen_ms = now_ms;
 
@@ -201,8 +191,7 @@ static bool settle(Device *device, Arena *step, Wait wait, GError **error)
 
         gint64 pause_ms = RETRY_BY_POLICY;
         if (may_be_final)
-            pause_ms = pause_for_span(first_seen_ms + STEADY_SPAN_MS - deadline_elapsed_ms(start),
-                                      &latest);
+            pause_ms = MAX(first_seen_ms + STEADY_SPAN_MS - deadline_elapsed_ms(start), 0);
         if (!retry_wait(&pace, device->stop, pause_ms))
             return deadline_check(device->stop, error);
     }

@@ -33,11 +33,6 @@ typedef enum {
 typedef struct {
     const char *text;       /* what screen_parse reads */
     bool is_browser_dialog; /* an alert, confirm or prompt, which blocks the page */
-    /* Set where a source shows the screen as it was when the read ended, and not when it began:
-     * that time, on g_get_monotonic_time's clock, and how long after the request it was. Otherwise
-     * 0. */
-    gint64 sampled_at;
-    guint32 delay_ms;
 } PageSource;
 
 typedef enum { APP_STATE_UNKNOWN, APP_STOPPED, APP_IN_BACKGROUND, APP_IN_FOREGROUND } AppState;

@@ -84,12 +84,6 @@ static bool open_session(DeviceDriver *driver, GError **error)
     return true;
 }
 
-static void close_session(DeviceDriver *driver)
-{
-    web_reader_clear(&webdriver_of(driver)->reader);
-    webdriver_close(driver);
-}
-
 static bool read_source(DeviceDriver *driver, Arena *arena, const Screen *last, PageSource *source,
                         GError **error)
 {
@@ -301,7 +295,7 @@ static bool open_url(DeviceDriver *driver, const char *url, GError **error)
 
 const DeviceDriverOps web_driver_ops = {
     .open = open_session,
-    .close = close_session,
+    .close = webdriver_close,
     .reset_browser = web_reset_browser,
     .action_count = webdriver_action_count,
     .session_capabilities = webdriver_session_capabilities,

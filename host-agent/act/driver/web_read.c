@@ -5,18 +5,10 @@
 
 extern const EmbeddedFile driver_guard_script[];
 
-/* A read that ended longer ago than this no longer stands for the present. */
-enum { FRESH_MS = 10 };
-
 /* As in page/tap_guard.js. */
 enum { LATE_CLICK_MS = 400 };
 
 #define CALL_KEPT_SCRIPT "return window[Symbol.for(arguments[0])]?.(arguments[1]) ?? ''"
-
-void web_reader_clear(WebReader *reader)
-{
-    g_free((char *)g_steal_pointer(&reader->cached.text));
-}
 
 /* Sending and compiling the script takes a third of a read, so each page keeps it. It is under a
  * random key, and cannot be replaced. */
@@ -40,35 +32,13 @@ static bool run_script(DeviceDriver *driver, Arena *arena, const char *script, c
     json_t *body = reader->has_guard ? appium_script(script, "[s{si si}]", reader->key, "x",
                                                      point.x, "y", point.y)
                                      : appium_script(script, "[s]", reader->key);
-    const gint64 asked_at = g_get_monotonic_time();
-    if (!webdriver_read_source(driver, arena, APPIUM_EXECUTE, body, last, source, error))
-        return false;
-    source->sampled_at = g_get_monotonic_time();
-    source->delay_ms = deadline_elapsed_ms(asked_at);
-    return true;
-}
-
-static bool take_cached_read(DeviceDriver *driver, Arena *arena, PageSource *source)
-{
-    WebReader *reader = &webdriver_of(driver)->reader;
-    const PageSource cached = reader->cached;
-    reader->cached.text = NULL;
-    if (!cached.text)
-        return false;
-    arena_adopt(arena, (char *)cached.text, g_free);
-    if (reader->has_guard || deadline_elapsed_ms(cached.sampled_at) > FRESH_MS ||
-        reader->cached_action_count != webdriver_action_count(driver))
-        return false;
-    *source = cached;
-    return true;
+    return webdriver_read_source(driver, arena, APPIUM_EXECUTE, body, last, source, error);
 }
 
 bool web_read_page(DeviceDriver *driver, Arena *arena, const Screen *last, PageSource *source,
                    GError **error)
 {
     WebReader *reader = &webdriver_of(driver)->reader;
-    if (take_cached_read(driver, arena, source))
-        return true;
     if (!reader->is_new_page) {
         if (!run_script(driver, arena, CALL_KEPT_SCRIPT, last, source, error))
             return false;
@@ -91,20 +61,11 @@ TapGuardResult web_remove_tap_guard(DeviceDriver *driver)
 {
     WebReader *reader = &webdriver_of(driver)->reader;
     reader->has_guard = false;
-    web_reader_clear(reader);
     g_autoptr(Arena) arena = arena_new();
-    const gint64 start = g_get_monotonic_time();
     json_t *body = appium_script(CALL_KEPT_SCRIPT, "[ss]", reader->key, "remove");
     const json_t *reply = webdriver_read(driver, arena, APPIUM_EXECUTE, body, NULL);
 
-    const char *text = json_string_value(reply);
-    reader->is_new_page = text && !*text;
-    if (text && *text) {
-        reader->cached = (PageSource){.text = g_strdup(text),
-                                      .sampled_at = g_get_monotonic_time(),
-                                      .delay_ms = deadline_elapsed_ms(start)};
-        reader->cached_action_count = webdriver_action_count(driver);
-    }
+    reader->is_new_page = json_is_string(reply);
     const char *blocked = json_doc_text(reply, "blocked");
     if (g_strcmp0(blocked, "tap") == 0) {
         /* The next read ends the guard, which must first block the click too. */

@@ -1,5 +1,5 @@
-/* Runs the script that reads a page. The tap guard is set and removed by the same requests, since
- * each request costs more than the reading. Private to this folder. */
+/* Runs the script that reads a page. The same request sets the tap guard, since each request costs
+ * more than the reading. Private to this folder. */
 #pragma once
 
 #include "driver/driver.h"
@@ -9,14 +9,7 @@ typedef struct {
     bool is_new_page; /* so it is known to lack the script */
     bool has_guard;
     Point guarded_point;
-
-    /* What was read as the guard was removed, until the next read takes it. Its text may be NULL,
-     * and is freed with g_free. */
-    PageSource cached;
-    guint cached_action_count;
 } WebReader;
-
-void web_reader_clear(WebReader *reader);
 
 /* As DeviceDriverOps.read_source. Fails with NOT_FOUND if the tab has closed. */
 bool web_read_page(DeviceDriver *driver, Arena *arena, const Screen *last, PageSource *source,

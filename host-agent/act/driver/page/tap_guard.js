@@ -169,10 +169,9 @@ function expectsClick({ events, blocked, listeners }) {
 
 /**
  * @param {TapGuard | undefined} guard
- * @param {() => string} read
- * @returns {Promise<string | Pick<TapGuard, "blocked">>} the page, unless something was kept from it
+ * @returns {Promise<Pick<TapGuard, "blocked">>} what it has kept from the page
  */
-async function removeTapGuard(guard, read) {
+async function removeTapGuard(guard) {
   if (guard && expectsClick(guard)) {
     await new Promise((resolve) => {
       guard.listeners.signal.addEventListener("abort", resolve);
@@ -181,7 +180,7 @@ async function removeTapGuard(guard, read) {
   }
   // A blocked touch may still be followed by its click, so its guard stays until the next read.
   if (guard?.blocked !== "tap") guard?.listeners.abort();
-  return guard?.blocked ? { blocked: guard.blocked } : read();
+  return { blocked: guard?.blocked ?? null };
 }
 
 /**
@@ -192,7 +191,7 @@ async function removeTapGuard(guard, read) {
 function readWithTapGuard(request, read) {
   /** @type {TapGuard | undefined} */
   const last = Reflect.get(window, TAP_GUARD);
-  if (request === "remove") return removeTapGuard(last, read);
+  if (request === "remove") return removeTapGuard(last);
   last?.listeners.abort();
   Reflect.set(window, TAP_GUARD, request && newTapGuard(request, last));
   return read();
